@@ -1,0 +1,72 @@
+"""A count, and the feedback on someone's attempt at one."""
+
+from html import escape
+
+from cribedu.display._cards import chips, picked_out, show
+from cribedu.display._html import (
+    GREEN,
+    GREY,
+    ORANGE,
+    RULE,
+    aside,
+    callout,
+    div,
+    line,
+    row,
+    span,
+)
+from cribedu.explanation import Explanation, Step
+from cribedu.practice import Feedback
+
+
+def explanation(count: Explanation) -> str:
+    return show(count.hand, count.starter, count.crib) + working(count)
+
+
+def working(count: Explanation) -> str:
+    return "".join(step(count, each) for each in count._steps) + total(count) + remarks(count)
+
+
+def step(count: Explanation, each: Step) -> str:
+    combination = each.combination
+    words = f"<b>{combination.kind.capitalize()}</b> {escape(each.reason)}"
+    points = f"+{combination.points} → <b>{each.running_total}</b>"
+    return div(
+        picked_out(count.hand, count.starter, combination.cards)
+        + span(words, "flex-grow:1")
+        + span(points, "white-space:nowrap"),
+        f"display:flex;align-items:center;gap:0.6em;max-width:34em;border-bottom:{RULE}",
+    )
+
+
+def headline(text: str) -> str:
+    return line(text, "font-size:1.5em;font-weight:bold;margin:0.2em 0")
+
+
+def total(count: Explanation) -> str:
+    return headline(f"Total {count.total}")
+
+
+def remarks(count: Explanation) -> str:
+    """The count aloud, the names in it, and what only looks like points."""
+    said = line(f"“{count.spoken.capitalize()}.”", "font-style:italic")
+    misses = "".join(aside(f"Near miss: {miss}") for miss in count.near_misses)
+    return said + "".join(map(aside, count._shapes)) + (callout(misses, GREY) if misses else "")
+
+
+def verdict(correct: bool, text: str, details: str = "") -> str:
+    mark = "✓" if correct else "✗"
+    return callout(line(f"{mark} {text}") + details, GREEN if correct else ORANGE)
+
+
+def feedback(result: Feedback) -> str:
+    if not result.tried:
+        return callout(line(result.message), GREY)
+    details = "".join(
+        line(clue.words) + row(map(chips, clue.groups), "0.2em 1em") for clue in result._clues
+    )
+    if result._subtotals:
+        details += (
+            f"<details><summary>Show the subtotals</summary>{line(result._subtotals)}</details>"
+        )
+    return verdict(result.correct, result.message, details)

@@ -1,0 +1,52 @@
+"""The whole space of hands as one weighted table."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cribedu._quick import rank_points
+from cribedu._shown import Shown
+from cribedu.cards import RANKS, Rank
+from cribedu.errors import _flag
+from cribedu.odds._counting import all_patterns, count_by_pattern
+from cribedu.odds._question import Question
+
+
+class PatternRow(NamedTuple):
+    """The `ways` cases that share their ranks and all of their points."""
+
+    hand_ranks: tuple[int, ...]
+    starter_rank: int
+    fifteens: int
+    pairs: int
+    runs: int
+    flush: int
+    nobs: int
+    total: int
+    ways: int
+
+
+class Patterns(Shown, tuple[PatternRow, ...]):
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} rows standing for {sum(row.ways for row in self):,} cases>"
+
+
+def patterns(*, crib: bool = False) -> Patterns:
+    """Rows for `pandas.DataFrame`. Weight every sum or mean by the column `ways`.
+
+    >>> sum(row.ways for row in patterns())
+    12994800
+    """
+    crib = _flag("crib", crib)
+    return Patterns(sorted(row for rank in RANKS for row in _rows(rank, crib)))
+
+
+def _rows(starter_rank: int, crib: bool) -> Iterator[PatternRow]:
+    for suit_points, tally in count_by_pattern(Question(crib, starter=Rank(starter_rank))).items():
+        for key, ways in tally.items():
+            ranks = all_patterns()[key]
+            place = ranks.index(starter_rank)
+            points = (*rank_points(ranks), *suit_points)
+            hand_ranks = ranks[:place] + ranks[place + 1 :]
+            yield PatternRow(hand_ranks, starter_rank, *points, sum(points), ways)

@@ -1,0 +1,129 @@
+from random import Random
+
+import oracle
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from test_diagnosis import mistaken_totals, run_lengths
+
+import cribedu as cb
+from cribedu.practice._drill import DrillState
+from cribedu.practice._progress import Progress
+from cribedu.practice._topics import TOPICS, slot
+
+
+def drill_on(show, crib=False, style="tap", topic="mixed"):
+    return DrillState(topic, style, Progress(1), cb.explain(show, crib=crib), False)
+
+
+def claim(state, kind, cards):
+    for card in cb.parse_cards(cards):
+        state = state.tap(card)
+    return state.claim(cb.Kind(kind))
+
+
+def solve(state):
+    return state.give_total(
+        str(oracle.total(state.count.hand, state.count.starter, state.count.crib))
+    )
+
+
+@pytest.mark.parametrize("topic", TOPICS[:-1])
+@given(st.integers(0, 10**6), st.integers(0, 50))
+def test_every_hand_exercises_its_topic_and_no_later_rule(topic, seed, number):
+    count = slot(topic, seed, number).deal(Random(seed))
+    cards = [*count.hand, count.starter]
+    points = oracle.parts(count.hand, count.starter, count.crib)
+    lengths = run_lengths([card.rank for card in cards])
+    runs = lengths.count(max(lengths, default=0))
+    suits = [card.suit for card in cards]
+    exercised, later = {
+        "fifteens": (points["fifteens"], oracle.PARTS[1:]),
+        "pairs": (points["pairs"], oracle.PARTS[2:]),
+        "runs": (runs == 1, oracle.PARTS[3:]),
+        "multiple-runs": (runs > 1, oracle.PARTS[3:]),
+        "flushes": (max(map(suits.count, suits)) >= 4, ["nobs"]),
+        "nobs": (any(card.rank == 11 for card in cards), []),
+        "crib": (len(set(suits[:4])) == 1, []),
+    }[topic]
+    assert exercised
+    assert not any(points[part] for part in later)
+    assert count.crib == (topic == "crib")
+
+
+def test_mixed_goes_through_every_topic():
+    assert {slot("mixed", 3, number).topic for number in range(7)} == set(TOPICS[:-1])
+
+
+@pytest.mark.parametrize(
+    ("show", "kind", "cards", "reason"),
+    [
+        ("7C 8D 9H TS | 2C", "fifteen", "7C 9H", "add up to 16"),
+        ("7C 8D 9H KS | 2C", "fifteen", "KS 2C", "picture card is worth 10"),
+        ("7C 8D 9H TS | 2C", "run", "7C 8D 9H", "part of a longer run"),
+        ("7C 8D 9H TS | 2C", "run", "7C 8D TS", "gap"),
+        ("7C 8D 9H 9S | 2C", "run", "7C 8D 9H 9S", "one card of each rank"),
+        ("QC KD AH 9S | 2C", "run", "QC KD AH", "ace is low"),
+        ("QC KD AH 9S | 2C", "pair", "QC KD", "same rank"),
+        ("9C 9D 9H AS | 2C", "pair", "9C 9D 9H", "two cards, not 3"),
+        ("2H 4H 6H 8C | KH", "flush", "2H 4H 6H KH", "all four"),
+        ("2H 4H 6H 8H | KH", "flush", "2H 4H 6H 8H", "longer flush"),
+        ("2H 4H 6H JC | KH", "nobs", "JC", "starter's suit"),
+        ("2H 4H 6H KC | JH", "nobs", "JH", "must be held"),
+    ],
+)
+def test_a_wrong_claim_gets_its_own_reason(show, kind, cards, reason):
+    state = claim(drill_on(show), kind, cards)
+    assert reason in state.feedback.message
+    assert (state.claimed, state.clean) == ((), False)
+
+
+def test_tapping_through_a_hand():
+    state = claim(drill_on("7C 8D JH 2S | 4H"), "fifteen", "8D 7C")
+    assert "counted that set" in claim(state, "fifteen", "7C 8D").feedback.message
+    early = state.declare_complete()
+    assert (early.done, early.progress.to_retest("mixed")[-1]) == (False, "missed-nobs")
+    state = claim(state, "nobs", "JH 4H").declare_complete()
+    assert (state.done, state.progress.record("mixed")) == (True, [True])
+
+
+def test_hints_come_in_steps():
+    first = drill_on("6C 9D 9H KS | 2C").take_hint()
+    assert first.hint == "Look at the fifteens."
+    assert first.take_hint().hint.endswith("2 fifteens left to find.")
+    assert "6♣ 9♦" in first.take_hint().take_hint().hint
+    assert solve(first).progress.record("mixed") == [False]
+
+
+def test_subtotals_narrow_the_diagnosis():
+    state = drill_on("TC KD 2H 6S | 8C", style="subtotals")
+    zeros = dict.fromkeys(oracle.PARTS, "0")
+    assert state.give_subtotals(zeros | {"pairs": "2"}).feedback.mistakes == ("ten-cards-paired",)
+    assert state.give_subtotals(zeros).done
+    with pytest.raises(cb.CribbageError, match="box for runs"):
+        state.give_subtotals(zeros | {"runs": ""})
+
+
+@pytest.mark.parametrize(
+    ("show", "wrong", "mistake"),
+    [("QC KD AH 7S | 9C", "3", "ace-high-run"), ("2H 4H 6H 8C | KH", "4", "flush-with-starter")],
+)
+def test_a_mistake_is_retested_until_it_is_cleared(show, wrong, mistake):
+    state = solve(drill_on(show).give_total(wrong))
+    for _ in range(2):
+        state = state.move_on()
+        count = state.count
+        assert state.retest
+        assert mistaken_totals(count.hand, count.starter, count.crib)[mistake] != count.total
+        state = solve(state)
+        assert not state.progress.mastered("mixed")
+    assert solve(state.move_on()).progress.mastered("mixed")
+
+
+def test_a_seed_fixes_the_hands():
+    def hands(seed):
+        state = DrillState.start("runs", "total", Progress(seed))
+        return [(state := solve(state).move_on()).count for _ in range(4)]
+
+    assert hands(7) == hands(7) != hands(8)
+    assert len(set(hands(7))) == 4
