@@ -33,7 +33,7 @@ def score(hand: CardsLike, starter: CardsLike | None = None, *, crib: bool = Fal
     c: Card
     d: Card
     try:
-        a, b, c, d = hand  # type: ignore[misc, assignment]
+        a, b, c, d = hand  # type: ignore[misc, str-unpack, assignment]
         held = a._bit | b._bit | c._bit | d._bit
     except (ValueError, AttributeError):
         held = 0

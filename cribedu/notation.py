@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from numbers import Integral
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from cribedu._tokens import EXAMPLE, Token, tokens
 from cribedu._words import plural, quoted
@@ -110,7 +110,7 @@ def described(cards: Cards) -> str:
 def _items(cards: object, numbers: bool = False) -> list[str | Card | Rank]:
     single = isinstance(cards, bytes | str | Mapping) or not isinstance(cards, Iterable)
     # The slice keeps an endless iterator from hanging the notebook.
-    items = [cards] if single else list(islice(cards, MAX_TEXT + 1))  # type: ignore[call-overload]
+    items: list[Any] = [cards] if single else list(islice(cards, MAX_TEXT + 1))  # type: ignore[call-overload]
     if numbers:
         items = [_ranked(item) for item in items]
     for item in items:

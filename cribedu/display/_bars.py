@@ -41,7 +41,7 @@ def chart(
     )
     bars = div((columns or _plain)(drawn), "flex-grow:1;min-width:0")
     return (
-        row([_key(asked, _SOLID), _key(baseline, _HOLLOW)], "0.1em 1.5em")
+        row([_key(asked, _SOLID), _key(baseline, _HOLLOW)], "0.1em 1.5em", "margin-top:0.8em")
         + div(axis + bars, "display:flex;margin-top:1em")
         + div(
             "Score along the bottom, and its chance up the side",

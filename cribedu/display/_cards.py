@@ -90,7 +90,7 @@ def picked_out(hand: Sequence[Card], starter: Card, picked: Collection[Card]) ->
 
 
 def labelled(label: str, items: Iterable[str]) -> str:
-    caption = div(escape(label), "font-size:0.85em;font-weight:bold;margin-bottom:0.3em")
+    caption = div(escape(label), "font-size:0.85em;font-weight:bold;margin-bottom:0.65em")
     return div(caption + row(items, "0.3em"))
 
 

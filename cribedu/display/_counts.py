@@ -29,7 +29,8 @@ def working(count: Explanation) -> str:
 
 def step(count: Explanation, each: Step) -> str:
     combination = each.combination
-    words = f"<b>{combination.kind.capitalize()}</b> {escape(each.reason)}"
+    why = span(escape(each.reason), "display:inline-block")
+    words = f"<b>{combination.kind.capitalize()}</b> {why}"
     points = f"+{combination.points} → <b>{each.running_total}</b>"
     return div(
         picked_out(count.hand, count.starter, combination.cards)

@@ -36,7 +36,7 @@ class Distribution(Shown, Mapping[int, int]):
         return len(self._counts) - self._counts.count(0)
 
     def __contains__(self, score: object) -> bool:
-        return score in iter(self)
+        return score in list(self)
 
     def __hash__(self) -> int:
         return hash(self._counts)

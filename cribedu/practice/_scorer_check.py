@@ -100,15 +100,19 @@ def check_scorer(function: Callable[..., Any], *, part: str | None = None) -> Sc
     wrong: dict[Case, float | str] = {}
     with redirect_stdout(_Discard()):
         for case in _with_progress(cases):
-            if (answer := _attempt(function, case)) != part_points(*case, part):
+            if (answer := _attempt(function, case)) != _right(case, part):
                 wrong[case] = answer
     if not wrong:
         return ScorerReport(len(cases), 0, None, None, part)
-    simplest = min(wrong, key=lambda case: (part_points(*case, None), case.crib))
+    simplest = min(wrong, key=lambda case: (_right(case, None), case.crib))
     answer = wrong[simplest]
     outcome = answer if isinstance(answer, str) else f"returned {answer}"
-    example = Counterexample(*simplest, part_points(*simplest, part), outcome)
+    example = Counterexample(*simplest, _right(simplest, part), outcome)
     return ScorerReport(len(cases), len(wrong), example, _best_fit(wrong, cases, part), part)
+
+
+def _right(case: Case, part: str | None) -> int:
+    return part_points(case.hand, case.starter, case.crib, part)
 
 
 class _Discard(io.TextIOBase):
@@ -126,7 +130,7 @@ def _attempt(function: Callable[..., Any], case: Case) -> float | str:
         return "returned None, as happens when a return line is missing"
     if isinstance(answer, bool) or not isinstance(answer, Real):
         return f"returned {repr(answer)[:80]}, which is not a number"
-    return int(float(answer)) if abs(answer) < 1000 and answer % 1 == 0 else f"returned {answer}"
+    return int(float(answer)) if answer in range(-1000, 1000) else f"returned {answer}"
 
 
 def _with_progress(cases: Sequence[Case]) -> Iterator[Case]:
@@ -149,7 +153,7 @@ def _best_fit(
 
     def false_alarms(mistake: Mistake) -> int:
         right = [case for case in cases[:: len(cases) // _SAMPLE] if case not in wrong]
-        return sum(total(mistake, case) != part_points(*case, part) for case in right)
+        return sum(total(mistake, case) != _right(case, part) for case in right)
 
     # A program repeats its mistakes, so one-off slips are not candidates.
     habits = [mistake for mistake in Mistake if not MISREADINGS[mistake].slip_in]

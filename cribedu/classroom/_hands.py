@@ -1,0 +1,124 @@
+"""Read the hand in a row of a table, and score a whole table of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import overload
+
+from cribedu._files import PathLike
+from cribedu._words import plural, quoted, text_table
+from cribedu.classroom._columns import CARD_COLUMNS, find_columns, has_cards
+from cribedu.classroom._grids import Row
+from cribedu.classroom._table import CellError, Problem, Source, Table, blame
+from cribedu.display._cards import card_table
+from cribedu.display._html import aside, framed
+from cribedu.errors import CribbageError
+from cribedu.explanation import Explanation, explain
+from cribedu.notation import parse_card, split_starter
+from cribedu.scoring import PARTS
+
+_MODES = {"": False, "hand": False, "h": False, "crib": True, "c": True, "box": True}
+_YES_OR_NO = (
+    _MODES
+    | dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "1,0", "x", "✓"), True)
+    | dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "0,0"), False)
+)
+_explain = lru_cache(maxsize=4096)(explain)  # A class often shares its questions.
+
+
+def read_hand(table: Table, row: Row) -> Explanation:
+    roles = CARD_COLUMNS if table.roles.issuperset(CARD_COLUMNS) else ("hand",)
+    cells = {role: (table.heading(role), table.cell(row, role)) for role in (*roles, "starter")}
+    starter_column, starter = cells.pop("starter")
+    crib = _read_mode(table, row)
+    try:
+        return _explain(" ".join(text for _, text in cells.values()), starter or None, crib=crib)
+    except CribbageError as error:
+        # Only now is it worth reading the cells one at a time, to find the column at fault.
+        held = 0
+        for column, text in cells.values():
+            with blame(column):
+                held += len(split_starter(text)[0] if len(cells) == 1 else [parse_card(text)])
+        if starter or (starter_column and held == 4):
+            with blame(starter_column):
+                parse_card(starter, "one card as the starter")
+        raise CellError(cells[roles[0]][0], str(error)) from error
+
+
+def _read_mode(table: Table, row: Row) -> bool:
+    said = set()
+    for role, meanings, wanted in (
+        ("mode", _MODES, "hand or crib"),
+        ("is_crib", _YES_OR_NO, "yes or no"),
+    ):
+        text = table.cell(row, role)
+        if text.casefold() not in meanings:
+            raise CellError(table.heading(role), f"{quoted(text)} should be {wanted}.")
+        if text:
+            said.add(meanings[text.casefold()])
+    if len(said) > 1:
+        raise CellError(table.heading("is_crib"), "This disagrees with the mode column.")
+    return True in said
+
+
+def refuse_a_fifth_card(table: Table) -> None:
+    if "card5" in table.roles:
+        raise CribbageError(
+            f"There is a column {quoted(table.heading('card5'))}, but a hand is four cards. "
+            "If it is the starter, call it 'starter'."
+        )
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class ScoredFile(Sequence[Explanation]):
+    """The explanations of a table's readable rows, in order."""
+
+    _counts: tuple[Explanation, ...]
+    rows: tuple[int, ...]
+    """The row that each came from."""
+    problems: tuple[Problem, ...]
+    notes: tuple[str, ...]
+
+    @overload
+    def __getitem__(self, index: int) -> Explanation: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Explanation]: ...
+    def __getitem__(self, index: int | slice) -> Explanation | Sequence[Explanation]:
+        return self._counts[index]
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def _table(self) -> Iterator[tuple[object, ...]]:
+        yield ("Row", "Hand", "Starter", "Mode", *map(str.capitalize, PARTS), "Total")
+        for row, count in zip(self.rows, self, strict=True):
+            points = (getattr(count, part) for part in PARTS)
+            yield (row, count.hand, count.starter, count._mode, *points, count.total)
+
+    def __str__(self) -> str:
+        return text_table(self._table(), left=4)
+
+    def __repr__(self) -> str:
+        return f"<ScoredFile: {plural(len(self), 'hand')}, {plural(len(self.problems), 'problem')}>"
+
+    def _repr_html_(self) -> str:
+        remarks = "".join(map(aside, (*self.problems, *self.notes)))
+        return framed(remarks + card_table(self._table(), left=4))
+
+
+def score_file(file: PathLike, *, encoding: str | None = None) -> ScoredFile:
+    """Explain each row of a CSV, TSV or xlsx table. Unreadable rows go in `.problems`."""
+    table = Source.open(file, encoding).require(
+        lambda cells: has_cards(set(find_columns(cells))),
+        "a column 'hand' (or 'card1' to 'card4'), and usually 'starter' and 'mode'.",
+    )
+    refuse_a_fifth_card(table)
+    counts = {}
+    for row in table.rows():
+        with table.reporting(row):
+            counts[row.number] = read_hand(table, row)
+    if not counts and not table.problems:
+        raise CribbageError("The file has a header, but no hands under it.")
+    return ScoredFile(
+        tuple(counts.values()), tuple(counts), tuple(table.problems), tuple(table.notes)
+    )

@@ -1,0 +1,85 @@
+"""Students' names, from a row of answers or from a class list."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable
+from os import PathLike as OsPathLike
+
+from cribedu._files import PathLike
+from cribedu._words import quoted
+from cribedu.classroom._columns import find_columns, has_names
+from cribedu.classroom._grids import Row, tidy
+from cribedu.classroom._spreadsheets import unguarded
+from cribedu.classroom._table import CellError, Source, Table
+from cribedu.errors import CribbageError
+
+
+def read_name(table: Table, row: Row) -> str:
+    roles = ["student"] if "student" in table.roles else ["first name", "last name"]
+    if table.heading("student").casefold() == "name" and table.roles & {"first name", "last name"}:
+        # Beside "Surname", a plain "Name" is the other half.
+        halves = {"first name", "last name"} - table.roles
+        roles = [("student" if r in halves else r) for r in ("first name", "last name")]
+    name = " ".join(filter(None, (unguarded(table.cell(row, role)) for role in roles)))
+    if not name:
+        raise CellError(max(map(table.heading, roles)), "There is no name.")
+    return name
+
+
+def class_list(students: PathLike | Iterable[str], encoding: str | None) -> list[str]:
+    """Distinct names, from a file or given directly."""
+    if isinstance(students, str | OsPathLike):
+        names = _names_in(Source.open(students, encoding))
+    else:
+        names = [tidy(str(name)) for name in students]
+    if not names or not all(names):
+        raise CribbageError("The class list is empty, or has a blank name.")
+    name, times = Counter(names).most_common(1)[0]
+    if times > 1:
+        raise CribbageError(
+            f"{quoted(name)} is on the class list {times} times. Their marks would be mixed up, "
+            "so make each name different, for example with an initial."
+        )
+    return names
+
+
+def _names_in(source: Source) -> list[str]:
+    table = source.find(_is_header)
+    names = _column_of_names(table) if table else _lines_of_names(source)
+    for note in table.notes if table else source.notes:
+        warnings.warn(note, stacklevel=4)
+    return names
+
+
+def _is_header(cells: list[str]) -> bool:
+    """A list may have no header, so take care not to mistake "Last, Sam" for one."""
+    words = {cell.casefold() for cell in cells}
+    might_be_a_name = len(words & {"first", "last"}) == 1 or any(map(str.isdigit, cells))
+    return has_names(set(find_columns(cells))) and not might_be_a_name
+
+
+def _column_of_names(table: Table) -> list[str]:
+    names = []
+    for row in table.rows():
+        with table.reporting(row):
+            names.append(read_name(table, row))
+    if table.problems:
+        raise CribbageError(f"Cannot use the class list. {table.problems[0]}")
+    return names
+
+
+def _lines_of_names(source: Source) -> list[str]:
+    """With no header there must be just one column, though "Last, First" is one name."""
+    sheets = [grid for grid in source.grids if grid.sheet]
+    names: list[str] = []
+    for grid in sheets or [grid for grid in source.grids if grid.separator == "\t"]:
+        for row in grid.rows():
+            cells = [text for cell in row.cells if (text := cell.strip(",; "))]
+            if len(cells) > 1 or (cells and not sheets and re.search(r";|,\S", cells[0])):
+                raise CribbageError(
+                    f"Row {row.number} of {source.name} has several columns. Give one name a "
+                    "line, or add a header row with 'name' above the names."
+                )
+            names += map(unguarded, cells)
+    return names

@@ -1,0 +1,147 @@
+"""The one reader of teachers' tables: find the header, then hand out rows by column."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from cribedu._files import PathLike
+from cribedu._words import quoted
+from cribedu.classroom._columns import ambiguous, find_columns
+from cribedu.classroom._grids import HEADER_ROWS, Grid, Row, read_grids
+from cribedu.errors import CribbageError
+
+
+class Problem(NamedTuple):
+    """Something in a file that could not be used as it stands."""
+
+    row: int
+    column: str
+    message: str
+
+    def __str__(self) -> str:
+        column = f", column {quoted(self.column, 60)}" if self.column else ""
+        return f"Row {self.row}{column}: {self.message}"
+
+
+class CellError(CribbageError):
+    def __init__(self, column: str, message: str) -> None:
+        super().__init__(message)
+        self.column = column
+
+
+@contextmanager
+def blame(column: str) -> Iterator[None]:
+    """Lay any error about input at this column's door."""
+    try:
+        yield
+    except CribbageError as error:
+        raise CellError(column, str(error)) from error
+
+
+@dataclass
+class Table:
+    grid: Grid
+    header: Row
+    notes: list[str]
+    problems: list[Problem] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._columns = find_columns(self.header.cells)
+
+    @property
+    def roles(self) -> set[str]:
+        return set(self._columns)
+
+    def column(self, role: str) -> int | None:
+        indexes = self._columns.get(role, [])
+        if len(indexes) > 1:
+            raise ambiguous(role, [self.header.cells[index] for index in indexes])
+        return indexes[0] if indexes else None
+
+    def heading(self, role: str) -> str:
+        index = self.column(role)
+        return "" if index is None else self.header.cells[index]
+
+    def cell(self, row: Row, role: str) -> str:
+        index = self.column(role)
+        return "" if index is None else row.cells[index]
+
+    def rows(self) -> Iterator[Row]:
+        """The rows under the header, padded to its width. Broken ones become problems."""
+        width = len(self.header.cells)
+        for row in self.grid.rows():
+            if row.number <= self.header.number or not any(row.cells):
+                continue
+            if row.fault:
+                self.problems.append(Problem(row.number, "", row.fault))
+            elif row.cells == self.header.cells:
+                self.notes.append(f"Row {row.number} repeats the header, and was passed over.")
+            elif self.grid.separator and any(row.cells[width:]):
+                message = (
+                    f"It has more cells than the header's {width}. Put quotation marks round "
+                    f"any cell that contains {self.grid.separator!r}."
+                )
+                self.problems.append(Problem(row.number, str(width + 1), message))
+            else:
+                yield row._replace(cells=row.cells + [""] * (width - len(row.cells)))
+
+    @contextmanager
+    def reporting(self, row: Row) -> Iterator[None]:
+        """Turn an unreadable cell into a problem, and carry on."""
+        try:
+            yield
+        except CellError as error:
+            self.problems.append(Problem(row.number, error.column, str(error)))
+
+
+class Source(NamedTuple):
+    """A file, read but not yet understood."""
+
+    name: str
+    grids: list[Grid]
+    notes: list[str]
+
+    @staticmethod
+    def open(file: PathLike, encoding: str | None) -> "Source":
+        path = Path(file)
+        return Source(path.name, *read_grids(path, encoding))
+
+    def find(self, is_header: Callable[[list[str]], bool]) -> Table | None:
+        found = [
+            Table(grid, header, list(self.notes))
+            for grid in self.grids
+            if (header := next((row for row in _top(grid) if is_header(row.cells)), None))
+        ]
+        if not found:
+            return None
+        if found[0].grid.separator:  # The right separator splits the header into the most.
+            return max(found, key=lambda table: len(table.header.cells))
+        found[0].problems += [
+            Problem(
+                other.header.number,
+                "",
+                f"The sheet {quoted(other.grid.sheet)} has a table too, which was not read. "
+                f"Only {quoted(found[0].grid.sheet)} was. Save the other as a file of its own.",
+            )
+            for other in found[1:]
+        ]
+        return found[0]
+
+    def require(self, is_header: Callable[[list[str]], bool], wanted: str) -> Table:
+        if table := self.find(is_header):
+            return table
+        tops = [row.cells for grid in self.grids for row in _top(grid)]
+        if not tops:
+            raise CribbageError(f"{self.name} is empty.")
+        nearest = max(tops, key=lambda cells: len(find_columns(cells)))
+        raise CribbageError(
+            f"Found no header row in {self.name}. It needs {wanted} "
+            f"The nearest row has {quoted(', '.join(nearest), 120)}."
+        )
+
+
+def _top(grid: Grid) -> Iterator[Row]:
+    return islice((row for row in grid.rows() if any(row.cells)), HEADER_ROWS)

@@ -1,0 +1,26 @@
+"""Figures fit for a slide.
+
+Each function takes data and an optional `ax`, returns the Axes, and changes no global setting.
+"""
+
+from cribedu.plots._choices import discards, mean_by_starter, starter_map
+from cribedu.plots._classes import mistakes
+from cribedu.plots._scores import (
+    convergence,
+    cumulative,
+    distribution,
+    hand_against_crib,
+    points_by_part,
+)
+
+__all__ = [
+    "convergence",
+    "cumulative",
+    "discards",
+    "distribution",
+    "hand_against_crib",
+    "mean_by_starter",
+    "mistakes",
+    "points_by_part",
+    "starter_map",
+]

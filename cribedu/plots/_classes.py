@@ -1,0 +1,31 @@
+"""A figure for the teacher."""
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from cribedu._words import plural
+from cribedu.classroom import ClassReport
+from cribedu.plots._style import BLUE, SKY, axes, expect, finish
+
+_MOST_SHOWN = 8
+
+
+def mistakes(report: ClassReport, ax: Axes | None = None) -> Axes:
+    """A class's most likely mistakes, from the result of `classroom.mark`."""
+    tallies = expect(report, ClassReport, "the result of classroom.mark()").mistakes[:_MOST_SHOWN]
+    ax = axes(ax)
+    names = [tally.mistake.replace("-", " ") for tally in tallies]
+    only = [tally.only for tally in tallies]
+    shared = [tally.answers - tally.only for tally in tallies]
+    ax.barh(names, only, color=BLUE, label="No other mistake fits")
+    ax.barh(
+        names, shared, left=only, color=SKY, hatch="//", ec="white", lw=0, label="Others fit too"
+    )
+    ax.set_ylim(len(names) + 0.4, -0.6)  # Likeliest at the top, with room below for the legend.
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if tallies:
+        ax.legend(frameon=False, fontsize=11, loc="lower right", ncols=2)
+    finding = f"The likeliest mistake: {names[0]}" if names else "No known mistake was found"
+    wrong = sum(student.answered - student.correct for student in report.students)
+    about = f"{plural(wrong, 'wrong answer')} from {plural(len(report.students), 'student')}"
+    return finish(ax, finding, about, "Wrong answers that the mistake would explain", "Mistake")

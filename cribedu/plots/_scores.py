@@ -1,0 +1,142 @@
+"""Figures about how often each score comes up."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import accumulate
+from typing import SupportsFloat
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+
+from cribedu._words import one_in, percent
+from cribedu.errors import CribbageError
+from cribedu.odds import Distribution
+from cribedu.odds._patterns import PatternRow
+from cribedu.plots._style import BLUE, GREEN, INK, ORANGE, PINK, RED, SKY, axes, expect, finish
+from cribedu.scoring import PARTS
+
+_SOURCE = "the result of cb.distribution()"
+
+
+def distribution(data: Distribution, ax: Axes | None = None, *, log: bool = False) -> Axes:
+    """Bars of percentages, or of counts on a log scale, with the impossible scores marked."""
+    scores = expect(data, Distribution, _SOURCE)._scores
+    ax = axes(ax)
+    if log:
+        ax.bar(scores, [data[score] for score in scores], color=BLUE, log=True)
+        ax.set_ylim(bottom=0.5)
+        ax.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        ax.minorticks_off()
+        top = max(data)
+        finding = f"The top score, {top}, comes up {one_in(data.probability(top))}"
+    else:
+        ax.bar(scores, _percentages(data, scores), color=BLUE)
+        ax.yaxis.set_major_formatter(PercentFormatter(decimals=0))
+        share = float(data.probability(data.mode))
+        finding = f"The commonest score is {data.mode}, which comes up {share:.0%} of the time"
+    if _mark_gaps(ax, [score for score in scores if not data[score]], scores):
+        ax.legend(frameon=False, fontsize=11)
+    ylabel = "Number of cases (log scale)" if log else "Share of cases"
+    return finish(ax, finding, _about(data), "Score", ylabel)
+
+
+def cumulative(data: Distribution, ax: Axes | None = None) -> Axes:
+    """The chance of scoring at least each number."""
+    scores = expect(data, Distribution, _SOURCE)._scores
+    ax = axes(ax)
+    ax.bar(scores, [100 * float(data.at_least(score)) for score in scores], color=BLUE)
+    ax.yaxis.set_major_formatter(PercentFormatter(decimals=0))
+    _mark_gaps(ax, [], scores)
+    rare = next((s for s in data if data.at_least(s) < Fraction(1, 20)), max(data))
+    finding = f"A score of {rare} or more comes up {percent(data.at_least(rare))} of the time"
+    return finish(ax, finding, _about(data), "Score", "Chance of this score or more")
+
+
+def hand_against_crib(hand: Distribution, crib: Distribution, ax: Axes | None = None) -> Axes:
+    """Two distributions side by side."""
+    scores = range(max(max(expect(data, Distribution, _SOURCE)) for data in (hand, crib)) + 1)
+    ax = axes(ax)
+    for data, name, shift, colour, hatch in (
+        (hand, "Hand", -0.2, BLUE, ""),
+        (crib, "Crib", 0.2, ORANGE, "///"),
+    ):
+        places, label = [s + shift for s in scores], f"{name}, mean {float(data.mean):.3f}"
+        ax.bar(places, _percentages(data, scores), 0.4, color=colour, hatch=hatch, label=label)
+    ax.yaxis.set_major_formatter(PercentFormatter(decimals=0))
+    _mark_gaps(ax, [s for s in scores if not hand[s] and not crib[s]], scores)
+    ax.legend(frameon=False, fontsize=11)
+    gap = float(hand.mean - crib.mean)
+    amount = f"{abs(gap):.3f} points {'less' if gap > 0 else 'more'} than" if gap else "the same as"
+    about = f"{hand.cases:,} {hand._question.caption()}; {crib.cases:,} {crib._question.caption()}"
+    return finish(
+        ax, f"On average, the crib scores {amount} the hand", about, "Score", "Share of cases"
+    )
+
+
+def points_by_part(rows: Iterable[PatternRow], ax: Axes | None = None) -> Axes:
+    """Where the points come from at each score. `rows` is the result of `patterns()`."""
+    cases: Counter[int] = Counter()
+    points: dict[str, Counter[int]] = {part: Counter() for part in PARTS}
+    for item in rows:
+        row = expect(item, PatternRow, "the rows of cb.patterns()")
+        cases[row.total] += row.ways
+        for part in PARTS:
+            points[part][row.total] += row.ways * getattr(row, part)
+    if not any(cases):
+        raise CribbageError("None of these rows scores, so there are no points to plot.")
+    ax, scores = axes(ax), range(max(cases) + 1)
+    bottoms = [0.0] * len(scores)
+    looks = zip(PARTS, (BLUE, ORANGE, SKY, PINK, INK), ("", "//", "..", "xx", ""), strict=True)
+    for part, colour, hatch in looks:
+        heights = [points[part][score] / (cases[score] or 1) for score in scores]
+        ax.bar(
+            scores, heights, bottom=bottoms, color=colour, hatch=hatch, label=part, ec="white", lw=0
+        )
+        bottoms = [bottom + height for bottom, height in zip(bottoms, heights, strict=True)]
+    _mark_gaps(ax, [score for score in scores if not cases[score]], scores)
+    ax.legend(frameon=False, fontsize=11, loc="upper left")
+    top = max(PARTS, key=lambda part: points[part].total())
+    share = points[top].total() / sum(tally.total() for tally in points.values())
+    finding = f"Of all points, {share:.0%} come from {top}"
+    about = f"{cases.total():,} cases, split by their total"
+    return finish(ax, finding, about, "Total score", "Average points from each part")
+
+
+def convergence(scores: Iterable[int], exact: SupportsFloat, ax: Axes | None = None) -> Axes:
+    """The running mean of simulated scores, closing in on the exact mean."""
+    means = [total / n for n, total in enumerate(accumulate(scores), 1)]
+    if not means:
+        raise CribbageError("There are no scores to plot. Deal at least one hand.")
+    ax, target = axes(ax), float(exact)
+    ax.plot(range(1, len(means) + 1), means, color=GREEN, label="Mean of the deals so far")
+    ax.axhline(target, color=INK, linestyle="--", label=f"Exact mean, {target:.3f}")
+    ax.set_xscale("log")
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    ax.grid(axis="y", alpha=0.3)
+    ax.legend(frameon=False, fontsize=11)
+    finding = f"After {len(means):,} deals, the simulation is off by {abs(means[-1] - target):.3f}"
+    about = "One simulation. Another would take a different path."
+    return finish(ax, finding, about, "Number of deals (log scale)", "Mean score")
+
+
+def _percentages(data: Distribution, scores: range) -> list[float]:
+    return [100 * data[score] / data.cases for score in scores]
+
+
+def _about(data: Distribution) -> str:
+    return f"All {data.cases:,} {data._question.caption()}, mean {float(data.mean):.3f}"
+
+
+def _mark_gaps(ax: Axes, gaps: Sequence[int], scores: range) -> bool:
+    """Lay out the score axis, with a cross on each impossible score. Say if there were any."""
+    narrow = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi < len(scores) / 5
+    ax.set_xticks(scores[::5] if narrow else scores)
+    ax.set_xlim(-0.8, len(scores) - 0.2)
+    ax.grid(axis="y", alpha=0.3)
+    if gaps:
+        on_axis = ax.get_xaxis_transform()
+        ax.plot(
+            gaps, [0.03] * len(gaps), "x", color=RED, mew=2, transform=on_axis, label="impossible"
+        )
+    return bool(gaps)

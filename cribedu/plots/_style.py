@@ -1,0 +1,62 @@
+"""The look that the figures share."""
+
+from textwrap import fill
+from typing import TypeVar
+
+from matplotlib.axes import Axes
+
+from cribedu.errors import CribbageError
+
+# From Okabe and Ito's palette for colour-blind readers.
+BLUE, ORANGE, GREEN, PINK, SKY, RED = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D55E00",
+)
+INK = "#222222"
+
+T = TypeVar("T")
+
+
+def axes(ax: Axes | None, height: float = 4.8) -> Axes:
+    if ax is None:
+        import matplotlib.pyplot as plt  # Late: a caller with its own Axes needs no backend.
+
+        ax = plt.subplots(figsize=(9, height), layout="constrained", facecolor="white")[1]
+    elif not isinstance(ax, Axes):
+        raise CribbageError(f"ax must be a matplotlib Axes, not {type(ax).__name__}.")
+    return ax
+
+
+def finish(ax: Axes, finding: str, about: str, xlabel: str, ylabel: str) -> Axes:
+    """Title the figure with its finding, and say underneath what was counted."""
+    width = max(int(ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 10.5), 20)
+    about = fill(about, width * 7 // 5)
+    ax.set_title(
+        fill(finding, width), fontsize=14, fontweight="bold", pad=25 + 13 * about.count("\n")
+    )
+    ax.annotate(
+        about,
+        (0.5, 1),
+        (0, 8),
+        xycoords="axes fraction",
+        textcoords="offset points",
+        ha="center",
+        va="bottom",
+        fontsize=10.5,
+    )
+    ax.set_xlabel(xlabel, fontsize=12)
+    ax.set_ylabel(ylabel, fontsize=12)
+    ax.tick_params(labelsize=10.5)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def expect(data: object, kind: type[T], source: str) -> T:
+    if not isinstance(data, kind):
+        raise CribbageError(f"This plot needs {source}, not {type(data).__name__}.")
+    return data

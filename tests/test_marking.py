@@ -1,0 +1,178 @@
+import csv
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+import cribedu as cb
+from cribedu import classroom
+
+QUESTIONS = [
+    ("AC 2D 2H 3S", "9C", "hand"),
+    ("AH 2H 6H 9H", "KC", "crib"),
+    ("JC 2D 6H 8S", "KC", "hand"),
+]
+ANSWERS = {"Student 1": [12, 2, 1], "Élève 2": [9, 6, 1], "Student 3": [12, "", 0]}
+MARKS = [("Student 1", 3, 3, 3), ("Élève 2", 1, 3, 3), ("Student 3", 1, 2, 3)]
+LONG = [["student", "question", "hand", "starter", "mode", "answer"]] + [
+    [name, n + 1, *QUESTIONS[n], answers[n]] for name, answers in ANSWERS.items() for n in range(3)
+]
+FORM = [
+    [
+        "Timestamp",
+        "Name",
+        "Q1: A♣ 2♦ 2♥ 3♠ | 9♣",
+        "Q2 (crib): AH, 2H, 6H, 9H cut KC",
+        "3. JC 2D 6H 8S + KC",
+    ],
+    *(["09:10", name, *answers] for name, answers in ANSWERS.items()),
+]
+
+
+def as_text(rows, separator=",", line_end="\n"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=line_end).writerows(rows)
+    return text.getvalue()
+
+
+def as_workbook(*sheets):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(content):
+        path = tmp_path / "file"
+        content = as_text(content) if isinstance(content, list) else content
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+def marks(report):
+    return [(s.name, s.correct, s.answered, s.questions) for s in report.students]
+
+
+def untidy(rows):
+    return [["Year 8; cribbage, week 1"], [], *(["", *row, "", "x"] for row in rows), ["", ""]]
+
+
+@pytest.mark.parametrize("rows", [LONG, FORM, untidy(LONG), untidy(FORM)])
+@pytest.mark.parametrize(
+    "encode",
+    [
+        lambda rows: as_text(rows).encode(),
+        lambda rows: as_text(rows, ";", "\r\n").encode("utf-8-sig"),
+        lambda rows: as_text(rows, "\t", "\r").encode("utf-16"),
+        lambda rows: as_text(rows, "|").encode("utf-16-be"),
+        as_workbook,
+    ],
+)
+def test_the_same_marks_however_the_file_is_saved(save, rows, encode):
+    report = classroom.mark(save(encode(rows)))
+    assert (marks(report), report.problems, report.notes) == (MARKS, (), ())
+    assert report.questions[0] == ("2", 1, 2)
+    assert {"four-card-crib-flush", "multiple-run-counted-once"} == {
+        tally.mistake for tally in report.mistakes[:2]
+    }
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+def test_an_old_encoding_is_read_with_a_note(save, encoding):
+    report = classroom.mark(save(as_text(LONG).encode(encoding)))
+    assert (marks(report), encoding in report.notes[0]) == (MARKS, True)
+
+
+def test_an_encoding_can_be_named(save):
+    path = save(as_text(LONG).replace("Élève", "Ученик").encode("cp1251"))
+    assert classroom.mark(path, encoding="cp1251").students[1].name == "Ученик 2"
+
+
+def test_synonyms_and_a_hand_in_four_columns(save):
+    header = ["NAME", "Card 1", "Card 2", "Card 3", "Card 4", "Turn-Up", "is_crib", "Points"]
+    rows = [
+        [name, *hand.split(), cut, mode == "crib", f"{answer}.0 points" if answer != "" else ""]
+        for name, _, hand, cut, mode, answer in LONG[1:]
+    ]
+    assert marks(classroom.mark(save([header, *rows]))) == MARKS
+
+
+@pytest.mark.parametrize(
+    ("line", "column", "cause"),
+    [
+        ("Student 4,1,AC 2D 2H 6X,9C,hand,1", "hand", "6X"),
+        ("Student 4,1,AC 2D 2H,9C,hand,1", "hand", "3 cards"),
+        ("Student 4,1,AC 2D 2H 3S,,hand,1", "starter", "no cards"),
+        ("Student 4,1,AC 2D 2H 3S,9,hand,1", "starter", "suit"),
+        ("Student 4,1,AC 2D 2H 3S,9C,yes,1", "mode", "hand or crib"),
+        ("Student 4,1,AC 2D 2H 3S,9C,hand,12.5", "answer", "12.5"),
+        ("Student 4,1,AC 2D 2H 3S,9C,hand,12,5", "7", "more cells"),
+        (",1,AC 2D 2H 3S,9C,hand,12", "student", "no name"),
+        ('"Student 4,1,AC 2D 2H 3S,9C,hand,12', "", "quotation mark"),
+    ],
+)
+def test_an_unreadable_row_is_reported_and_the_rest_are_marked(save, line, column, cause):
+    report = classroom.mark(save(as_text(LONG[:4]) + line + "\n" + as_text(LONG[4:])))
+    (problem,) = report.problems
+    assert (problem.row, problem.column, cause in problem.message) == (5, column, True)
+    assert [row for row in marks(report) if row[2]] == MARKS
+
+
+@pytest.mark.parametrize(("answer", "correct", "outcome"), [(12, 3, "once"), (9, 2, "conflict")])
+def test_repeated_rows_are_reported(save, answer, correct, outcome):
+    report = classroom.mark(save([*LONG, [*LONG[1][:5], answer]]))
+    (problem,) = report.problems
+    assert (problem.row, "row 2" in problem.message, outcome in problem.message) == (11, True, True)
+    assert marks(report)[0] == ("Student 1", correct, correct, 3)
+
+
+def test_a_second_sheet_and_an_uncalculated_formula_are_reported(save):
+    rows = [*LONG[:-1], [*LONG[-1][:5], "=1-1"]]
+    second, formula = classroom.mark(save(as_workbook(rows, LONG))).problems
+    assert ("not read" in second.message, "=1-1" in formula.message) == (True, True)
+
+
+def test_suits_lost_to_an_old_encoding_are_named(save):
+    report = classroom.mark(save(as_text(FORM).encode("cp1252", errors="replace")))
+    assert "question marks" in report.problems[0].message
+
+
+def bomb():
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", bytes(101 * 2**20))
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: b"x" * (10 * 2**20 + 1), "10 MB"),
+        (bomb, "100 MB"),
+        (lambda: "name,answer\n" + "a,1\n" * 100_001, "100,000 rows"),
+        (lambda: "", "empty"),
+        (lambda: LONG[:1], "no answers"),
+        (lambda: [row[:5] for row in LONG], "no header row"),
+        (lambda: [["name", "hand", "total", "score"], ["a", "b", 1, 2]], "'total' and 'score'"),
+        (lambda: b"PK\x03\x04 cut short", "not a readable"),
+        (lambda: b"\xd0\xcf\x11\xe0", r"old \.xls"),
+        (lambda: bytes(100), "not text"),
+    ],
+)
+def test_files_that_are_refused(save, content, cause):
+    with pytest.raises(cb.CribbageError, match=cause):
+        classroom.mark(save(content()))
+
+
+def test_score_file_keeps_the_order_and_reports_bad_rows(save):
+    scored = classroom.score_file(save("Cards\n5C,5D,5H,JS | 5S\n5C 5D\nAH 2H 6H 9H cut KC\n"))
+    assert ([count.total for count in scored], scored.rows) == ([29, 6], (2, 4))
+    assert [(problem.row, problem.column) for problem in scored.problems] == [(3, "Cards")]

@@ -1,0 +1,123 @@
+import csv
+import os
+
+import openpyxl
+import oracle
+import pytest
+
+import cribedu as cb
+from cribedu import classroom
+
+AWKWARD = [
+    "=1+1",
+    "'=x",
+    "-Student",
+    "@Student;=2",
+    "<script>alert(1)</script>",
+    "../学生 1",
+    "طالب",
+]
+
+
+def read(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def fill_in(path, answer):
+    rows = [row | {"answer": answer(row)} for row in read(path)]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def right_answer(row):
+    return oracle.total(
+        cb.parse_cards(row["hand"]), cb.Card.parse(row["starter"]), row["mode"] == "crib"
+    )
+
+
+def test_a_class_of_thirty_makes_the_round_trip(tmp_path):
+    names = [f"Student {n}" for n in range(1, 31)]
+    _, key, answers = classroom.worksheet(tmp_path, hands=10, seed=5, students=names)
+    rows = read(answers)
+    assert list(rows[0]) == ["student", "question", "hand", "starter", "mode", "answer"]
+    assert len({(frozenset(row["hand"].split()), row["starter"]) for row in rows}) == 300
+    assert key.read_text(encoding="utf-8").count(">Total ") == 300
+    difficulty = {
+        (
+            row["question"],
+            len(cb.explain(row["hand"], row["starter"], crib=row["mode"] == "crib").combinations),
+        )
+        for row in rows
+    }
+    assert len(difficulty) == 10
+    assert {student.answered for student in classroom.mark(answers).students} == {0}
+
+    fill_in(answers, lambda row: right_answer(row) + (row["question"] == "7"))
+    report = classroom.mark(answers)
+    assert [(s.name, s.correct) for s in report.students] == [(name, 9) for name in names]
+    assert report.questions[0] == ("7", 0, 30)
+
+
+def test_the_same_seed_gives_the_same_files(tmp_path):
+    def files(folder, seed):
+        return [path.read_bytes() for path in classroom.worksheet(tmp_path / folder, seed=seed)]
+
+    assert files("a", 1) == files("b", 1) != files("c", 2)
+
+
+def test_if_one_file_exists_none_is_written(tmp_path):
+    (tmp_path / "answers.csv").write_text("marks")
+    with pytest.raises(cb.CribbageError, match=r"answers\.csv"):
+        classroom.worksheet(tmp_path)
+    assert os.listdir(tmp_path) == ["answers.csv"]
+    assert (tmp_path / "answers.csv").read_text() == "marks"
+
+
+def test_names_stay_text_everywhere(tmp_path):
+    sheet, key, answers = classroom.worksheet(tmp_path, hands=1, seed=1, students=AWKWARD)
+    report = classroom.mark(answers)
+    assert [student.name for student in report.students] == AWKWARD
+    for suffix in ("csv", "xlsx", "html"):
+        report.save(tmp_path / f"marks.{suffix}")
+    for page in (sheet, key, tmp_path / "marks.html"):
+        assert "&lt;script&gt;" in page.read_text(encoding="utf-8")
+        assert "<script" not in page.read_text(encoding="utf-8")
+    for table in (answers, tmp_path / "marks.csv"):
+        assert not any(next(iter(row.values()))[0] in "=+-@" for row in read(table))
+    column = openpyxl.load_workbook(tmp_path / "marks.xlsx").active["A"][1:]
+    assert [(cell.value, cell.data_type) for cell in column] == [(name, "s") for name in AWKWARD]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Student 1\n\nStudent, 2\n", ["Student 1", "Student, 2"]),
+        ("Student 1\nLast, Student\n", ["Student 1", "Last, Student"]),
+        ("Name\nStudent, 1\n", ["Student, 1"]),
+        ("Year 8\nID;Pupil;Form\n7;Student 1;8B\n", ["Student 1"]),
+        ("Surname,First name\n1,Student\n", ["Student 1"]),
+        ("Surname,Name\n1,Student\n", ["Student 1"]),
+    ],
+)
+def test_class_lists(tmp_path, text, names):
+    (tmp_path / "class.csv").write_text(text)
+    *_, answers = classroom.worksheet(tmp_path, hands=1, students=tmp_path / "class.csv")
+    assert [row["student"] for row in read(answers)] == names
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Student 1\nStudent  1\n", "2 times"),
+        ("7,Student 1\n", "several columns"),
+        ("name,form\n,8B\n", "Row 2"),
+        ("\n", "empty"),
+    ],
+)
+def test_class_lists_that_are_refused(tmp_path, text, cause):
+    (tmp_path / "class.csv").write_text(text)
+    with pytest.raises(cb.CribbageError, match=cause):
+        classroom.worksheet(tmp_path, students=tmp_path / "class.csv")
