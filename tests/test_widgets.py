@@ -1,0 +1,168 @@
+"""The widgets with no kernel: messages in, state and markup out."""
+
+import html
+import re
+
+import ipywidgets
+import oracle
+import pytest
+import traitlets
+
+import cribedu as cb
+from cribedu import widgets
+
+DEAL = {"pone": "4C 5D KH QS", "dealer": "6H 7S 9D 9C", "crib": "2C 3D 8H KS", "starter": "JH"}
+EVERY_WIDGET = [
+    widgets.HandCounter,
+    lambda: widgets.HandCounter("5C 5D 5H JS | 5S"),
+    lambda: widgets.HandStepper("AH 2H 6H 9H", "KC", crib=True),
+    lambda: widgets.DistributionExplorer(holding="5H JS", starter="5"),
+    lambda: widgets.DiscardTrainer("2C 3D 7H 8S 8C KD"),
+    lambda: widgets.Drill("crib", seed=1),
+    lambda: widgets.Drill("mixed", style="subtotals", seed=1),
+    lambda: widgets.PeggingTrainer("KH QH"),
+    lambda: widgets.DealStepper(**DEAL),
+]
+
+
+def send(widget, action, *values, **fields):
+    for value in values or [""]:
+        widget._handle_custom_msg({"action": action, "value": value, "fields": fields}, [])
+
+
+def text(widget):
+    return html.unescape(re.sub("<[^>]+>", "", widget._markup))
+
+
+@pytest.mark.parametrize("make", EVERY_WIDGET)
+def test_each_has_a_still_picture_that_survives_the_sanitizer(make):
+    widget = make()
+    data, _ = widget._repr_mimebundle_()
+    assert isinstance(widget, ipywidgets.Widget)
+    assert data["text/plain"] == f"<{type(widget).__name__}>"
+    assert re.search("[♣♦♥♠]", data["text/html"])
+    assert not re.search(r"<style|<svg|<button|var\(|transform", data["text/html"])
+
+
+@pytest.mark.parametrize("make", EVERY_WIDGET)
+def test_every_button_is_understood(make):
+    buttons = re.findall(r'data-action="(\w+)" data-value="([^"]*)"', make()._markup)
+    assert buttons
+    for action, value in [b for b in buttons if b[0] not in ("pick", "score")] + buttons[:1]:
+        widget = make()
+        fields = dict.fromkeys(re.findall(r'<input[^>]* name="(\w+)"', widget._markup), "2")
+        widget._receive(widget, {"action": action, "value": value, "fields": fields}, [])
+        assert widget._markup.count('role="alert"') == 1
+
+
+def test_a_fault_in_a_handler_is_shown():
+    counter = widgets.HandCounter()
+    with pytest.raises(ValueError, match="No such action"):
+        counter._receive(counter, {"action": "fly", "value": "", "fields": {}}, [])
+    assert "Something went wrong" in text(counter)
+
+
+def test_clicks_fill_the_hand_then_the_starter_and_a_second_click_clears():
+    counter, other = widgets.HandCounter(), widgets.HandCounter()
+    send(counter, "pick", "5C", "5D", "5H")
+    assert "Pick 1 more card for the hand, then the starter" in text(counter)
+    send(counter, "pick", "JS", "5S", "KD")
+    assert (counter.total, "All five cards are chosen" in text(counter)) == (29, True)
+    send(counter, "pick", "5D")
+    assert (str(counter.hand), str(counter.starter), counter.total) == ("5♣ 5♥ J♠", "5♠", None)
+    assert other.hand == ()
+
+
+def test_counter_state_is_set_and_observed_from_python():
+    counter, seen = widgets.HandCounter(), []
+    counter.observe(lambda change: seen.append((change.new, str(counter.starter))), "total")
+    label = ipywidgets.Label()
+    traitlets.dlink((counter, "total"), (label, "value"), str)
+    counter.hand = "AH 2H 6H 9H"
+    counter.starter = "KC"
+    send(counter, "mode", "crib")
+    assert (seen, label.value, counter.crib) == ([(6, "K♣"), (2, "K♣")], "2", True)
+    with pytest.raises(cb.CribbageError, match="A♥"):
+        counter.starter = "AH"
+    with pytest.raises(cb.CribbageError, match="Which of"):
+        counter.hand = "2C 3C 4C 5C 6C"
+    with pytest.raises(traitlets.TraitError):
+        counter.total = 3
+    assert counter.explanation == cb.explain("AH 2H 6H 9H | KC", crib=True)
+
+
+def test_stepping_hides_the_total_of_each_new_hand():
+    counter = widgets.HandCounter("6C 9D 9H KS", "2C")
+    send(counter, "stepwise")
+    send(counter, "next", "", "", "")
+    assert "Total" not in text(counter)
+    send(counter, "next")
+    assert "Total 6" in text(counter)
+    send(counter, "deal")
+    assert ("Total" in text(counter), len({*counter.hand, counter.starter})) == (False, 5)
+
+
+def test_the_explorers_line_of_python_gives_its_result():
+    explorer = widgets.DistributionExplorer()
+    send(explorer, "pick", "JH", "TH")
+    send(explorer, "target", "starter")
+    for action, value in [("pick", "5H"), ("mode", "crib"), ("part", "flush"), ("rank", "T")]:
+        send(explorer, action, value)
+        assert eval(explorer.code, {"cb": cb}) == explorer.distribution
+    assert explorer.code == 'cb.distribution(crib=True, holding="JH TH", starter="T", part="flush")'
+
+
+def test_the_explorers_bars_are_in_proportion():
+    picture = widgets.DistributionExplorer(crib=True)._repr_mimebundle_()[0]["text/html"]
+    heights = [float(h) for h in re.findall(r"width:42%;height:([\d.]+)em", picture)][::2]
+    scale = max(heights) / max(oracle.CRIB_COUNTS)
+    assert heights == pytest.approx([count * scale for count in oracle.CRIB_COUNTS], abs=0.011)
+
+
+def test_the_explorer_explains_a_contradiction():
+    explorer = widgets.DistributionExplorer(holding="5C 5D 5H 5S")
+    send(explorer, "rank", "5")
+    assert (explorer.starter, "No five is left" in text(explorer)) == (None, True)
+
+
+def test_the_trainer_ranks_only_after_a_choice():
+    trainer = widgets.DiscardTrainer("2C 3D 7H 8S 8C KD", dealer=False)
+    send(trainer, "reveal")
+    assert (trainer.cost, "Net" in text(trainer)) == (None, False)
+    trainer.toss = "2C 3D"
+    send(trainer, "reveal")
+    assert float(trainer.cost) == pytest.approx((8.348 - 3.850) - (8.000 - 7.151), abs=0.002)
+    assert "as random" in text(trainer)
+
+
+def test_the_drill_shows_a_diagnosis_and_not_the_count():
+    drill = widgets.Drill("multiple-runs", style="total", seed=4)
+    points = oracle.parts(drill.hand, drill.starter)
+    send(drill, "total", total=str(sum(points.values()) + points["pairs"]))
+    assert "Perhaps you counted a pair inside a run twice" in text(drill)
+    assert 'role="listitem"' not in drill._markup
+    for _ in range(4):
+        send(drill, "total", total=str(oracle.total(drill.hand, drill.starter)))
+        send(drill, "next")
+    assert drill.mastered == ("multiple-runs",)
+
+
+def test_pegging_to_the_end_of_a_count():
+    trainer = widgets.PeggingTrainer("KH QH 8C")
+    send(trainer, "pick", "4D")
+    assert "may not pass 31" in text(trainer)
+    send(trainer, "pick", "2D")
+    send(trainer, "last")
+    send(trainer, "predict", points="1")
+    assert "Right. The 2♦ pegs 1" in text(trainer)
+    send(trainer, "pick", "KH")
+    assert trainer.laid == ()
+
+
+def test_the_board_has_121_holes_a_lane_and_the_game_stops_at_the_last():
+    stepper = widgets.DealStepper(**DEAL, start=(106, 112))
+    assert text(stepper).count("•") == 2 * 121  # Each lane's start hole makes up for its peg.
+    stepper.step = stepper.last_step
+    assert stepper.scores == (121, 120)
+    with pytest.raises(cb.CribbageError, match="step runs from 0 to 10"):
+        stepper.step = 11
