@@ -1,0 +1,29 @@
+"""The `cribedu` command: arguments in, one library call, text out."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from cribedu.cli._arguments import parse
+from cribedu.cli._output import warn
+from cribedu.errors import CribbageError
+
+__all__ = ["main"]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Return 0 for success, 1 if some rows of a file were unusable, or 2 for bad input."""
+    arguments = parse(list(sys.argv[1:] if argv is None else argv))
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: warn(f"Note: {message}")
+            return int(arguments.run(arguments) or 0)
+    except CribbageError as error:
+        warn(f"cribedu: {error}")
+        return 2
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,120 @@
+"""The commands and their flags."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from cribedu.cli import _commands
+from cribedu.practice._topics import TOPICS
+from cribedu.scoring import PARTS
+
+_CARDS = "like 5H 10S JC"
+_JUPYTER_SWITCHES = {"--no-browser", "--allow-root", "--debug", "--autoreload", "-y"}
+
+
+def parse(words: list[str]) -> Namespace:
+    if words[:1] != ["lab"]:
+        return _parser().parse_args(words)
+    ours, for_jupyter = _split_lab_flags(words[1:])
+    return _parser().parse_args(["lab", *ours], Namespace(jupyter=for_jupyter))
+
+
+def _split_lab_flags(words: list[str]) -> tuple[list[str], list[str]]:
+    """argparse would take the 9000 in `--port 9000` for the folder."""
+    ours: list[str] = []
+    theirs: list[str] = []
+    is_value = False
+    for word in words:
+        is_flag = word.startswith("-")
+        mine = word in ("-h", "--help", "--no-solutions") or not (is_flag or is_value)
+        (ours if mine else theirs).append(word)
+        is_value = is_flag and not mine and "=" not in word and word not in _JUPYTER_SWITCHES
+    return ours, theirs
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="cribedu", description="Learn cribbage scoring. Start with: cribedu lab"
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Callable[[Namespace], int | None], *flags: str) -> ArgumentParser:
+        sub = commands.add_parser(
+            run.__name__, help=run.__doc__, description=run.__doc__, allow_abbrev=False
+        )
+        sub.set_defaults(run=run)
+        _add_shared(sub, flags)
+        return sub
+
+    command(_commands.lab, "--no-solutions").add_argument(
+        "folder", nargs="?", default="cribedu-lessons", type=Path, help="default: %(default)s"
+    )
+    command(_commands.lessons, "--no-solutions").add_argument("folder", type=Path)
+    _add_score(command(_commands.score, "--crib", "--json", "--encoding"))
+    _add_distribution(command(_commands.distribution, "--crib", "--json"))
+    _add_discard(command(_commands.discard, "--json"))
+    _add_peg(command(_commands.peg, "--json"))
+    _add_worksheet(command(_commands.worksheet, "--encoding"))
+    _add_mark(command(_commands.mark, "--json", "--encoding"))
+    return parser
+
+
+def _add_shared(sub: ArgumentParser, flags: tuple[str, ...]) -> None:
+    switches = {
+        "--no-solutions": "leave out the worked solutions",
+        "--crib": "count as a crib",
+        "--json": "print JSON",
+    }
+    for flag in flags:
+        if flag == "--encoding":
+            sub.add_argument(flag, help="of a text file that is not Unicode, like cp1251")
+        else:
+            sub.add_argument(flag, action="store_true", help=switches[flag])
+
+
+def _add_score(sub: ArgumentParser) -> None:
+    sub.add_argument("cards", nargs="*", help=f"{_CARDS}; the last of five is the starter")
+    sub.add_argument("--starter", metavar="CARD")
+    sub.add_argument("--file", type=Path, help="score a CSV, TSV or xlsx table of hands")
+
+
+def _add_distribution(sub: ArgumentParser) -> None:
+    for flag, where in (("--holding", "in the hand"), ("--excluding", "elsewhere")):
+        sub.add_argument(
+            flag,
+            nargs="+",
+            action="extend",
+            default=[],
+            metavar="CARD",
+            help=f"known to be {where}",
+        )
+    sub.add_argument("--starter", metavar="CARD", help="a card like 5H, or a rank like 5")
+    sub.add_argument("--part", choices=PARTS, help="count only these points")
+    sub.add_argument("--plot", type=Path, metavar="FILE", help="also draw a new .png, .svg or .pdf")
+
+
+def _add_discard(sub: ArgumentParser) -> None:
+    sub.add_argument("cards", nargs="+", help=f"six cards, {_CARDS}")
+    seat = sub.add_mutually_exclusive_group(required=True)
+    seat.add_argument("--dealer", action="store_true", help="the crib is yours")
+    seat.add_argument("--pone", action="store_true", help="the crib is your opponent's")
+
+
+def _add_peg(sub: ArgumentParser) -> None:
+    sub.add_argument("cards", nargs="+", help="in the order laid, like 4 6 5")
+    sub.add_argument("--last", action="store_true", help="the final card ended the count")
+
+
+def _add_worksheet(sub: ArgumentParser) -> None:
+    sub.add_argument("--topic", default="mixed", help=f"one of: {', '.join(TOPICS)} (the default)")
+    sub.add_argument("--hands", type=int, default=8, metavar="N", help="each; default: %(default)s")
+    sub.add_argument("--seed", type=int, help="the same seed gives the same files")
+    sub.add_argument("--students", type=Path, metavar="FILE", help="one name a line, or a table")
+    sub.add_argument("--out", type=Path, required=True, metavar="DIR")
+
+
+def _add_mark(sub: ArgumentParser) -> None:
+    sub.add_argument("file", type=Path, help="a filled-in answers.csv, or a form's export")
+    sub.add_argument(
+        "--out", type=Path, metavar="FILE", help="also save a new .csv, .xlsx, .html, .txt or .json"
+    )

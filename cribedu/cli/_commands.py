@@ -1,0 +1,140 @@
+"""What each command does. Its docstring is its line in `cribedu --help`."""
+
+import io
+import os
+import signal
+import subprocess
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from cribedu import _course, classroom, odds, pegging
+from cribedu._files import write_new
+from cribedu._words import plural
+from cribedu.cli._output import say, say_json, warn
+from cribedu.errors import CribbageError
+from cribedu.explanation import explain
+from cribedu.notation import split_starter
+from cribedu.odds._discards import ASSUMPTIONS
+
+
+def lessons(args: Namespace) -> None:
+    """Copy the lessons to a folder, never overwriting a file."""
+    copied, kept = _course.copy_lessons(args.folder, solutions=not args.no_solutions)
+    say(f"Copied {plural(len(copied), 'notebook')} to {args.folder}.")
+    if kept:
+        say(f"Already there, and left unchanged: {', '.join(path.name for path in kept)}.")
+
+
+def lab(args: Namespace) -> int:
+    """Copy the lessons and open them in JupyterLab. Other flags go to Jupyter."""
+    lessons(args)
+    command = _course.lab_command(args.folder, args.jupyter)
+    if os.name == "posix":
+        os.execv(command[0], command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for Jupyter to answer.
+    return subprocess.call(command)
+
+
+def score(args: Namespace) -> int:
+    """Count a hand and explain every point, or score a table of hands."""
+    if args.file:
+        return _score_file(args)
+    hand, starter = " ".join(args.cards), args.starter
+    cards, marked = split_starter(hand)
+    if len(cards) == 5 and starter is None and marked is None:
+        count = explain(cards[:4], cards[4], crib=args.crib)
+        (warn if args.json else say)(f"Taking the last card, {cards[4]}, as the starter.")
+    else:
+        count = explain(hand, starter, crib=args.crib)
+    say_json(count.to_dict()) if args.json else say(count)
+    return 0
+
+
+def _score_file(args: Namespace) -> int:
+    if args.cards or args.starter or args.crib:
+        raise CribbageError("With --file, the cards, starter and mode all come from its columns.")
+    scored = classroom.score_file(args.file, encoding=args.encoding)
+    say_json([count.to_dict() for count in scored]) if args.json else say(scored)
+    return _report_problems(scored.problems, scored.notes)
+
+
+def distribution(args: Namespace) -> None:
+    """Count exactly how many hands make each score."""
+    data = odds.distribution(
+        crib=args.crib,
+        holding=" ".join(args.holding),
+        starter=args.starter,
+        excluding=" ".join(args.excluding),
+        part=args.part,
+    )
+    if args.plot:
+        _save_plot(data, args.plot)
+    say_json({"crib": args.crib, **_summary(data)}) if args.json else say(data)
+
+
+def _summary(data: odds.Distribution) -> dict[str, object]:
+    counts = {str(points): data[points] for points in range(30)}
+    return {"cases": data.cases, "mean": float(data.mean), "counts": counts}
+
+
+def _save_plot(data: odds.Distribution, path: Path) -> None:
+    kind = path.suffix.lower().lstrip(".")
+    if kind not in ("png", "svg", "pdf"):
+        raise CribbageError(f"The name {path.name} must end in .png, .svg or .pdf.")
+    from matplotlib.figure import Figure
+
+    from cribedu import plots
+
+    figure, image = Figure(figsize=(9, 4.8), layout="constrained"), io.BytesIO()
+    plots.distribution(data, figure.subplots())
+    figure.savefig(image, format=kind, dpi=150)
+    write_new({path: image.getvalue()})
+
+
+def discard(args: Namespace) -> None:
+    """Rank the 15 ways to throw two of six cards to the crib."""
+    choices = odds.discards(" ".join(args.cards), dealer=args.dealer)
+    if not args.json:
+        return say(choices)
+    rows = [
+        {
+            "keep": [card.code for card in choice.keep],
+            "toss": [card.code for card in choice.toss],
+            "hand": _summary(choice.hand),
+            "crib": _summary(choice.crib),
+            "net": float(choice.net),
+        }
+        for choice in choices
+    ]
+    say_json({"dealer": args.dealer, "assumptions": ASSUMPTIONS, "choices": rows})
+
+
+def peg(args: Namespace) -> None:
+    """Score one count of the play, card by card."""
+    plays = pegging.peg(" ".join(args.cards), last=args.last)
+    say_json([play.to_dict() for play in plays]) if args.json else say(plays)
+
+
+def worksheet(args: Namespace) -> None:
+    """Write a printable worksheet, its key, and a sheet for the answers."""
+    options = ("topic", "hands", "seed", "students", "encoding")
+    for path in classroom.worksheet(args.out, **{name: getattr(args, name) for name in options}):
+        say(f"Wrote {path}")
+
+
+def mark(args: Namespace) -> int:
+    """Mark a class's answers, and say what to teach again."""
+    report = classroom.mark(args.file, encoding=args.encoding)
+    if args.out:
+        report.save(args.out)
+    say_json(report.to_dict()) if args.json else say(report)
+    return _report_problems(report.problems, report.notes)
+
+
+def _report_problems(problems: Sequence[object], notes: Sequence[str]) -> int:
+    for note in notes:
+        warn(f"Note: {note}")
+    for problem in problems:
+        warn(problem)
+    return 1 if problems else 0

@@ -1,0 +1,35 @@
+"""Run notebooks and save their outputs in a form that reads well with no kernel.
+
+Usage: python tests/refresh_notebooks.py [NOTEBOOK...]
+"""
+
+import sys
+from pathlib import Path
+
+import matplotlib.font_manager  # noqa: F401 (builds the font cache, so no notebook reports doing it)
+import nbformat
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def refresh(path):
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(notebook, store_widget_state=False, record_timing=False).execute()
+    for cell in notebook.cells:
+        for output in cell.get("outputs", ()):
+            # With no live widget behind it, this would show as "model not found".
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+    notebook.metadata = nbformat.from_dict(METADATA)
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or sorted(NOTEBOOKS.glob("*.ipynb")):
+        refresh(name)
+        print("Refreshed", Path(name).name)

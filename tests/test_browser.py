@@ -1,0 +1,163 @@
+"""Click through every widget in real JupyterLab."""
+
+import os
+import re
+import urllib.error
+import urllib.request
+
+import pytest
+from jupyterlab_driver import Lab, chromium, find_chromium, server
+from playwright.sync_api import expect
+
+import cribedu as cb
+from cribedu import classroom
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("Chromium was not found. Put it on PATH, or set CHROMIUM to its path.")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="module")
+def address(browser, tmp_path_factory):
+    with server(tmp_path_factory.mktemp("lab")) as printed:
+        yield printed
+
+
+@pytest.fixture(scope="module")
+def lab(browser, address):
+    return Lab(browser, address)
+
+
+def button(widget, name):
+    return widget.get_by_role("button", name=name, exact=True)
+
+
+def press(widget, *names):
+    for name in names:
+        button(widget, name).click()
+
+
+def test_the_course_opens_on_the_first_lesson_with_a_picture_and_a_token(lab, address):
+    expect(lab.notebook).to_contain_text("Start here")
+    expect(lab.notebook).to_contain_text("This is only a picture. Run the cell above")
+    expect(lab.notebook.locator(".jp-OutputArea")).not_to_contain_text(["model not found"])
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with pytest.raises(urllib.error.HTTPError, match="403") as refusal:
+        direct.open(address.split("/lab")[0] + "/api/contents")
+    refusal.value.close()
+
+
+def test_counter(lab):
+    counter = lab.run("00_start_here").first
+    press(counter, "ace of hearts", "two of hearts", "six of hearts", "nine of hearts")
+    expect(counter).to_contain_text("Now pick the starter")
+    press(counter, "king of clubs")
+    expect(counter).to_contain_text("Total 6")
+    counter.get_by_role("listitem").first.hover()
+    expect(counter.locator("[data-lit=true]")).to_have_count(2)
+    press(counter, "Crib")
+    expect(counter).to_contain_text("Total 2")
+    press(counter, "The perfect hand", "Swap the jack of spades with the starter")
+    expect(counter).to_contain_text("Total 28")
+    press(counter, "One step at a time", "Next")
+    expect(counter).to_contain_text("So far: 2")
+    press(counter, "One step at a time")
+    counter.get_by_role("textbox").fill("5H <i>6X</i>")
+    counter.get_by_role("textbox").press("Enter")
+    expect(counter.get_by_role("alert")).to_contain_text("'<i>6X<' is not a card")
+
+
+def test_counter_by_keyboard_fires_no_shortcut(lab):
+    counter = lab.run("01_counting_a_hand").first
+    press(counter, "Clear")
+    expect(counter).to_contain_text("Pick 4 cards")
+    cells = lab.notebook.locator(".jp-Cell").count()
+    button(counter, "ace of clubs").focus()
+    keys = "Enter ArrowRight Space d d ArrowDown Enter ArrowRight Enter x End Enter Tab d d b"
+    for key in keys.split():
+        lab.page.keyboard.press(key)
+    expect(counter).to_contain_text("Total 14")  # A♣ 2♣ 2♦ 3♦ K♠: 3 fifteens, a double run
+    expect(button(counter, "Hand")).to_be_focused()
+    assert lab.notebook.locator(".jp-Cell").count() == cells
+    counter.get_by_role("listitem").last.focus()
+    expect(counter.locator("[data-lit=true]")).to_have_count(3)
+
+
+def test_hand_stepper(lab):
+    stepper = lab.run("03_the_perfect_29").first
+    press(stepper, *["Next"] * 13)
+    expect(stepper).to_contain_text("So far: 16")
+    press(stepper, "Back")
+    expect(stepper).to_contain_text("So far: 14")
+    press(stepper, *["Next"] * 9)
+    expect(stepper).to_contain_text("Total 29")
+
+
+def test_explorer(lab):
+    explorer = lab.run("explore").first
+    press(explorer, "five of hearts", "5")
+    expect(explorer).to_contain_text('cb.distribution(starter="5")')
+    expect(explorer).to_contain_text("mean 6.704")
+    press(explorer, "Log")
+    explorer.get_by_role("button", name="Score 29:").click()
+    expect(explorer).to_contain_text("4 of 999,600 cases")
+
+
+def test_discard_trainer(lab):
+    trainer = lab.run("06_choosing_a_discard").first
+    press(trainer, "Clear", *(card.name for card in cb.parse_cards("2C 3D 7H 8S 8C KD")))
+    press(trainer, "Throw the two of clubs", "Throw the three of diamonds")
+    expect(trainer).to_contain_text("You are throwing")
+    expect(trainer.get_by_role("table")).to_have_count(0)
+    press(trainer, "Show the ranking")
+    expect(trainer).to_contain_text("Nothing beats")
+    press(trainer, "Pone", "Show the ranking")
+    expect(trainer).to_contain_text("The best throw is 2♣ and K♦")
+
+
+def test_drill_by_tapping_with_one_wrong_claim(lab):
+    drill = lab.run("practice").first
+    expect(drill.locator("[data-card]")).to_have_count(5)
+    cards = [
+        cb.Card.parse(c.get_attribute("data-card")) for c in drill.locator("[data-card]").all()
+    ]
+    press(drill, *(card.name for card in cards), "Fifteen")
+    expect(drill).to_contain_text(f"Those add up to {sum(card.value for card in cards)}")
+    count = cb.explain(cards[:4], cards[4])
+    for combination in count.combinations:
+        press(drill, *(card.name for card in combination.cards), "Fifteen")
+    press(drill, "That's all")
+    expect(drill).to_contain_text(f"Right: it scores {count.total}")
+    expect(drill).to_contain_text("0 of 1")
+    expect(button(drill, "Next hand")).to_be_focused()
+
+
+def test_pegging_and_the_board(lab):
+    widgets = lab.run("07_the_rest_of_the_deal")
+    expect(widgets).to_have_count(3)
+    trainer, _, endgame = widgets.all()
+    for name in ("four of clubs", "six of hearts", "five of spades"):
+        press(trainer, name)
+        expect(trainer).to_contain_text("How many points")
+        trainer.get_by_role("textbox").fill("0")
+        press(trainer, "Check")
+        expect(trainer).to_contain_text("Pick a card to lay")
+    expect(trainer).to_contain_text("Not 0. The 5♠ pegs 5")
+    press(endgame, *["Next"] * 10)
+    expect(endgame).to_contain_text("Pone reaches 121 and wins")
+    expect(endgame.get_by_title("dealer: hole 120")).to_be_visible()
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_a_worksheet_prints_one_page_for_each_student(browser, tmp_path, paper):
+    sheet, *_ = classroom.worksheet(tmp_path, seed=1, students=["Student 1", "Student 2"])
+    page = browser.new_page()
+    page.goto(sheet.as_uri())
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2

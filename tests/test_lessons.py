@@ -1,0 +1,88 @@
+"""What nbval cannot see: solutions, wrong answers, links, and what is saved in the files."""
+
+import re
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import nbformat
+import pytest
+
+import cribedu as cb
+from cribedu.practice._exercises import EXERCISES
+
+NOTEBOOKS = sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb"))
+LESSONS = [path for path in NOTEBOOKS if path.name[0].isdigit()]
+EXERCISE = re.compile(r'answer = \.\.\.\ncb\.check\("([\w-]+)", answer\)')
+
+
+def cells(path):
+    return nbformat.read(path, as_version=4).cells
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_every_solution_is_marked_correct(path, monkeypatch):
+    monkeypatch.setattr(plt, "show", plt.close)
+    namespace, unsolved, solved = {}, None, 0
+    for cell in cells(path):
+        if cell.cell_type == "code":
+            # nbval has run these checks, and nothing later depends on them.
+            exec(re.sub(r"(?m)^cb\.check_scorer\(.*", "", cell.source), namespace)
+            if exercise := EXERCISE.search(cell.source):
+                assert unsolved is None
+                unsolved = exercise[1]
+        elif "solution" in cell.metadata.get("tags", ()):
+            assert cell.source.startswith("<details>")
+            exec(re.search("```python\n(.*)```", cell.source, re.DOTALL)[1], namespace)
+            feedback = cb.check(unsolved, namespace["answer"])
+            assert feedback.correct, f"{unsolved}: {feedback}"
+            unsolved, solved = None, solved + 1
+    assert unsolved is None
+    assert 3 <= solved <= 5
+
+
+def test_every_exercise_is_set_once():
+    sources = [cell.source for path in NOTEBOOKS for cell in cells(path)]
+    assert sorted(EXERCISE.findall("\n".join(sources))) == sorted(EXERCISES)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_a_wrong_answer_gets_words_and_not_an_error(name):
+    assert not cb.check(name, ...).tried
+    for wrong in (99, "2C 4D 6H 8S | QC", "9D", "5H 9C", None, [1, 2], float("nan"), "1/0"):
+        feedback = cb.check(name, wrong)
+        assert (feedback.correct, feedback.tried) == (False, True)
+        assert len(feedback.message) > 20
+        assert "Subtotals" not in str(feedback)
+
+
+@pytest.mark.parametrize(
+    ("answer", "correct"),
+    [
+        ("1/46", True),
+        (0.0217, True),
+        ("2.17%", True),
+        (1 / 47, False),
+        (0.02, False),
+        (2.17, False),
+    ],
+)
+def test_a_probability_may_be_rounded_to_three_figures(answer, correct):
+    assert cb.check("chance-of-the-cut", answer).correct == correct
+
+
+def test_an_unknown_exercise():
+    with pytest.raises(cb.CribbageError, match="no exercise called 'nope'"):
+        cb.check("nope", 1)
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_the_saved_file_is_clean_and_its_links_work(path):
+    saved = path.read_text(encoding="utf-8")
+    assert not re.search(
+        r'(?i)nbval|widget-view|"widgets"|"stderr"|"ename"|/(tmp|home|Users)/', saved
+    )
+    assert all(cell.execution_count for cell in cells(path) if cell.cell_type == "code")
+    links = set(re.findall(r"\w+\.ipynb", saved))
+    assert links <= {other.name for other in NOTEBOOKS}
+    if path == NOTEBOOKS[0]:
+        assert len(links) == len(NOTEBOOKS) - 1
