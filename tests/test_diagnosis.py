@@ -121,7 +121,9 @@ def test_where_nothing_fits_it_offers_the_subtotals():
     assert "fifteens 16, pairs 12, runs 0, flush 0, nobs 1" in str(feedback)
 
 
-@pytest.mark.parametrize("answer", [12, 12.0, "12.0", "12,0", " 12 Points", "12pts.", "Twelve"])
+@pytest.mark.parametrize(
+    "answer", [12, 12.0, "12.0", "12,0", " 12 Points", "12pts.", "1.2E+01", "Twelve"]
+)
 def test_answers_as_people_write_them(answer):
     assert cb.diagnose("AC 2D 2H 3S", "9C", answer).correct
 

@@ -172,6 +172,11 @@ def test_files_that_are_refused(save, content, cause):
         classroom.mark(save(content()))
 
 
+def test_a_title_that_looks_like_a_header(save):
+    scored = classroom.score_file(save("Hands\nhand,starter\n5C 5D 5H JS,5S\n"))
+    assert ([count.total for count in scored], scored.problems) == ([29], ())
+
+
 def test_score_file_keeps_the_order_and_reports_bad_rows(save):
     scored = classroom.score_file(save("Cards\n5C,5D,5H,JS | 5S\n5C 5D\nAH 2H 6H 9H cut KC\n"))
     assert ([count.total for count in scored], scored.rows) == ([29, 6], (2, 4))

@@ -99,6 +99,9 @@ def test_names_stay_text_everywhere(tmp_path):
         ("Name\nStudent, 1\n", ["Student, 1"]),
         ("Year 8\nID;Pupil;Form\n7;Student 1;8B\n", ["Student 1"]),
         ("Surname,First name\n1,Student\n", ["Student 1"]),
+        ("Students\nName\nStudent 1\n", ["Student 1"]),
+        ("Students\nAutumn\nID;Name\n7;Student 1\n", ["Student 1"]),
+        ("name;form\nStudent, 3;8C\n", ["Student, 3"]),
         ("Surname,Name\n1,Student\n", ["Student 1"]),
     ],
 )

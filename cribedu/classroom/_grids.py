@@ -92,7 +92,7 @@ def tidy(text: str) -> str:
 
 def _decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
     known = encoding or next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    if not known and b"\0" in data:
+    if not known and data.count(0) > len(data) / 10:
         # UTF-16 with no byte-order mark: the zeros are the high halves of its ASCII.
         known = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
     try:
@@ -104,7 +104,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
             raise CribbageError(f"The file is not text in {known}. {_SAVE_AS}") from error
         return _decode_legacy(data)
     if "\0" in text:
-        raise CribbageError(f"The file is not text. {_SAVE_AS}")
+        raise CribbageError(f"The file is not text, or is damaged: it has NUL bytes. {_SAVE_AS}")
     return text, []
 
 

@@ -23,7 +23,7 @@ p { margin: 1.5mm 0 }
 .question { border: 1px solid #000; border-radius: 2mm; padding: 1.5mm 2.5mm; break-inside: avoid }
 .cards { display: flex; gap: 2mm; font-size: 8.5pt }
 .number { font-size: 12pt; font-weight: bold; min-width: 1.2em }
-.room { height: 16mm }
+.room { height: 22mm }
 .boxes { display: flex; justify-content: space-between; font-size: 8pt; text-align: center }
 .boxes span { width: 11.5mm; border-top: 1px solid #000 }
 .boxes .total { border-top-width: 3px; font-weight: bold }
@@ -41,10 +41,8 @@ def document(title: str, body: str) -> bytes:
 
 
 def worksheet_page(papers: Papers, about: str) -> bytes:
-    task = (
-        "Count each one, with its starter. Show your working. Check whether it is a hand or a crib."
-    )
-    return _page("Cribbage counting", f"{task} ({about})", papers, _question)
+    task = "Count each hand or crib with its starter, and show your working."
+    return _page("Cribbage counting", f"{task} {about}", papers, _question)
 
 
 def key_page(papers: Papers, about: str) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -113,12 +113,12 @@ class Source(NamedTuple):
         found = [
             Table(grid, header, list(self.notes))
             for grid in self.grids
-            if (header := next((row for row in _top(grid) if is_header(row.cells)), None))
+            if (header := _best_header(grid, is_header))
         ]
         if not found:
             return None
         if found[0].grid.separator:  # The right separator splits the header into the most.
-            return max(found, key=lambda table: len(table.header.cells))
+            return max(found, key=lambda table: (_fullness(table.header), -table.header.number))
         found[0].problems += [
             Problem(
                 other.header.number,
@@ -141,6 +141,26 @@ class Source(NamedTuple):
             f"Found no header row in {self.name}. It needs {wanted} "
             f"The nearest row has {quoted(', '.join(nearest), 120)}."
         )
+
+
+def _best_header(grid: Grid, is_header: Callable[[list[str]], bool]) -> Row | None:
+    """A title such as "Hands" can pass for a header, so the first match is not always right."""
+    top = list(_top(grid))
+    candidates = [
+        row
+        for row, below in zip_longest(top, top[1:])
+        if is_header(row.cells) and not (below and _is_title(row, below, is_header))
+    ]
+    wide = (row for row in candidates if _fullness(row)[1] > 1)
+    return next(wide, candidates[0] if candidates else None)
+
+
+def _is_title(row: Row, below: Row, is_header: Callable[[list[str]], bool]) -> bool:
+    return _fullness(row)[1] == 1 and is_header(below.cells)
+
+
+def _fullness(row: Row) -> tuple[int, int]:
+    return len(find_columns(row.cells)), sum(map(bool, row.cells))
 
 
 def _top(grid: Grid) -> Iterator[Row]:

@@ -7,7 +7,6 @@ from itertools import accumulate
 from typing import SupportsFloat
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from cribedu._words import one_in, percent
 from cribedu.errors import CribbageError
@@ -26,13 +25,13 @@ def distribution(data: Distribution, ax: Axes | None = None, *, log: bool = Fals
     if log:
         ax.bar(scores, [data[score] for score in scores], color=BLUE, log=True)
         ax.set_ylim(bottom=0.5)
-        ax.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        ax.yaxis.set_major_formatter("{x:,.0f}")
         ax.minorticks_off()
         top = max(data)
         finding = f"The top score, {top}, comes up {one_in(data.probability(top))}"
     else:
         ax.bar(scores, _percentages(data, scores), color=BLUE)
-        ax.yaxis.set_major_formatter(PercentFormatter(decimals=0))
+        ax.yaxis.set_major_formatter("{x:g}%")
         share = float(data.probability(data.mode))
         finding = f"The commonest score is {data.mode}, which comes up {share:.0%} of the time"
     if _mark_gaps(ax, [score for score in scores if not data[score]], scores):
@@ -46,7 +45,7 @@ def cumulative(data: Distribution, ax: Axes | None = None) -> Axes:
     scores = expect(data, Distribution, _SOURCE)._scores
     ax = axes(ax)
     ax.bar(scores, [100 * float(data.at_least(score)) for score in scores], color=BLUE)
-    ax.yaxis.set_major_formatter(PercentFormatter(decimals=0))
+    ax.yaxis.set_major_formatter("{x:g}%")
     _mark_gaps(ax, [], scores)
     rare = next((s for s in data if data.at_least(s) < Fraction(1, 20)), max(data))
     finding = f"A score of {rare} or more comes up {percent(data.at_least(rare))} of the time"
@@ -63,7 +62,7 @@ def hand_against_crib(hand: Distribution, crib: Distribution, ax: Axes | None = 
     ):
         places, label = [s + shift for s in scores], f"{name}, mean {float(data.mean):.3f}"
         ax.bar(places, _percentages(data, scores), 0.4, color=colour, hatch=hatch, label=label)
-    ax.yaxis.set_major_formatter(PercentFormatter(decimals=0))
+    ax.yaxis.set_major_formatter("{x:g}%")
     _mark_gaps(ax, [s for s in scores if not hand[s] and not crib[s]], scores)
     ax.legend(frameon=False, fontsize=11)
     gap = float(hand.mean - crib.mean)
@@ -112,7 +111,7 @@ def convergence(scores: Iterable[int], exact: SupportsFloat, ax: Axes | None = N
     ax.plot(range(1, len(means) + 1), means, color=GREEN, label="Mean of the deals so far")
     ax.axhline(target, color=INK, linestyle="--", label=f"Exact mean, {target:.3f}")
     ax.set_xscale("log")
-    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.grid(axis="y", alpha=0.3)
     ax.legend(frameon=False, fontsize=11)
     finding = f"After {len(means):,} deals, the simulation is off by {abs(means[-1] - target):.3f}"

@@ -10,6 +10,7 @@ from cribedu.errors import CribbageError
 _WORDS = {in_words(number).replace("-", " "): number for number in range(30)}
 _UNIT = re.compile(r"\s*(points?|pts?)?\s*[.!]?$")
 _NUMBER = re.compile(r"\+?(\d{1,4})([.,]0{1,2}|[.,]0{4,})?")  # "12,000" may be twelve thousand.
+_SCIENTIFIC = re.compile(r"\d([.,]\d+)?e\+0?[01]")  # As a spreadsheet may format it.
 
 
 def read_points(answer: object) -> int:
@@ -21,6 +22,8 @@ def read_points(answer: object) -> int:
         text = _UNIT.sub("", unicodedata.normalize("NFKC", answer).strip().lstrip("'").lower())
         if number := _NUMBER.fullmatch(text):
             return int(number[1])
+        if _SCIENTIFIC.fullmatch(text):
+            return read_points(float(text.replace(",", ".")))
         if (words := text.replace("-", " ")) in _WORDS:
             return _WORDS[words]
     raise CribbageError(
