@@ -5,18 +5,27 @@ Every time is the median of several runs. Memory figures need Linux or macOS.
 """
 
 import compileall
+import gc
+import itertools
 import random
+import re
 import statistics
 import subprocess
 import sys
 import time
+import tracemalloc
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import oracle
 from cribbage_scorer.cribbage_scorer import show_calc_score
+from jupyterlab_driver import Lab, chromium, find_chromium, server
 
 import cribedu as cb
+from cribedu.classroom._spreadsheets import to_csv, to_xlsx
+from cribedu.scoring import PARTS
 
-RUNS = 9
 RNG = random.Random(1)
 DEALS = [(cards[:4], cards[4]) for cards in (RNG.sample(cb.DECK, 5) for _ in range(20_000))]
 CONDITIONS = [
@@ -26,6 +35,23 @@ CONDITIONS = [
     "part='runs', crib=True",
     "excluding='AC 2D 3H'",  # The worst kind: no two suits are alike.
 ]
+FORMATS = {"csv": to_csv, "xlsx": to_xlsx}
+BUTTON = r'data-action="(\w+)" data-value="([^"]*)"'
+# Milliseconds from each click to the first frame after the widget has changed.
+TIME_CLICKS = """async (root) => {
+  const times = [];
+  for (const value of "5H 12 crib JS log 8 runs 5 hand 3 JS linear 7D 8C".split(" ")) {
+    const action = /^\\d+$/.test(value) ? "[data-action=score]" : "";
+    const changed = new Promise((done) =>
+      new MutationObserver(done).observe(root, { subtree: true, attributes: true }));
+    const start = performance.now();
+    root.querySelector(`button${action}[data-value="${value}"]`).click();
+    await changed;
+    await new Promise(requestAnimationFrame);
+    times.push(performance.now() - start);
+  }
+  return times;
+}"""
 # On Linux ru_maxrss is inherited from the parent process, so ask for this process's own peak.
 PEAK = """
 import resource, sys, time
@@ -49,7 +75,7 @@ def cold(work, setup="import cribedu as cb"):
     return [float(word) for word in done.stdout.split()]
 
 
-def peer_hands(measure):
+def peer_hands(measure, runs=9):
     """Time the peer next to every run, because a shared machine's speed drifts."""
     sample = DEALS[:2000]
     cases = [((s.rank, s.suit), [(c.rank, c.suit) for c in hand]) for hand, s in sample]
@@ -57,8 +83,8 @@ def peer_hands(measure):
     def peer():
         return seconds(lambda: [show_calc_score(s, hand) for s, hand in cases]) / len(cases)
 
-    runs = [(peer(), measure(), peer()) for _ in range(RUNS)]
-    return statistics.median(2 * ours / (before + after) for before, ours, after in runs)
+    times = [(peer(), measure(), peer()) for _ in range(runs)]
+    return statistics.median(2 * ours / (before + after) for before, ours, after in times)
 
 
 def report(work, result, target=""):
@@ -86,7 +112,76 @@ def memory():
     report("A process after distribution()", f"{cold('cb.distribution()')[1]:.0f} MB", "under 50")
 
 
+def growth(work, steps):
+    """Kilobytes still held at the end, of all that was allocated after the first tenth."""
+    for step in range(steps):
+        if step == steps // 10:
+            tracemalloc.start()
+        work()
+    gc.collect()
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    return f"{held / 1024:+.0f} KB"
+
+
+def flat_memory():
+    import matplotlib.pyplot as plt
+
+    def query():
+        cards, held = RNG.sample(cb.DECK, 7), RNG.randint(2, 4)
+        cb.distribution(holding=cards[:held], excluding=cards[held:], crib=RNG.random() < 0.5)
+
+    explorer = cb.widgets.DistributionExplorer()
+
+    def click():
+        action, value = RNG.choice(re.findall(BUTTON, explorer._markup))
+        explorer._receive(explorer, {"action": action, "value": value, "fields": {}}, [])
+
+    report("Memory kept over 10,000 different queries", growth(query, 10_000), "flat")
+    for crib, part in itertools.product((False, True), (*PARTS, None)):
+        explorer.crib, explorer.part = crib, part  # Fills the caches, which are of fixed size.
+    report("Memory kept over 500 clicks in the explorer", growth(click, 500), "flat")
+    report("  figures left open", str(len(plt.get_fignums())), "none")
+
+
+def marking(folder):
+    """Every row is a different hand, and a third are wrong, so no cache flatters the result."""
+    for rows, (suffix, encode) in itertools.product((300, 3000, 30_000), FORMATS.items()):
+        table = [("student", "question", "hand", "starter", "mode", "answer")]
+        for n in range(rows):
+            *hand, cut = RNG.sample(cb.DECK, 5)
+            answer = cb.score(hand, cut) + 2 * (n % 3 == 0)
+            cards = " ".join(card.code for card in hand)
+            table.append((f"Student {n // 10}", n % 10, cards, cut.code, "hand", answer))
+        path = folder / f"answers.{suffix}"
+        path.write_bytes(encode(table))
+        run = partial(cold, f"classroom.mark({str(path)!r})", "from cribedu import classroom")
+        each = peer_hands(lambda run=run: run()[0], runs=3) / rows
+        report(
+            f"mark, {rows:,} rows of {suffix}", f"{each:.0f} peer hands a row, {run()[1]:.0f} MB"
+        )
+
+
+def checking():
+    plain = seconds(lambda: cb.check_scorer(lambda h, s, crib: oracle.total(h, s, crib)))
+    report("check_scorer on a plain scorer", f"{plain:.1f} s", "a few seconds")
+
+
+def clicking(folder):
+    with server(folder) as address, chromium() as browser:
+        explorer = Lab(browser, address).run("explore").first
+        times = sorted(explorer.evaluate(TIME_CLICKS))
+    result = f"{statistics.median(times):.0f} ms, slowest {times[-1]:.0f}"
+    report("Click to redraw in the explorer, in JupyterLab", result, "about 333 ms")
+
+
 if __name__ == "__main__":
     compileall.compile_dir(cb.__path__[0], quiet=1)  # As pip does when it installs.
     speed()
     memory()
+    checking()
+    flat_memory()
+    with TemporaryDirectory() as scratch:
+        marking(Path(scratch))
+        if find_chromium():
+            clicking(Path(scratch))
