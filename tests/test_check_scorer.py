@@ -59,6 +59,7 @@ def test_a_wrong_scorer_gets_a_real_counterexample(scorer, mistake):
 def test_exceptions_and_non_numbers_are_feedback(scorer, words):
     report = cb.check_scorer(scorer)
     assert words in str(report)
+    assert report.failures == report.cases
     assert "<b>0" not in report._repr_html_()
 
 

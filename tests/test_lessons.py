@@ -61,6 +61,8 @@ def test_a_wrong_answer_gets_words_and_not_an_error(name):
         ("1/46", True),
         (0.0217, True),
         ("2.17%", True),
+        ("1 in 46", True),
+        (0.0218, False),
         (1 / 47, False),
         (0.02, False),
         (2.17, False),
@@ -68,6 +70,20 @@ def test_a_wrong_answer_gets_words_and_not_an_error(name):
 )
 def test_a_probability_may_be_rounded_to_three_figures(answer, correct):
     assert cb.check("chance-of-the-cut", answer).correct == correct
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("small-deck", "77,520", "Right"),
+        ("pairs", "8 points", "Right"),
+        ("twelve-or-more", 0.04, "more digits"),
+        ("mean-of-a-keep", cb.distribution(holding="5H 5S 9C QD"), ".mean"),
+        ("flush-and-nobs", "JS", "in your crib already"),
+    ],
+)
+def test_slips_of_form(name, answer, words):
+    assert words in cb.check(name, answer).message
 
 
 def test_an_unknown_exercise():

@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from cribedu._words import plural
+from cribedu._words import listed, plural
 from cribedu.classroom import ClassReport
 from cribedu.plots._style import BLUE, SKY, axes, expect, finish
 
@@ -25,7 +25,8 @@ def mistakes(report: ClassReport, ax: Axes | None = None) -> Axes:
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     if tallies:
         ax.legend(frameon=False, fontsize=11, loc="lower right", ncols=2)
-    finding = f"The likeliest mistake: {names[0]}" if names else "No known mistake was found"
+    tied = [name for name, t in zip(names, tallies, strict=True) if t[1:3] == tallies[0][1:3]]
+    finding = f"Teach again: {listed(tied[:3])}" if tied else "No known mistake was found"
     wrong = sum(student.answered - student.correct for student in report.students)
     about = f"{plural(wrong, 'wrong answer')} from {plural(len(report.students), 'student')}"
     return finish(ax, finding, about, "Wrong answers that the mistake would explain", "Mistake")

@@ -11,6 +11,7 @@ from typing import Any
 from cribedu._quick import score
 from cribedu.cards import RANKS, Card
 from cribedu.explanation import explain
+from cribedu.notation import parse_card, parse_cards
 from cribedu.odds import distribution
 from cribedu.pegging import peg
 from cribedu.practice._diagnosis import Feedback
@@ -20,7 +21,10 @@ _DISCARD_DEAL = "5H 5S 7C 8D 9C QD"
 
 
 def _flush_and_nobs(starter: Any) -> Feedback:
-    count = explain("2S 4S 8S JS", starter, crib=True)
+    crib, cut = parse_cards("2S 4S 8S JS"), parse_card(starter)
+    if cut in crib:
+        return verdict(False, f"{cut} is in your crib already, so it cannot be the starter.")
+    count = explain(crib, cut, crib=True)
     hint = f"With {count.starter}, the flush scores {count.flush} and nobs {count.nobs}."
     return verdict(bool(count.flush and count.nobs), f"{hint} Think about its suit.")
 
@@ -38,7 +42,8 @@ EXERCISES: dict[str, Marker] = {
     # 00_start_here
     "read-the-total": number(
         lambda: score("6H 7C 8D 8S | 9H"),
-        "Press Clear in the counter, click those five cards, and look for the word Total.",
+        "Press Clear, click those five cards, and look for the word Total. "
+        "If it is hidden, turn off One step at a time.",
     ),
     "swap-the-jack": number(
         lambda: score("5C 5D 5H 5S | JS"),
@@ -47,18 +52,21 @@ EXERCISES: dict[str, Marker] = {
     ),
     "make-twelve": show(
         lambda count: count.total == 12,
-        "Change one card at a time in the counter. Three of a kind is a good start.",
+        "That scores {total}. Change one card at a time in the counter. Try several kings.",
     ),
     # 01_counting_a_hand
     "fifteens": number(
         lambda: explain("2C 3D 5H TS | KC").fifteens,
         "Try each two cards, then each three. The 10 and the king are different cards.",
-        {4: "There are four fifteens, if that is what you found, but each is worth 2 points."},
+        {4: "Is that fifteens, or points? Each is worth 2. And have you tried sets of three?"},
     ),
     "pairs": number(
         lambda: explain("9C 9D 9H 4S | 4C").pairs,
         "How many different pairs can you pick from three nines? Each pair scores 2.",
-        {5: "Three of a kind is not worth 3. Count the pairs inside it."},
+        {
+            5: "Three of a kind is not worth 3. Count the pairs inside it.",
+            6: "That is right for the nines. The starter counts too.",
+        },
     ),
     "runs": number(
         lambda: explain("6C 7D 7H 8S | 8C").runs,
@@ -83,10 +91,10 @@ EXERCISES: dict[str, Marker] = {
     ),
     "another-29": show(
         lambda count: count.total == 29 and count.starter == Card(5, "H"),
-        "The starter must be 5♥. Which jack goes with it, and which fives are left?",
+        "That scores {total}. The starter must be 5♥. Which jack goes with it, and which fives are left?",
     ),
     "make-23": show(
-        lambda count: count.total == 23, "The table of best hands by shape has a row that helps."
+        lambda count: count.total == 23, "That scores {total}. Look at the table in Step 2."
     ),
     "chance-of-the-cut": number(
         lambda: distribution(holding="5C 5D 5H JS", excluding="2C 9D").probability(29),
@@ -109,7 +117,7 @@ EXERCISES: dict[str, Marker] = {
     ),
     "lost-in-the-crib": number(
         lambda: distribution(part="flush")[4],
-        "Choose a suit, then four of its 13 cards, then a starter of another suit.",
+        "Which one rule differs? List the choices that you make to build such a case.",
     ),
     # 05_expected_points
     "pairs-in-six": number(
@@ -122,7 +130,7 @@ EXERCISES: dict[str, Marker] = {
     ),
     "worst-starter": rank(
         lambda: min(RANKS, key=lambda starter: distribution(starter=starter).mean),
-        "Look for the shortest bar in the plot of starters. Which card joins the fewest runs?",
+        "Look for the shortest bar in the plot of starters.",
     ),
     "patterns-of-four": number(
         lambda: len(list(combinations_with_replacement(RANKS, 4))),
@@ -134,11 +142,13 @@ EXERCISES: dict[str, Marker] = {
         lambda: distribution(holding="5H 5S 9C QD", excluding="7C 8D").mean,
         "Use holding for the four that you keep, and excluding for the two that you threw.",
     ),
-    "throw-as-dealer": throw(_DISCARD_DEAL, "The crib is yours, so feed it.", dealer=True),
+    "throw-as-dealer": throw(
+        _DISCARD_DEAL, "The crib is yours. Which cards will do most there?", dealer=True
+    ),
     "throw-as-pone": throw(_DISCARD_DEAL, "The crib counts against you.", dealer=False),
-    "need-twelve": number(
-        lambda: distribution(holding="5H 7C 8D 9C", excluding="5S QD").at_least(12),
-        "Count the starters that give 12 or more, out of the 46 that you have not seen.",
+    "need-nine": number(
+        lambda: distribution(holding="5H 7C 8D 9C", excluding="5S QD").at_least(9),
+        "Count the starters that give 9 or more, out of the 46 that you have not seen.",
     ),
     # 07_the_rest_of_the_deal
     "peg-a-run": _pegged(
@@ -167,6 +177,7 @@ EXERCISES: dict[str, Marker] = {
     "catch-the-scorer": show(
         lambda count: count.starter.rank == 11,
         "On that hand, the faulty function is right. When does it see a jack that it should not?",
+        "it counts the starter as nobs, and so gives 1 for a hand that should get 0.",
     ),
     "your-own-scorer": scorer(None),
 }

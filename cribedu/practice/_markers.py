@@ -1,23 +1,22 @@
 """Ways to mark an exercise. Each gives a function from a learner's answer to feedback."""
 
+import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from numbers import Real
 from typing import Any, TypeAlias
 
 from cribedu._words import quoted
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, explain
 from cribedu.notation import parse_exactly, parse_ranks_or_cards
-from cribedu.odds import discards
-from cribedu.odds._discards import ASSUMPTIONS
+from cribedu.odds import Distribution, discards
 from cribedu.practice._answers import read_points
 from cribedu.practice._diagnosis import Feedback, diagnose_count
 from cribedu.practice._scorer_check import check_scorer
 
 Marker: TypeAlias = Callable[[Any], Feedback]
-_CLOSE_ENOUGH = Fraction(1, 200)  # The most that rounding to three figures can change a number.
 
 
 def verdict(correct: bool, hint: str) -> Feedback:
@@ -44,39 +43,49 @@ def number(
 
     def mark(answer: Any) -> Feedback:
         given, right = _read_number(answer), solve()
-        slack = abs(right) * _CLOSE_ENOUGH if isinstance(right, Fraction) else 0
-        rounded = isinstance(answer, float) or "." in str(answer)
-        if abs(given - right) <= (slack if rounded else 0):
+        if given == right:
             return verdict(True, "")
-        if slack and abs(given - 100 * right) <= 100 * slack:
-            return verdict(False, "That looks like a percentage. Divide it by 100.")
+        if isinstance(right, Fraction):
+            if _rounded(given, 3) == _rounded(right, 3):
+                return verdict(True, "")
+            if float(given) in (_rounded(right, 1), _rounded(right, 2)):
+                return verdict(False, "That is close. Give more digits, or the calculation itself.")
+            if _rounded(given / 100, 2) == _rounded(right, 2):
+                return verdict(False, "That looks like a percentage. Divide it by 100.")
         return verdict(False, next((h for n, h in (traps or {}).items() if n == given), hint))
 
     return mark
 
 
+def _rounded(value: Fraction, figures: int) -> float:
+    return float(f"{float(value):.{figures}g}")
+
+
 def _read_number(answer: Any) -> Fraction:
-    text = str(answer).strip()
-    if isinstance(answer, Real | str) and len(text) < 60 and "e+" not in text.lower():
-        try:
-            if "e" not in text.lower() or isinstance(answer, float):
-                return Fraction(text[:-1]) / 100 if text.endswith("%") else Fraction(text)
-        except (ValueError, ZeroDivisionError):
-            pass
+    """Read a number in any form that the lessons write one: 0.25, 1/4, 25%, 1 in 4 or 1,200."""
+    if isinstance(answer, Distribution):
+        raise CribbageError(
+            "That is a whole distribution. Ask it for one number, with .mean or .at_least(...)."
+        )
+    text = re.sub(r"(?<=\d),(?=\d{3})", "", str(answer).strip()).replace(" in ", "/")
+    with suppress(ValueError, ZeroDivisionError):
+        if re.fullmatch(r"[-\d./]{1,40}(e-\d\d)?%?", text):
+            return Fraction(text[:-1]) / 100 if text.endswith("%") else Fraction(text)
+        return Fraction(read_points(answer))
     raise CribbageError(
-        f"{quoted(text)} is not one number. Write it with no commas, like 1200, 0.25 or 1/4."
+        f"{quoted(str(answer))} is not one number. Write it like 1200, 0.25 or 1 / 4, with no commas."
     )
 
 
-def show(test: Callable[[Explanation], bool], hint: str) -> Marker:
-    """Any hand and starter that pass a test."""
+def show(test: Callable[[Explanation], bool], hint: str, praise: str = "{spoken}.") -> Marker:
+    """Any hand and starter that pass a test. The messages may use {total} and {spoken}."""
 
     def mark(answer: Any) -> Feedback:
         found = isinstance(answer, tuple) and len(answer) == 2  # As `find_hands` gives them.
         count = explain(*answer) if found else explain(answer)
         if test(count):
-            return Feedback(True, f"Right: {count.spoken}.")
-        return verdict(False, f"That hand scores {count.total}. {hint}")
+            return Feedback(True, f"Right: {praise.format(spoken=count.spoken)}")
+        return verdict(False, hint.format(total=count.total))
 
     return mark
 
@@ -99,7 +108,9 @@ def throw(deal: str, hint: str, *, dealer: bool) -> Marker:
         for choice in choices:
             if set(choice.toss) == set(toss):
                 cost = float(choices[0].net - choice.net)
-                return verdict(not cost, f"That costs {cost:.2f} on average. {hint} {ASSUMPTIONS}")
+                advice = "That is very close." if cost < 0.1 else hint
+                loss = f"On this lesson's assumptions, it costs {cost:.2f} points on average."
+                return verdict(not cost, f"{loss} {advice}")
         raise CribbageError(f"Throw two of the cards that were dealt: {deal}.")
 
     return mark
@@ -107,6 +118,8 @@ def throw(deal: str, hint: str, *, dealer: bool) -> Marker:
 
 def scorer(part: str | None) -> Marker:
     def mark(answer: Any) -> Feedback:
+        if not callable(answer):
+            raise CribbageError("Give the name of your function, with no brackets or quotes.")
         report = check_scorer(answer, part=part)
         return Feedback(report.passed, report._message)
 

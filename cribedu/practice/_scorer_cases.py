@@ -29,7 +29,7 @@ class Case(NamedTuple):
 @cache
 def all_cases() -> tuple[Case, ...]:
     rng = Random(0)
-    return (*_suit_cases(rng), *_flush_cases(rng), *_rank_cases(rng))
+    return tuple(dict.fromkeys((*_suit_cases(rng), *_flush_cases(rng), *_rank_cases(rng))))
 
 
 def _rank_cases(rng: Random) -> Iterator[Case]:
