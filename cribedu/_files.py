@@ -31,5 +31,5 @@ def write_new(contents: Mapping[Path, bytes]) -> None:
     except OSError as error:
         for ours in created:
             ours.unlink()
-        cause = "part of that path is a file" if path.parent.is_file() else error.strerror
+        cause = "part of that path is a file" if os.path.isfile(path.parent) else error.strerror
         raise CribbageError(f"Cannot write {path}: {cause}.") from error

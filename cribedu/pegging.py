@@ -98,6 +98,8 @@ def peg(cards: CardsLike | Iterable[int], *, last: bool = False) -> Plays:
     >>> peg("4 6 5")[-1]
     <Play: 5 makes 15, fifteen for 2, a run of three for 3>
     """
+    if isinstance(cards, set | frozenset):
+        raise CribbageError("A set has no order. Give the cards as they were laid, like '4 6 5'.")
     laid = parse_ranks_or_cards(cards)
     last = _flag("last", last)
     if not laid:

@@ -35,7 +35,7 @@ def test_the_cases_cover_every_pattern_in_both_modes_and_in_any_order():
         (lambda h, s, crib: cb.score(h, s), "four-card-crib-flush"),
         (lambda h, s, crib: cb.score(h, s, crib=crib) + 2 * (s.rank == 11), "heels-in-the-show"),
         (lambda h, s, crib: cb.score(h, s, crib=crib) + (h[0].rank > h[1].rank), None),
-        (lambda h, s, crib: min(cb.score(h, s, crib=crib), 24), None),
+        (lambda h, s, crib: min(cb.score(h, s, crib=crib), 29 if crib else 28), "missed-nobs"),
     ],
 )
 def test_a_wrong_scorer_gets_a_real_counterexample(scorer, mistake):

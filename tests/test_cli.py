@@ -43,6 +43,7 @@ def test_the_last_of_five_is_the_starter_and_the_output_says_so(run):
         ("discard 2C 3D --pone", "6 cards"),
         ("peg K Q J 2", "31"),
         ("worksheet --topic heels --out w", "multiple-runs"),
+        ("lessons " + "x" * 300, "Cannot write"),
         ("worksheet --hands 0 --out w", "from 1 to"),
     ],
 )

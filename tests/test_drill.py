@@ -64,6 +64,7 @@ def test_mixed_goes_through_every_topic():
         ("7C 8D 9H TS | 2C", "run", "7C 8D TS", "gap"),
         ("7C 8D 9H 9S | 2C", "run", "7C 8D 9H 9S", "one card of each rank"),
         ("QC KD AH 9S | 2C", "run", "QC KD AH", "ace is low"),
+        ("7C KD AH 9S | 2C", "run", "7C KD AH", "gap"),
         ("QC KD AH 9S | 2C", "pair", "QC KD", "same rank"),
         ("9C 9D 9H AS | 2C", "pair", "9C 9D 9H", "two cards, not 3"),
         ("2H 4H 6H 8C | KH", "flush", "2H 4H 6H KH", "all four"),

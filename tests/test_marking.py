@@ -162,6 +162,8 @@ def bomb():
         (lambda: LONG[:1], "no answers"),
         (lambda: [row[:5] for row in LONG], "no header row"),
         (lambda: [["name", "hand", "total", "score"], ["a", "b", 1, 2]], "'total' and 'score'"),
+        (lambda: "name,hand,answer,Student answer\na,b,1,2", "could each be the answer"),
+        (lambda: "name,hand,answer,Crib turn\na,b,1,yes", "'Crib turn'"),
         (lambda: b"PK\x03\x04 cut short", "not a readable"),
         (lambda: b"\xd0\xcf\x11\xe0", r"old \.xls"),
         (lambda: bytes(100), "not text"),
@@ -172,8 +174,51 @@ def test_files_that_are_refused(save, content, cause):
         classroom.mark(save(content()))
 
 
-def test_a_title_that_looks_like_a_header(save):
-    scored = classroom.score_file(save("Hands\nhand,starter\n5C 5D 5H JS,5S\n"))
+HEARTS = "AH 2H 6H 9H"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"name,hand,starter,Crib or hand,answer\nS,{HEARTS},KC,crib,2", (1, 1, 1)),
+        (f"name,hand,cut,Answer (correct),Student answer\nS,{HEARTS},KC,6,4", (0, 1, 1)),
+        (f"Student #,Name,Hand #,Cards,Cut,Total\n17,S,1,{HEARTS},KC,6", (1, 1, 1)),
+        (f'name,hand,cut,answer,note\nS,{HEARTS},KC,6,"two\nlines, fine"', (1, 1, 1)),
+        ("Name,5C5D5HJS + 5S,5 ♣ 5 ♦ 5 ♥ 5 ♠ cut J ♠\nS,29,28", (2, 2, 2)),
+        (f"Name,Q1 Type it in the box: {HEARTS} | KC\nS,6", (1, 1, 1)),
+        (f"Name,Q1a: {HEARTS} | KC,Q1b: Count this crib hand: {HEARTS} | KC\nS,6,2", (2, 2, 2)),
+        (f"Name,1.1: {HEARTS} | KC,Hand 3 (crib): {HEARTS} | KC\nS,6,2", (2, 2, 2)),
+    ],
+)
+def test_headings_that_are_easy_to_misread(save, text, expected):
+    report = classroom.mark(save(text))
+    assert (marks(report), report.problems) == ([("S", *expected)], ())
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "cause"),
+    [
+        (f"name,hand,cut,Which,answer\nS,{HEARTS},KC,crib,2", [2], "'mode'"),
+        (f"Name,Q1 (not a crib): {HEARTS} | KC\nS,6", [1], "hand or a crib"),
+        (f"S,{HEARTS},KC,6\nname,hand,cut,answer\nT,{HEARTS},KC,6", [1], "above the header"),
+        (f'name,hand,cut,answer,note\nS,{HEARTS},KC,6,"\nT,{HEARTS},KC,6,"', [2, 3], "quotation"),
+    ],
+)
+def test_nothing_is_guessed_or_dropped_in_silence(save, text, rows, cause):
+    problems = classroom.mark(save(text)).problems
+    assert ([problem.row for problem in problems], cause in problems[0].message) == (rows, True)
+
+
+def test_a_far_off_cell_that_is_only_formatted(save):
+    book, data = openpyxl.load_workbook(io.BytesIO(as_workbook(LONG))), io.BytesIO()
+    book.worksheets[1]["XFD1"].number_format = "0.0"
+    book.save(data)
+    assert marks(classroom.mark(save(data.getvalue()))) == MARKS
+
+
+@pytest.mark.parametrize("title", ["Hands", "Hands,Week 3"])
+def test_a_title_that_looks_like_a_header(save, title):
+    scored = classroom.score_file(save(f"{title}\nhand,starter\n5C 5D 5H JS,5S\n"))
     assert ([count.total for count in scored], scored.problems) == ([29], ())
 
 

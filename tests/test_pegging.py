@@ -46,6 +46,7 @@ def test_every_card_has_its_count_and_reason():
         ("5H 5H", "twice"),
         ("", "No cards"),
         ("4 11", "11"),
+        ({"4", "6"}, "no order"),
         ("4H S", "no rank"),
     ],
 )

@@ -102,9 +102,14 @@ def test_names_stay_text_everywhere(tmp_path):
         ("Students\nName\nStudent 1\n", ["Student 1"]),
         ("Students\nAutumn\nID;Name\n7;Student 1\n", ["Student 1"]),
         ("name;form\nStudent, 3;8C\n", ["Student, 3"]),
+        ("Name (Last, First)\nOne, Student\n", ["One, Student"]),
+        ("Name:,Teacher 1\nStudent,Class\nStudent 1,7B\n", ["Student 1"]),
+        ("Student,First name,Last name\n1001,Student,1\n", ["Student 1"]),
+        ("Name,1,2,3\nStudent 1,,,\n", ["Student 1"]),
         ("Surname,Name\n1,Student\n", ["Student 1"]),
     ],
 )
+@pytest.mark.filterwarnings("ignore:Taken as a title")
 def test_class_lists(tmp_path, text, names):
     (tmp_path / "class.csv").write_text(text)
     *_, answers = classroom.worksheet(tmp_path, hands=1, students=tmp_path / "class.csv")
@@ -124,3 +129,14 @@ def test_class_lists_that_are_refused(tmp_path, text, cause):
     (tmp_path / "class.csv").write_text(text)
     with pytest.raises(cb.CribbageError, match=cause):
         classroom.worksheet(tmp_path, students=tmp_path / "class.csv")
+
+
+def test_what_is_taken_for_a_title_is_said(tmp_path):
+    (tmp_path / "class.txt").write_text("Student 1\nStudent\nStudent 3\n")
+    with pytest.warns(UserWarning, match="title.*'Student 1'"):
+        classroom.worksheet(tmp_path, hands=1, students=tmp_path / "class.txt")
+
+
+def test_a_missing_name_in_a_list(tmp_path):
+    with pytest.raises(cb.CribbageError, match="none missing"):
+        classroom.worksheet(tmp_path, students=["Student 1", float("nan")])

@@ -24,6 +24,7 @@ HEADER_ROWS = 50
 ONE_COLUMN = "\x1f"
 """A separator that no file uses, so that each line is one cell."""
 
+_MAX_LINES_IN_ROW = 50  # Bounds the search for a closing quotation mark.
 _SAVE_AS = "Save it as CSV UTF-8 or as .xlsx."
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -125,17 +126,24 @@ def _text_rows(lines: list[str], separator: str) -> Iterator[Row]:
     """A stray quotation mark spoils only its own line: reading goes on from the next."""
     place = number = 0
     while place < len(lines):
-        rest = map(lines.__getitem__, range(place, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-        start = place
+        number += 1
+        ahead = lines[place : place + (_MAX_LINES_IN_ROW if '"' in lines[place] else 1)]
+        reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=True)
         try:
-            for cells in reader:
-                place, number = start + reader.line_num, number + 1
-                if any(cells):
-                    yield _row(number, cells)
+            cells = next(reader)
         except csv.Error:
-            yield _broken_line(number + 1, lines[place], separator)
-            place, number = place + 1, number + 1
+            cells = None
+        # Two stray marks, such as dittos, make one legal cell of all the rows between them.
+        swallowed = cells and any(
+            line.partition('"')[0].count(separator) >= len(cells) - 1 > 1
+            for line in ahead[1 : reader.line_num]
+        )
+        if cells is None or swallowed:
+            yield _broken_line(number, lines[place], separator)
+            place += 1
+        else:
+            yield _row(number, cells)
+            place += reader.line_num
 
 
 def _broken_line(number: int, line: str, separator: str) -> Row:
@@ -189,8 +197,11 @@ def _sheet_rows(sheet: Any, formulas: Any) -> Iterator[Row]:
         for number, views in enumerate(zip(*(s.values for s in sources), strict=True), 1):
             if number > 2**20:
                 raise ValueError("more rows than a sheet can have")
-            if any(views):
-                pairs = zip(views[0], views[-1], strict=True)
+            if (blanks := views[-1].count(None)) < len(views[-1]):
+                # Cells that are only formatted can make a row thousands wide.
+                narrow = views[-1][:MAX_COLUMNS]
+                fits = len(narrow) - narrow.count(None) == len(views[-1]) - blanks
+                pairs = zip(views[0], narrow if fits else views[-1], strict=False)
                 yield _row(number, (_cell_text(b if a is None else a) for a, b in pairs))
     except CribbageError:
         raise

@@ -1,5 +1,6 @@
 """Read the hand in a row of a table, and score a whole table of them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,6 +24,7 @@ _YES_OR_NO = (
     | dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "1,0", "x", "✓"), True)
     | dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "0,0"), False)
 )
+_NAME_THE_MODE = "If it tells hands from cribs, call the column 'mode' or 'is_crib'."
 _explain = lru_cache(maxsize=4096)(explain)  # A class often shares its questions.
 
 
@@ -46,6 +48,10 @@ def read_hand(table: Table, row: Row) -> Explanation:
 
 
 def _read_mode(table: Table, row: Row) -> bool:
+    if table.roles.isdisjoint({"mode", "is_crib"}):
+        for index in table.spare:
+            if row.cells[index].casefold() == "crib":
+                raise CellError(table.header.cells[index], f"This says crib. {_NAME_THE_MODE}")
     said = set()
     for role, meanings, wanted in (
         ("mode", _MODES, "hand or crib"),
@@ -61,7 +67,12 @@ def _read_mode(table: Table, row: Row) -> bool:
     return True in said
 
 
-def refuse_a_fifth_card(table: Table) -> None:
+def refuse_doubtful_columns(table: Table) -> None:
+    """Ignoring one of these as an extra column would give wrong scores in silence."""
+    if table.roles.isdisjoint({"mode", "is_crib"}):
+        for heading in (table.header.cells[index] for index in table.spare):
+            if re.search("crib(?!bage)", heading, re.IGNORECASE):
+                raise CribbageError(f"What is the column {quoted(heading)}? {_NAME_THE_MODE}")
     if "card5" in table.roles:
         raise CribbageError(
             f"There is a column {quoted(table.heading('card5'))}, but a hand is four cards. "
@@ -112,7 +123,7 @@ def score_file(file: PathLike, *, encoding: str | None = None) -> ScoredFile:
         lambda cells: has_cards(set(find_columns(cells))),
         "a column 'hand' (or 'card1' to 'card4'), and usually 'starter' and 'mode'.",
     )
-    refuse_a_fifth_card(table)
+    refuse_doubtful_columns(table)
     counts = {}
     for row in table.rows():
         with table.reporting(row):

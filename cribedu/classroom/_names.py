@@ -4,27 +4,36 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 from os import PathLike as OsPathLike
 
 from cribedu._files import PathLike
-from cribedu._words import quoted
+from cribedu._words import listed, quoted
 from cribedu.classroom._columns import find_columns, has_names
 from cribedu.classroom._grids import Row, tidy
 from cribedu.classroom._spreadsheets import unguarded
 from cribedu.classroom._table import CellError, Source, Table
 from cribedu.errors import CribbageError
 
+_ALSO_NAMES = {"first", "last", "student", "pupil"}
+_OTHER_HEADINGS = {"", "#", "class", "email", "form", "grade", "group", "id", "number", "year"}
+
 
 def read_name(table: Table, row: Row) -> str:
-    roles = ["student"] if "student" in table.roles else ["first name", "last name"]
-    if table.heading("student").casefold() == "name" and table.roles & {"first name", "last name"}:
-        # Beside "Surname", a plain "Name" is the other half.
-        halves = {"first name", "last name"} - table.roles
-        roles = [("student" if r in halves else r) for r in ("first name", "last name")]
+    roles = _name_roles(table)
     name = " ".join(filter(None, (unguarded(table.cell(row, role)) for role in roles)))
     if not name:
         raise CellError(max(map(table.heading, roles)), "There is no name.")
     return name
+
+
+def _name_roles(table: Table) -> list[str]:
+    halves = ["first name", "last name"]
+    if "student" not in table.roles or table.roles.issuperset(halves):
+        return halves
+    if table.heading("student").casefold() == "name":  # Beside "Surname", it is the other half.
+        return list(dict.fromkeys(half if half in table.roles else "student" for half in halves))
+    return ["student"]
 
 
 def class_list(students: PathLike | Iterable[str], encoding: str | None) -> list[str]:
@@ -32,7 +41,10 @@ def class_list(students: PathLike | Iterable[str], encoding: str | None) -> list
     if isinstance(students, str | OsPathLike):
         names = _names_in(Source.open(students, encoding))
     else:
-        names = [tidy(str(name)) for name in students]
+        given = list(students)
+        if hasattr(students, "columns") or not all(isinstance(name, str) for name in given):
+            raise CribbageError("students must be a file, or a list of names with none missing.")
+        names = [tidy(name) for name in given]
     if not names or not all(names):
         raise CribbageError("The class list is empty, or has a blank name.")
     name, times = Counter(names).most_common(1)[0]
@@ -54,12 +66,16 @@ def _names_in(source: Source) -> list[str]:
 
 def _is_header(cells: list[str]) -> bool:
     """A list may have no header, so take care not to mistake "Last, Sam" for one."""
-    words = {cell.casefold() for cell in cells}
-    might_be_a_name = len(words & {"first", "last"}) == 1 or any(map(str.isdigit, cells))
-    return has_names(set(find_columns(cells))) and not might_be_a_name
+    words = {cell.casefold().strip("()") for cell in cells}
+    roles = set(find_columns(cells))
+    might_be_a_name = len(cells) == 2 and len(roles) == 1 and bool(words & _ALSO_NAMES)
+    return has_names(roles) and not (might_be_a_name and words.isdisjoint(_OTHER_HEADINGS))
 
 
 def _column_of_names(table: Table) -> list[str]:
+    above = takewhile(lambda row: row.number < table.header.number, table.grid.rows())
+    if titles := [quoted(" ".join(row.cells).strip()) for row in above if any(row.cells)]:
+        table.notes.append(f"Taken as a title, being above the header: {listed(titles)}.")
     names = []
     for row in table.rows():
         with table.reporting(row):
@@ -71,7 +87,9 @@ def _column_of_names(table: Table) -> list[str]:
 
 def _lines_of_names(source: Source) -> list[str]:
     """With no header there must be just one column, though "Last, First" is one name."""
-    sheets = [grid for grid in source.grids if grid.sheet]
+    sheets = [grid for grid in source.grids if grid.sheet and any(grid.rows())]
+    if len(sheets) > 1:
+        raise CribbageError(f"{source.name} has several sheets. Put 'name' above the names.")
     names: list[str] = []
     for grid in sheets or [grid for grid in source.grids if grid.separator == "\t"]:
         for row in grid.rows():

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cribedu._files import PathLike
-from cribedu.classroom._columns import find_columns, has_cards, has_names
+from cribedu.classroom._columns import find_columns, has_cards, has_names, mentions_cards
 from cribedu.classroom._grids import Row
-from cribedu.classroom._hands import read_hand, refuse_a_fifth_card
+from cribedu.classroom._hands import read_hand, refuse_doubtful_columns
 from cribedu.classroom._names import read_name
 from cribedu.classroom._spreadsheets import unguarded
 from cribedu.classroom._table import Source, Table, blame
@@ -15,10 +15,10 @@ from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, explain
 from cribedu.practice._answers import read_points
 
-_LABEL = re.compile(
-    r"(?:q|question)[\s_]*(\d{1,4})(?!\d)[\s_]*[.):-]?|(\d{1,4})\s*[.):]", re.IGNORECASE
-)
-_MODE = re.compile(r"(?<![a-z])(?:(crib|box)|hand)(?![a-z])", re.IGNORECASE)
+_NUMBER = r"(\d{1,4}(?:\.\d{1,2}(?=[\s:)])|[a-z](?=[:)]))?)(?!\d)"  # 1, 1.2 or 1b
+_LABEL = re.compile(rf"(?:q|question)[\s_]*{_NUMBER}[\s_]*[.):-]?|{_NUMBER}\s*[.):]", re.IGNORECASE)
+_CRIB = re.compile(r"(?<![a-z])cribs?(?![a-z])|\(box\)", re.IGNORECASE)
+_MODE = re.compile(rf"{_CRIB.pattern}|\bhand\b", re.IGNORECASE)
 _CARD = re.compile(r"(?<![a-z])(?:10|[2-9ajqkt])[cdhs♣♦♥♠?](?![a-z])", re.IGNORECASE)
 # Quiz forms add these beside each question.
 _EXTRA = re.compile(r"^(points|feedback) - |\[(score|feedback)\]$", re.IGNORECASE)
@@ -57,7 +57,7 @@ def _is_long(roles: set[str]) -> bool:
 
 
 def _is_question(heading: str) -> bool:
-    looks_so = _LABEL.match(heading) or len(_CARD.findall(heading)) > 2 or "|" in heading
+    looks_so = _LABEL.match(heading) or mentions_cards(heading) or "|" in heading
     return bool(looks_so) and not _EXTRA.search(heading)
 
 
@@ -71,7 +71,7 @@ def _named_rows(table: Table) -> Iterator[tuple[str, Row]]:
 
 
 def _by_row(table: Table) -> Iterator[Response]:
-    refuse_a_fifth_card(table)
+    refuse_doubtful_columns(table)
     column = table.heading("answer")
     for student, row in _named_rows(table):
         cards = None
@@ -90,7 +90,7 @@ def _by_column(table: Table) -> Iterator[Response]:
             with table.reporting(table.header), blame(heading):
                 cards = _cards_in(heading)
             number = _LABEL.match(heading)
-            label = str(int(number[1] or number[2])) if number else _describe(cards, index + 1)
+            label = _label(number[1] or number[2]) if number else _describe(cards, index + 1)
             questions.append((index, heading, label, cards))
     for student, row in _named_rows(table):
         for index, heading, label, cards in questions:
@@ -104,14 +104,14 @@ def _cards_in(heading: str) -> Explanation:
         raise CribbageError(
             "Its suits have turned into question marks. Save the original as CSV UTF-8."
         )
-    modes = {bool(match[1]) for match in _MODE.finditer(heading)}
-    if len(modes) > 1:
-        raise CribbageError("It says both hand and crib. Keep just one of those words.")
+    crib = bool(_CRIB.search(heading))
+    if crib and re.search(r"\b(not|non|or)\b|n['’]t\b", heading, re.IGNORECASE):
+        raise CribbageError("Is this a hand or a crib? Use the word 'crib' only for a crib.")
     label = _LABEL.match(heading)
     wording, colon, cards = heading[label.end() if label else 0 :].partition(":")
     if _CARD.search(wording):
         cards = wording + colon + cards
-    return explain(_MODE.sub(" ", cards if colon else wording).rstrip("? "), crib=True in modes)
+    return explain(_MODE.sub(" ", cards if colon else wording).rstrip("? "), crib=crib)
 
 
 def _label(text: str) -> str:

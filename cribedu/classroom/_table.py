@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from cribedu._files import PathLike
-from cribedu._words import quoted
-from cribedu.classroom._columns import ambiguous, find_columns
+from cribedu._words import listed, quoted
+from cribedu.classroom._columns import ambiguous, find_columns, mentions_cards, preferred, role_of
 from cribedu.classroom._grids import HEADER_ROWS, Grid, Row, read_grids
 from cribedu.errors import CribbageError
 
@@ -49,7 +49,17 @@ class Table:
     problems: list[Problem] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._columns = find_columns(self.header.cells)
+        headings = self.header.cells
+        self._columns = find_columns(headings)
+        self.spare = [i for i in range(len(headings)) if not role_of(headings[i])]
+        """The columns that have no role."""
+        for role, indexes in self._columns.items():
+            best = self._columns[role] = preferred(role, headings, indexes)
+            if len(best) == 1 < len(indexes):
+                others = listed((quoted(headings[i]) for i in indexes if i not in best), "or")
+                self.notes.append(
+                    f"The {role} is read from {quoted(headings[best[0]])}, not {others}."
+                )
 
     @property
     def roles(self) -> set[str]:
@@ -73,9 +83,15 @@ class Table:
         """The rows under the header, padded to its width. Broken ones become problems."""
         width = len(self.header.cells)
         for row in self.grid.rows():
-            if row.number <= self.header.number or not any(row.cells):
+            if row.number == self.header.number or not any(row.cells):
                 continue
-            if row.fault:
+            if row.number < self.header.number:
+                if _looks_like_data(row, self.header):
+                    message = (
+                        f"It is above the header, in row {self.header.number}, so was not read."
+                    )
+                    self.problems.append(Problem(row.number, "", message))
+            elif row.fault:
                 self.problems.append(Problem(row.number, "", row.fault))
             elif row.cells == self.header.cells:
                 self.notes.append(f"Row {row.number} repeats the header, and was passed over.")
@@ -128,6 +144,12 @@ class Source(NamedTuple):
             )
             for other in found[1:]
         ]
+        with_tables = [table.grid for table in found]
+        found[0].notes += [
+            f"The sheet {quoted(grid.sheet)} has no header row, and was not read."
+            for grid in self.grids
+            if grid not in with_tables and any(_top(grid))
+        ]
         return found[0]
 
     def require(self, is_header: Callable[[list[str]], bool], wanted: str) -> Table:
@@ -145,18 +167,20 @@ class Source(NamedTuple):
 
 def _best_header(grid: Grid, is_header: Callable[[list[str]], bool]) -> Row | None:
     """A title such as "Hands" can pass for a header, so the first match is not always right."""
-    top = list(_top(grid))
-    candidates = [
-        row
-        for row, below in zip_longest(top, top[1:])
-        if is_header(row.cells) and not (below and _is_title(row, below, is_header))
-    ]
-    wide = (row for row in candidates if _fullness(row)[1] > 1)
-    return next(wide, candidates[0] if candidates else None)
+    headers = {row.number: row for row in _top(grid) if is_header(row.cells)}
+
+    def merit(row: Row) -> tuple[int, bool, bool]:
+        roles, cells = _fullness(row)
+        below = headers.get(row.number + 1)
+        return roles, cells > 1, below is None or below.cells == row.cells
+
+    return max(headers.values(), key=merit, default=None)
 
 
-def _is_title(row: Row, below: Row, is_header: Callable[[list[str]], bool]) -> bool:
-    return _fullness(row)[1] == 1 and is_header(below.cells)
+def _looks_like_data(row: Row, header: Row) -> bool:
+    """Tell a title from a row that was sorted above the header."""
+    as_full = _fullness(row)[1] >= max(_fullness(header)[1] - 1, 3)
+    return (as_full and any(map(str.isdigit, row.cells))) or any(map(mentions_cards, row.cells))
 
 
 def _fullness(row: Row) -> tuple[int, int]:

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from cribedu._words import plural
-from cribedu.cards import ACE, JACK, KING, SUIT_NAMES, Cards
+from cribedu.cards import JACK, KING, SUIT_NAMES, Cards
 from cribedu.explanation import Explanation, addition
 from cribedu.practice._mistakes import Mistake, of_kind
-from cribedu.scoring import Combination, Kind, is_run, same_suit
+from cribedu.scoring import Combination, Kind, consecutive, is_run, same_suit
 
 
 class Refusal(NamedTuple):
@@ -66,7 +66,7 @@ def _not_run(cards: Cards) -> Refusal:
         return Refusal("That is part of a longer run.", Mistake.COUNTED_SHORTER_RUNS)
     if len(ranks) < len(cards):
         return Refusal("A run has one card of each rank. Claim each way of making it by itself.")
-    if {KING, ACE} <= ranks:
+    if consecutive([rank + KING if rank < 7 else rank for rank in ranks]):  # Round the corner.
         return Refusal("The ace is low, so it does not follow a king.", Mistake.ACE_HIGH_RUN)
     return Refusal("There is a gap in those ranks.")
 

@@ -91,7 +91,7 @@ EXERCISES: dict[str, Marker] = {
     ),
     "another-29": show(
         lambda count: count.total == 29 and count.starter == Card(5, "H"),
-        "That scores {total}. The starter must be 5♥. Which jack goes with it, and which fives are left?",
+        "That scores {total}. The starter must be 5♥. Which jack goes with it?",
     ),
     "make-23": show(
         lambda count: count.total == 23, "That scores {total}. Look at the table in Step 2."

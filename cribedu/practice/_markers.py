@@ -73,7 +73,7 @@ def _read_number(answer: Any) -> Fraction:
             return Fraction(text[:-1]) / 100 if text.endswith("%") else Fraction(text)
         return Fraction(read_points(answer))
     raise CribbageError(
-        f"{quoted(str(answer))} is not one number. Write it like 1200, 0.25 or 1 / 4, with no commas."
+        f"{quoted(str(answer))} is not one number. Write it like 1200, 0.25 or 1 / 4."
     )
 
 

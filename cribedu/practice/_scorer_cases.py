@@ -17,6 +17,7 @@ _JACK_LAYOUTS = [
     (JACK, JACK, 2, 6, 8),
     (2, 4, 6, 8, JACK),
     (JACK, 2, 6, 8, JACK),
+    (5, 5, 5, JACK, 5),  # And the 29.
 ]
 
 
