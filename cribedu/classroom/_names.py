@@ -16,7 +16,7 @@ from cribedu.classroom._table import CellError, Source, Table
 from cribedu.errors import CribbageError
 
 _ALSO_NAMES = {"first", "last", "student", "pupil"}
-_OTHER_HEADINGS = {"", "#", "class", "email", "form", "grade", "group", "id", "number", "year"}
+_OTHER_HEADINGS = {"", "#", "class", "email", "form", "grade", "group", "id", "name", "year"}
 
 
 def read_name(table: Table, row: Row) -> str:
@@ -68,7 +68,7 @@ def _is_header(cells: list[str]) -> bool:
     """A list may have no header, so take care not to mistake "Last, Sam" for one."""
     words = {cell.casefold().strip("()") for cell in cells}
     roles = set(find_columns(cells))
-    might_be_a_name = len(cells) == 2 and len(roles) == 1 and bool(words & _ALSO_NAMES)
+    might_be_a_name = len(cells) == 2 and words & _ALSO_NAMES and words != {"first", "last"}
     return has_names(roles) and not (might_be_a_name and words.isdisjoint(_OTHER_HEADINGS))
 
 
