@@ -33,8 +33,8 @@ def axes(ax: Axes | None, height: float = 4.8) -> Axes:
 
 def finish(ax: Axes, finding: str, about: str, xlabel: str, ylabel: str) -> Axes:
     """Title the figure with its finding, and say underneath what was counted."""
-    width = max(int(ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 10.5), 20)
-    about = fill(about, width * 7 // 5)
+    width = max(int(ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 9), 20)
+    about = fill(about, width * 8 // 5)
     ax.set_title(
         fill(finding, width), fontsize=14, fontweight="bold", pad=25 + 13 * about.count("\n")
     )

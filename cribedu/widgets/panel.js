@@ -112,7 +112,9 @@ function render({ model, el }) {
   });
   root.addEventListener("keydown", (event) => {
     event.stopPropagation();
-    if (event.key === "Enter" && event.target.dataset.enter) send(event.target.dataset.enter);
+    // Out of habit, Shift+Enter means "next cell". It must not press a button by surprise.
+    if (event.key === "Enter" && event.shiftKey) event.preventDefault();
+    else if (event.key === "Enter" && event.target.dataset.enter) send(event.target.dataset.enter);
     else moveByArrow(event);
   });
   root.addEventListener("focusin", ({ target }) => {
