@@ -1,7 +1,7 @@
 """Write files without ever replacing one."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
@@ -9,6 +9,13 @@ from cribedu._words import listed
 from cribedu.errors import CribbageError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def checked_suffix(path: Path, allowed: Collection[str]) -> str:
+    suffix = path.suffix.lower()
+    if suffix not in allowed:
+        raise CribbageError(f"The name {path.name} must end in {listed(allowed, 'or')}.")
+    return suffix
 
 
 def refuse_existing(paths: Iterable[Path]) -> None:

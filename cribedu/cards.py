@@ -115,5 +115,10 @@ def codes(cards: tuple[Card, ...]) -> str:
     return " ".join(card.code for card in cards)
 
 
+def toggled(cards: tuple[Card, ...], card: Card) -> Cards:
+    """Take the card out if it is there, and otherwise add it at the end."""
+    return Cards(c for c in cards if c != card) if card in cards else Cards((*cards, card))
+
+
 DECK = Cards(Card(rank, suit) for suit in SUITS for rank in RANKS)
 """Clubs, diamonds, hearts, then spades, each from ace to king."""

@@ -113,10 +113,3 @@ class Lab:
         self.wait_for_kernel()
         self.command("notebook:run-all-cells")
         return self.notebook.locator(".cribedu")
-
-    def theme(self, name):
-        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        self.page.wait_for_selector(
-            f"body[data-jp-theme-name='JupyterLab {name}']", state="attached"
-        )
-        self.page.wait_for_selector("#jupyterlab-splash", state="detached")

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cribedu._files import PathLike, write_new
-from cribedu._words import listed, plural, text_table
+from cribedu._files import PathLike, checked_suffix, write_new
+from cribedu._words import plural, text_table
 from cribedu.classroom._pages import document
 from cribedu.classroom._spreadsheets import to_csv, to_xlsx
 from cribedu.classroom._table import Problem
 from cribedu.display._cards import card_table
 from cribedu.display._html import ORANGE, aside, callout, framed, line
-from cribedu.errors import CribbageError
 from cribedu.practice._mistakes import MISREADINGS, Mistake
 
 _MOST_SHOWN = 5
@@ -113,9 +112,7 @@ class ClassReport:
             ".json": lambda: json.dumps(self.to_dict(), indent=2).encode(),
         }
         path = Path(file)
-        if path.suffix.lower() not in formats:
-            raise CribbageError(f"The name {path.name} must end in {listed(formats, 'or')}.")
-        write_new({path: formats[path.suffix.lower()]()})
+        write_new({path: formats[checked_suffix(path, formats)]()})
 
     def _marks(self) -> list[Sequence[object]]:
         rows = [(s.name, s.correct, s.answered, s.questions) for s in self.students]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cribedu._files import PathLike
+from cribedu.cards import Cards
 from cribedu.classroom._columns import find_columns, has_cards, has_names, mentions_cards
 from cribedu.classroom._grids import Row
 from cribedu.classroom._hands import read_hand, refuse_doubtful_columns
@@ -124,7 +125,7 @@ def _describe(cards: Explanation | None, place: int) -> str:
     """The label of a question that has no number."""
     if cards is None:
         return f"unreadable ({place})"
-    return f"{cards._mode} {' '.join(map(str, sorted(cards.hand)))} | {cards.starter}"
+    return f"{cards._mode} {Cards(sorted(cards.hand))} | {cards.starter}"
 
 
 def _answer(table: Table, row: Row, column: str, text: str) -> int | None:

@@ -51,6 +51,7 @@ class Table:
     def __post_init__(self) -> None:
         headings = self.header.cells
         self._columns = find_columns(headings)
+        self.roles = set(self._columns)
         self.spare = [i for i in range(len(headings)) if not role_of(headings[i])]
         """The columns that have no role."""
         for role, indexes in self._columns.items():
@@ -60,10 +61,6 @@ class Table:
                 self.notes.append(
                     f"The {role} is read from {quoted(headings[best[0]])}, not {others}."
                 )
-
-    @property
-    def roles(self) -> set[str]:
-        return set(self._columns)
 
     def column(self, role: str) -> int | None:
         indexes = self._columns.get(role, [])

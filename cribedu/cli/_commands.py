@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cribedu import _course, classroom, odds, pegging
-from cribedu._files import write_new
+from cribedu._files import checked_suffix, write_new
 from cribedu._words import plural
 from cribedu.cli._output import say, say_json, warn
 from cribedu.errors import CribbageError
@@ -79,9 +79,7 @@ def _summary(data: odds.Distribution) -> dict[str, object]:
 
 
 def _save_plot(data: odds.Distribution, path: Path) -> None:
-    kind = path.suffix.lower().lstrip(".")
-    if kind not in ("png", "svg", "pdf"):
-        raise CribbageError(f"The name {path.name} must end in .png, .svg or .pdf.")
+    kind = checked_suffix(path, (".png", ".svg", ".pdf")).lstrip(".")
     from matplotlib.figure import Figure
 
     from cribedu import plots

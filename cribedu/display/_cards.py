@@ -64,6 +64,12 @@ def empty_slot() -> str:
     return span("", f"display:inline-block;{_SIZE};border:2px dashed #999;vertical-align:top")
 
 
+def in_slots(drawn: Iterable[str], slots: int) -> list[str]:
+    """Drawn cards, and an empty slot for each that is still to come."""
+    cards = list(drawn)
+    return cards + [empty_slot()] * (slots - len(cards))
+
+
 def chip(card: Card | Rank, picked: bool = True) -> str:
     """A small card for use in a line. One that is not picked is only a faint outline."""
     look = (
@@ -101,7 +107,7 @@ def spread(held: Iterable[str], starter: str, crib: bool) -> str:
 
 
 def show(hand: Sequence[Card], starter: Card | None, crib: bool) -> str:
-    held = [*map(face, hand), *[empty_slot()] * (4 - len(hand))]
+    held = in_slots(map(face, hand), 4)
     return spread(held, face(starter) if starter else empty_slot(), crib)
 
 

@@ -40,6 +40,13 @@ class Discards(Shown, tuple[Discard, ...]):
 
     __slots__ = ()
 
+    def _throwing(self, toss: Cards) -> Discard:
+        return next(choice for choice in self if set(choice.toss) == set(toss))
+
+    def _cost(self, choice: Discard) -> Fraction:
+        """The points that a choice gives up on average, against the best."""
+        return self[0].net - choice.net
+
     @property
     def _heading(self) -> str:
         if self[0]._dealer:

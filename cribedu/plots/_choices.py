@@ -7,7 +7,16 @@ from matplotlib.axes import Axes
 
 from cribedu._quick import score
 from cribedu._words import listed
-from cribedu.cards import RANK_LABELS, RANK_NAMES, RANKS, SUIT_NAMES, SUIT_SYMBOLS, SUITS, Card
+from cribedu.cards import (
+    RANK_LABELS,
+    RANK_NAMES,
+    RANKS,
+    SUIT_NAMES,
+    SUIT_SYMBOLS,
+    SUITS,
+    Card,
+    Cards,
+)
 from cribedu.errors import CribbageError
 from cribedu.notation import CardsLike, parse_exactly
 from cribedu.odds import Discard, Distribution
@@ -78,5 +87,5 @@ def discards(choices: Sequence[Discard], ax: Axes | None = None) -> Axes:
     best = ranked[0]
     who, sign = ("the dealer", "+") if best._dealer else ("pone", "−")
     finding = f"As {who}, throw {listed(best.toss)}, for a net mean of {nets[0]:.2f}"
-    about = f"Dealt {' '.join(map(str, sorted((*best.keep, *best.toss))))}. {ASSUMPTIONS}"
+    about = f"Dealt {Cards(sorted((*best.keep, *best.toss)))}. {ASSUMPTIONS}"
     return finish(ax, finding, about, f"Points: hand {sign} crib", "Cards thrown")

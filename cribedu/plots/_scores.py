@@ -12,7 +12,19 @@ from cribedu._words import one_in, percent
 from cribedu.errors import CribbageError
 from cribedu.odds import Distribution
 from cribedu.odds._patterns import PatternRow
-from cribedu.plots._style import BLUE, GREEN, INK, ORANGE, PINK, RED, SKY, axes, expect, finish
+from cribedu.plots._style import (
+    BLUE,
+    GREEN,
+    INK,
+    ORANGE,
+    PINK,
+    RED,
+    SKY,
+    axes,
+    expect,
+    finish,
+    inches_wide,
+)
 from cribedu.scoring import PARTS
 
 _SOURCE = "the result of cb.distribution()"
@@ -129,7 +141,7 @@ def _about(data: Distribution) -> str:
 
 def _mark_gaps(ax: Axes, gaps: Sequence[int], scores: range) -> bool:
     """Lay out the score axis, with a cross on each impossible score. Say if there were any."""
-    narrow = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi < len(scores) / 5
+    narrow = inches_wide(ax) < len(scores) / 5
     ax.set_xticks(scores[::5] if narrow else scores)
     ax.set_xlim(-0.8, len(scores) - 0.2)
     ax.grid(axis="y", alpha=0.3)

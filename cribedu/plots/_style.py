@@ -31,9 +31,13 @@ def axes(ax: Axes | None, height: float = 4.8) -> Axes:
     return ax
 
 
+def inches_wide(ax: Axes) -> float:
+    return ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
+
+
 def finish(ax: Axes, finding: str, about: str, xlabel: str, ylabel: str) -> Axes:
     """Title the figure with its finding, and say underneath what was counted."""
-    width = max(int(ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 9), 20)
+    width = max(int(inches_wide(ax) * 9), 20)
     about = fill(about, width * 8 // 5)
     ax.set_title(
         fill(finding, width), fontsize=14, fontweight="bold", pad=25 + 13 * about.count("\n")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from cribedu._words import listed, plural
-from cribedu.cards import Card, Cards
+from cribedu.cards import Card, Cards, toggled
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, reason
 from cribedu.practice._answers import read_points
@@ -67,8 +67,7 @@ class DrillState:
     def tap(self, card: Card) -> "DrillState":
         if self.done or card not in (*self.count.hand, self.count.starter):
             return self
-        others = tuple(other for other in self.tapped if other != card)
-        return replace(self, tapped=others if card in self.tapped else (*others, card))
+        return replace(self, tapped=toggled(self.tapped, card))
 
     def claim(self, kind: Kind) -> "DrillState":
         if not self.tapped:

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from cribedu._words import quoted
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, explain
-from cribedu.notation import parse_exactly, parse_ranks_or_cards
+from cribedu.notation import parse_cards, parse_exactly, parse_ranks_or_cards
 from cribedu.odds import Distribution, discards
 from cribedu.practice._answers import read_points
 from cribedu.practice._diagnosis import Feedback, diagnose_count
@@ -104,14 +104,14 @@ def throw(deal: str, hint: str, *, dealer: bool) -> Marker:
     """The best two cards to throw, or any that tie with them."""
 
     def mark(answer: Any) -> Feedback:
-        toss, choices = parse_exactly(answer, 2, "A throw"), discards(deal, dealer=dealer)
-        for choice in choices:
-            if set(choice.toss) == set(toss):
-                cost = float(choices[0].net - choice.net)
-                advice = "That is very close." if cost < 0.1 else hint
-                loss = f"On this lesson's assumptions, it costs {cost:.2f} points on average."
-                return verdict(not cost, f"{loss} {advice}")
-        raise CribbageError(f"Throw two of the cards that were dealt: {deal}.")
+        toss = parse_exactly(answer, 2, "A throw")
+        if not set(toss) <= set(parse_cards(deal)):
+            raise CribbageError(f"Throw two of the cards that were dealt: {deal}.")
+        choices = discards(deal, dealer=dealer)
+        cost = float(choices._cost(choices._throwing(toss)))
+        advice = "That is very close." if cost < 0.1 else hint
+        loss = f"On this lesson's assumptions, it costs {cost:.2f} points on average."
+        return verdict(not cost, f"{loss} {advice}")
 
     return mark
 

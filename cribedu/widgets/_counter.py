@@ -102,8 +102,7 @@ def _slots(state: CounterState) -> str:
         label = f"Swap the {card.name} with the starter"
         return ui.button("Swap", "swap", card.code, enabled=bool(state.starter), aria_label=label)
 
-    held = [ui.box("stack", slot(card), swap(card)) for card in state.hand]
-    held += [_cards.empty_slot()] * (4 - len(held))
+    held = _cards.in_slots((ui.box("stack", slot(card), swap(card)) for card in state.hand), 4)
     starter = slot(state.starter) if state.starter else _cards.empty_slot()
     return _cards.spread(held, starter, state.crib)
 

@@ -1,10 +1,11 @@
 """What the hand counter holds, and how clicks change it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
 
 from cribedu._words import plural
-from cribedu.cards import DECK, Card, Cards
+from cribedu.cards import DECK, Card, Cards, toggled
 from cribedu.errors import CribbageError, _flag
 from cribedu.explanation import Explanation, explain
 from cribedu.notation import CardsLike, parse_card, parse_show, split_starter
@@ -12,7 +13,7 @@ from cribedu.notation import CardsLike, parse_card, parse_show, split_starter
 _EMPTY = Cards()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CounterState:
     hand: Cards = _EMPTY
     starter: Card | None = None
@@ -20,7 +21,7 @@ class CounterState:
     revealed: int | None = None
     """How many steps of the count are on show, or None for all at once."""
 
-    @property
+    @cached_property
     def explanation(self) -> Explanation | None:
         if len(self.hand) < 4 or self.starter is None:
             return None
@@ -44,10 +45,8 @@ class CounterState:
         """Clear a picked card. Otherwise fill the hand, then the starter."""
         if card == self.starter:
             return self._holding(self.hand, None)
-        if card in self.hand:
-            return self._holding(Cards(held for held in self.hand if held != card), self.starter)
-        if len(self.hand) < 4:
-            return self._holding(Cards((*self.hand, card)), self.starter)
+        if card in self.hand or len(self.hand) < 4:
+            return self._holding(toggled(self.hand, card), self.starter)
         if self.starter is None:
             return self._holding(self.hand, card)
         raise CribbageError("All five cards are chosen. Click one to put it back, or press Clear.")

@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from cribedu._words import one_in, percent
-from cribedu.cards import RANK_LABELS, RANKS, Card, Cards, Rank
+from cribedu.cards import RANK_CODES, RANK_LABELS, RANKS, Card, Cards, Rank, toggled
 from cribedu.display import _bars, _cards
 from cribedu.display._html import aside, div, line, row
 from cribedu.errors import CribbageError, _flag, _whole_number
@@ -52,7 +52,7 @@ class ExplorerState:
         if card == self.starter:
             return self.asking(starter=None)
         if card in self.holding:
-            return self.asking(holding=[held for held in self.holding if held != card])
+            return self.asking(holding=toggled(self.holding, card))
         if self.picking_starter or (len(self.holding) == 4 and self.starter is None):
             return self.asking(starter=card)
         if len(self.holding) == 4:
@@ -152,7 +152,7 @@ class DistributionExplorer(Panel[ExplorerState]):
 
 def _settings(state: ExplorerState) -> str:
     targets = {"held": "Held cards", "starter": "The starter"}
-    ranks = {"": "Any"} | {Rank(rank).code: RANK_LABELS[rank] for rank in RANKS}
+    ranks = {"": "Any"} | {RANK_CODES[rank]: RANK_LABELS[rank] for rank in RANKS}
     parts = {"": "All points"} | {part: part.capitalize() for part in PARTS}
     scales = {"linear": "Linear", "log": "Log"}
     target = "starter" if state.picking_starter else "held"

@@ -74,8 +74,7 @@ class HandStepper(_Stepper[_HandPosition]):
         cards = (*count.hand, count.starter)[: state.step]
         steps = count._steps[: max(state.step - 5, 0)]
         lit = () if finished else steps[-1].combination.cards if steps else cards[-1:]
-        drawn = [ui.still_card(card, card in lit) for card in cards]
-        *held, starter = drawn + [_cards.empty_slot()] * (5 - len(drawn))
+        *held, starter = _cards.in_slots((ui.still_card(card, card in lit) for card in cards), 5)
         if finished:
             caption = _counts.total(count) + _counts.remarks(count)
         elif steps:

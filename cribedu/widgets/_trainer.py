@@ -6,7 +6,7 @@ from functools import cached_property
 from random import Random
 
 from cribedu._words import listed, plural
-from cribedu.cards import DECK, Card, Cards
+from cribedu.cards import DECK, Card, Cards, toggled
 from cribedu.display import _cards, _counts
 from cribedu.display._html import aside, line
 from cribedu.errors import CribbageError, _flag
@@ -30,11 +30,11 @@ class TrainerState:
 
     @property
     def choice(self) -> Discard:
-        return next(choice for choice in self.ranking if set(choice.toss) == set(self.toss))
+        return self.ranking._throwing(self.toss)
 
     @property
     def cost(self) -> Fraction | None:
-        return self.ranking[0].net - self.choice.net if self.revealed else None
+        return self.ranking._cost(self.choice) if self.revealed else None
 
     def with_deal(self, cards: CardsLike) -> "TrainerState":
         deal = parse_cards(cards)
@@ -59,10 +59,6 @@ class TrainerState:
         return replace(self, revealed=True)
 
 
-def _toggled(cards: Cards, card: Card) -> list[Card]:
-    return [other for other in cards if other != card] if card in cards else [*cards, card]
-
-
 class DiscardTrainer(Panel[TrainerState]):
     """Pick or deal six cards, choose two to throw, and only then see the ranking.
 
@@ -81,9 +77,9 @@ class DiscardTrainer(Panel[TrainerState]):
     def _apply(self, state: TrainerState, event: Event) -> TrainerState:
         match event.action:
             case "pick":
-                return state.with_deal(_toggled(state.deal, Card.parse(event.value)))
+                return state.with_deal(toggled(state.deal, Card.parse(event.value)))
             case "throw":
-                return state.with_toss(_toggled(state.toss, Card.parse(event.value)))
+                return state.with_toss(toggled(state.toss, Card.parse(event.value)))
             case "seat":
                 return state.with_dealer(event.value == "dealer")
             case "deal":
@@ -127,7 +123,7 @@ class DiscardTrainer(Panel[TrainerState]):
 
 def _six(cards: list[str], dealer: bool) -> str:
     label = "You deal, so the crib is yours" if dealer else "You are pone: the crib is not yours"
-    return _cards.labelled(label, cards + [_cards.empty_slot()] * (6 - len(cards)))
+    return _cards.labelled(label, _cards.in_slots(cards, 6))
 
 
 def _prompt(state: TrainerState) -> str:
@@ -150,9 +146,9 @@ def _verdict(state: TrainerState) -> str:
 
 def _ranking(state: TrainerState) -> str:
     header, *rows = state.ranking._table
-    best, yours = state.ranking[0].net, state.choice
+    ranking, yours = state.ranking, state.choice
     table = [("", *header, "Cost")] + [
-        ("You ▶" if choice is yours else "", *cells, f"{float(best - choice.net):.3f}")
+        ("You ▶" if choice is yours else "", *cells, f"{float(ranking._cost(choice)):.3f}")
         for choice, cells in zip(state.ranking, rows, strict=True)
     ]
     return line(state.ranking._heading) + _cards.card_table(table, 3) + aside(ASSUMPTIONS)
