@@ -8,12 +8,20 @@ from hypothesis import settings
 from jupyterlab_driver import chromium, find_chromium
 from playwright.sync_api import expect
 
+from cribedu.practice import log
+
 expect.set_options(timeout=30_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 matplotlib.use("Agg")
+
+
+@pytest.fixture(autouse=True)
+def no_log_is_left_open():
+    yield
+    log.keep_in(None)
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ import re
 import sys
 from pathlib import Path
 
-PACKAGES = ["", ".odds", ".practice", ".classroom", ".plots", ".widgets", ".cli"]
+PACKAGES = ["", ".odds", ".game", ".practice", ".classroom", ".plots", ".widgets", ".cli"]
 MODULES = [".cards", ".errors", ".notation", ".scoring", ".explanation", ".pegging"]
 
 

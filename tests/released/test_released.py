@@ -13,13 +13,19 @@ import snapshot
 
 import cribedu as cb
 
-RELEASE = json.loads((Path(__file__).parent / "14f54f2.json").read_bytes())
+RELEASES = {
+    file.stem: json.loads(file.read_bytes()) for file in Path(__file__).parent.glob("*.json")
+}
 
 
-@pytest.mark.parametrize("path", RELEASE["names"])
-def test_a_released_name_is_as_it_was(path):
+def every(part):
+    return [(release, key) for release in sorted(RELEASES) for key in RELEASES[release][part]]
+
+
+@pytest.mark.parametrize(("release", "path"), every("names"))
+def test_a_released_name_is_as_it_was(release, path):
     module, name = path.split(":")
-    then = RELEASE["names"][path]
+    then = RELEASES[release]["names"][path]
     now = snapshot.describe(getattr(importlib.import_module(module), name))
     assert then.keys() <= now.keys()
     assert set(then.get("members", ())) <= set(now.get("members", ()))
@@ -29,18 +35,16 @@ def test_a_released_name_is_as_it_was(path):
     assert all(default is not None for _, _, default in new[len(old) :])
 
 
-def test_released_flags_remain():
-    now = snapshot.flags()
-    assert {c: set(flags) - set(now[c]) for c, flags in RELEASE["flags"].items()} == {
-        command: set() for command in RELEASE["flags"]
-    }
+@pytest.mark.parametrize(("release", "command"), every("flags"))
+def test_released_flags_remain(release, command):
+    assert set(RELEASES[release]["flags"][command]) <= set(snapshot.flags()[command])
 
 
-@pytest.mark.parametrize("lesson", RELEASE["lessons"])
-def test_a_released_lesson_runs_and_its_solutions_pass(lesson, monkeypatch):
+@pytest.mark.parametrize(("release", "lesson"), every("lessons"))
+def test_a_released_lesson_runs_and_its_solutions_pass(release, lesson, monkeypatch):
     monkeypatch.setattr(plt, "show", plt.close)
     namespace, exercise = {}, None
-    for kind, source in RELEASE["lessons"][lesson]:
+    for kind, source in RELEASES[release]["lessons"][lesson]:
         exec(source, namespace)
         if kind == "solution":
             assert cb.check(exercise, namespace["answer"]).correct
