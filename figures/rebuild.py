@@ -42,5 +42,5 @@ if __name__ == "__main__":
         plt.savefig(HERE / f"{name}.png", dpi=120, metadata={"Software": None})
         plt.close()
         print(f"Wrote {name}.png")
-    screenshot = HERE.parent / "tests" / "screenshot.py"
-    sys.exit(subprocess.call([sys.executable, screenshot, HERE]))
+    screenshots = [sys.executable, "-m", "tests.scripts.screenshot", str(HERE)]
+    sys.exit(subprocess.call(screenshots, cwd=HERE.parent))

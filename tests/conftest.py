@@ -1,14 +1,14 @@
-import csv
-import io
 import os
 
 import matplotlib
 import pytest
 from hypothesis import settings
-from jupyterlab_driver import chromium, find_chromium
 from playwright.sync_api import expect
 
+from cribedu.course.progress import FileLog
 from cribedu.practice import log
+from tests.support.class_files import as_text
+from tests.support.jupyterlab_driver import chromium, find_chromium
 
 expect.set_options(timeout=30_000)
 
@@ -18,10 +18,25 @@ settings.load_profile("seeded")
 matplotlib.use("Agg")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Whatever needs Chromium, or Pyodide from npm, is behind the marker `browser`."""
+    for item in items:
+        if {"browser", "downloads"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker("browser")
+
+
 @pytest.fixture(autouse=True)
 def no_log_is_left_open():
     yield
     log.keep_in(None)
+
+
+@pytest.fixture
+def file_log(tmp_path):
+    """Keep progress, as `cribedu lab` does."""
+    log.keep_in(FileLog(tmp_path / "my-progress.jsonl"))
+    return log.current()
 
 
 @pytest.fixture(scope="session")
@@ -48,14 +63,8 @@ def save(tmp_path):
 
     def write(content):
         path = tmp_path / "file"
-        content = _as_csv(content) if isinstance(content, list) else content
+        content = as_text(content) if isinstance(content, list) else content
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
     return write
-
-
-def _as_csv(rows):
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()

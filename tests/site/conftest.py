@@ -2,10 +2,10 @@ import shutil
 import tarfile
 
 import pytest
-from site_driver import Visitor, npm_pack, serving
 
 from cribedu.site import _pyodide
 from cribedu.site.build import build
+from tests.support.site_driver import Visitor, npm_pack, serving
 
 
 @pytest.fixture(scope="session")

@@ -59,18 +59,18 @@ def test_a_page_never_speaks_of_running_cells(built):
 
 def test_code_and_answers_are_folded_unless_code_is_the_point(built):
     text = Page(built / "02_flushes_nobs_and_the_crib.html").text
-    assert ("Is there still a flush?" in text, "Total 6" in text) == (True, True)
+    assert "Is there still a flush?" in text
+    assert "Total 6" in text
     assert not re.search(r"cb\.|can lengthen a flush|Just one\.", text)
     scorer = Page(built / "08_write_your_own_scorer.html").text
-    assert (
-        "def runs_first_try" in scorer,
-        "runs inside a longer" in scorer or "def our_runs" in scorer,
-    ) == (True, False)
+    assert "def runs_first_try" in scorer
+    assert "runs inside a longer" not in scorer or "def our_runs" in scorer
 
 
 def test_mathematics_needs_no_script():
     html = prose(r'Half is $\frac{1}{2}$. Write `answer = "5H"`.', boxes=True)
-    assert ("<mfrac>" in html, "<code>5H</code>" in html) == (True, True)
+    assert "<mfrac>" in html
+    assert "<code>5H</code>" in html
 
 
 def test_a_rebuild_needs_no_npm_and_can_drop_the_solutions(built, tmp_path, monkeypatch, capsys):
@@ -113,7 +113,8 @@ def test_a_rebuild_replaces_its_own_files_and_no_others(tmp_path):
         (tmp_path / name).write_text("mine")
     publish(tmp_path, {"a": b"2", "new/c": b"2"})
     after = {"a": "2", "new/c": "2", "edited": "mine", "CNAME": "mine"}
-    assert (contents(tmp_path), (tmp_path / "old").exists()) == (after, False)
+    assert contents(tmp_path) == after
+    assert not (tmp_path / "old").exists()
     (tmp_path / "a").write_text("mine")
     for name in ("a", "CNAME"):
         with pytest.raises(CribbageError, match=f"Will not overwrite .*{name}"):

@@ -8,13 +8,13 @@ import subprocess
 
 import openpyxl
 import pytest
-import site_driver as site
-from jupyterlab_driver import Lab, press, server
 from playwright.sync_api import expect
-from site_driver import live
 
 from cribedu import classroom
 from cribedu.practice.questions import from_columns, right_answer
+from tests.support import site_driver as site
+from tests.support.jupyterlab_driver import Lab, press, server
+from tests.support.site_driver import live
 
 NAMES = [f"Student {n}" for n in range(1, 26)]
 EXPECTED = [f"{8 - n % 4} of 8" for n in range(25)]
@@ -140,4 +140,5 @@ def test_the_key_opens_with_one_page_of_answers(browser, tmp_path, topic):
     page.goto(key.as_uri())
     whole = pages()
     page.locator("section").last.evaluate("working => working.remove()")
-    assert (pages(), whole < 10) == (1, True)
+    assert pages() == 1
+    assert whole < 10

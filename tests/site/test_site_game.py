@@ -1,9 +1,10 @@
 """A whole game on the site, on a phone."""
 
-import site_driver as site
-from game_driver import act, give_total, play_until, prompt, step, true_count
 from playwright.sync_api import expect
-from site_driver import live
+
+from tests.support import site_driver as site
+from tests.support.game_driver import act, give_total, play_until, prompt, step, true_count
+from tests.support.site_driver import live
 
 
 def test_a_whole_game_with_a_wrong_count_and_a_reload(visit, axe):

@@ -4,17 +4,17 @@ import json
 import re
 import shutil
 
-import oracle
 import pytest
-import site_driver as site
-from jupyterlab_driver import button, press
 from playwright.sync_api import expect
-from site_driver import answer, exercise, live, serving
 
 import cribedu as cb
 from cribedu import lessons
 from cribedu.site import _pages
 from cribedu.site.build import build
+from tests.support import oracle
+from tests.support import site_driver as site
+from tests.support.jupyterlab_driver import button, press
+from tests.support.site_driver import answer, exercise, live, serving
 
 PERFECT = [card.name for card in cb.parse_cards("5C 5D 5H JS 5S")]
 PHONE = {"width": 360, "height": 740, "has_touch": True}
@@ -115,7 +115,9 @@ def test_a_rebuilt_site_replaces_the_old_one(visit, built, tmp_path, monkeypatch
             if old not in (kept := page.evaluate("caches.keys()")):
                 break
             page.wait_for_timeout(100)
-    assert (len(kept), old in kept, visitor.open("index").title()) == (1, False, "A new name")
+    assert len(kept) == 1
+    assert old not in kept
+    assert visitor.open("index").title() == "A new name"
 
 
 def test_taps_made_while_python_loads_are_kept_and_a_drill_waits(visit):

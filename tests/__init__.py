@@ -1,0 +1,1 @@
+"""Tests by subject. `support` has what they share, and `scripts` is for maintainers."""

@@ -1,0 +1,365 @@
+"""A learner's game, with no browser: the panel, the coach, and what is kept in the log."""
+
+import html
+import json
+import re
+from dataclasses import replace
+from random import Random
+from statistics import mean
+
+import pytest
+
+import cribedu as cb
+from cribedu import game
+from cribedu.cards import Cards
+from cribedu.game.state import GameState
+from cribedu.panels import Live
+from cribedu.panels.drill import DrillPanel
+from cribedu.panels.game import GamePanel, _talk
+from cribedu.practice.coach import accounts, laying, throwing
+from cribedu.practice.coach.sitting import Sitting
+from cribedu.practice.drill.moves import replay
+from cribedu.practice.remedies import REMEDIES
+from tests.support import oracle
+
+CASUAL = game.player("casual")
+
+
+class Seat:
+    """Someone at the panel, who plays as the casual player does."""
+
+    def __init__(self, *args, **options):
+        self.live = Live(GamePanel.start(*args, **options))
+
+    @property
+    def sitting(self):
+        return self.live.panel.sitting
+
+    @property
+    def text(self):
+        return html.unescape(re.sub("<[^>]+>", " ", self.live.markup))
+
+    @property
+    def true_count(self):
+        count = self.sitting.counting.count
+        return oracle.total(count.hand, count.starter, count.crib)
+
+    def send(self, action, value="", **fields):
+        self.live.receive({"action": action, "value": value, "fields": fields})
+
+    def step(self):
+        match self.sitting.stage:
+            case "throw":
+                for card in CASUAL.discard(self.sitting.view):
+                    self.send("pick", card.code)
+                self.send("throw")
+            case "lay":
+                self.send("lay", CASUAL.lay(self.sitting.view).code)
+            case "go":
+                self.send("go")
+            case "count":
+                self.send("total", total=str(self.true_count))
+            case _:
+                self.send("next", _talk.moment(self.sitting))
+
+    def until(self, stage, test=lambda: True):
+        for _ in range(400):
+            if self.sitting.stage == stage and test():
+                return self
+            self.step()
+        raise AssertionError(f"The game never came to {stage}")
+
+
+def moves(sitting, me=CASUAL):
+    """Every state of a game, without the cost of drawing it."""
+    while (stage := sitting.stage) != "over":
+        yield sitting
+        answer = {}
+        if stage == "throw":
+            yours = " ".join(card.code for card in me.discard(sitting.view))
+            answer = {"yours": yours, "theirs": sitting.computers_move()}
+        elif stage in ("lay", "reply"):
+            answer = {
+                "card": me.lay(sitting.view).code if stage == "lay" else sitting.computers_move()
+            }
+        sitting = sitting.after(stage, answer)
+    yield sitting
+
+
+def fresh(seed, level="casual"):
+    return Sitting(GameState(seed), level, counter="computer")
+
+
+def test_a_sitting_is_the_same_game_that_the_library_plays_and_go_is_said_by_the_rules():
+    gos = 0
+    for seed in range(100):
+        *states, last = moves(fresh(seed))
+        assert last.ledgers == game.play(CASUAL, CASUAL, seed=seed).ledgers
+        assert (last.seat == 0) == (last.cut[0].rank < last.cut[1].rank)
+        for state in (state for state in states if state.stage == "go"):
+            laid, gos = state.deal.last_count, gos + 1
+            count = sum(card.value for card in laid)
+            assert count < 31 < count + min(card.value for card in state.view.cards)
+            assert [card in state.view.laid[0] for card in laid[-2:]] == [True, False]
+            assert "go" not in state.ledgers[-1].entries[-1].reason  # Not until it is said.
+    assert gos > 200
+
+
+def test_a_whole_game_shows_no_card_before_it_is_turned_up():
+    seat = Seat("expert", seed=2)
+    while (sitting := seat.sitting).stage != "over":
+        state = sitting.game
+        known = {*state.dealt(sitting.seat), *(sitting.cut or () if not state.ledgers else ())}
+        if state.deal:
+            known |= {state.deal.starter, *(c for e in state.deal.entries for c in e.cards)}
+            known |= (
+                {*state.deal.crib} if sitting.counting and state.deal.phase == "crib" else {*()}
+            )
+        seat.send("hint")
+        assert set(re.findall("(?:10|[2-9AJQK])[♣♦♥♠]", seat.text)) <= set(map(str, known))
+        assert {card for card in cb.DECK if card.name in seat.live.markup} <= known
+        seat.step()
+    assert re.search(r"wins?, by 121 to \d+.*The luck of the cards", seat.text)
+
+
+def with_other_hidden_cards(state, seat, rng):
+    """The same game to the player in that seat, with every card that they cannot see changed."""
+    deal, view = state.deal, state.view(seat)
+    seen = {*state.dealt(seat), *view.laid[1], deal.starter}
+    *held, a, b = rng.sample([c for c in cb.DECK if c not in seen], 6 - len(view.laid[1]))
+    hands, thrown = list(deal.hands), list(state.thrown)
+    hands[not view.dealer], thrown[1 - seat] = Cards([*view.laid[1], *held]), Cards([a, b])
+    other = replace(deal, hands=tuple(hands), crib=Cards([*view.thrown, a, b]))
+    return replace(state, seed=rng.getrandbits(32), thrown=tuple(thrown), deal=other)
+
+
+def test_hidden_cards_change_no_move_and_no_advice():
+    rng, tried = Random(1), 0
+    for seed in range(2000):
+        *_, sitting = (
+            s for s, _ in zip(moves(fresh(seed)), range(rng.randint(4, 9)), strict=False)
+        )
+        if sitting.stage != "lay":
+            continue
+        other = replace(sitting, game=with_other_hidden_cards(sitting.game, sitting.seat, rng))
+        # With other cards, the opponent might have had to lay where they said go.
+        if other.stage != "lay" or other.deal.pile != sitting.deal.pile:
+            continue
+        assert other.view == sitting.view
+        assert CASUAL.lay(other.view) == CASUAL.lay(sitting.view)
+        if (tried := tried + 1) % 25 == 0:
+            first = opinions(sitting)
+            laying._opinions.cache_clear()
+            assert opinions(other) == first
+    assert tried > 500
+
+
+def opinions(sitting):
+    view = sitting.view
+    laid = [game.player(level, seed=1).lay(view) for level in game.LEVELS]
+    return laid, accounts.hint(sitting), [laying.review(view, card) for card in view.legal]
+
+
+def lay_view(cards, pile="", scores=(0, 0)):
+    """The opponent laid the last card of the pile, and the one two before it."""
+    held, laid = cb.parse_cards(cards), cb.parse_cards(pile)
+    sides = Cards(laid[::-1][1::2]), Cards(laid[::-1][::2])
+    thrown, starter = cb.parse_cards("9S 9H"), cb.Card(13, "S")
+    return game.View(held, bool(laid), scores, thrown, starter, laid, sides, held)
+
+
+@pytest.mark.parametrize(
+    ("view", "card", "words"),
+    [
+        # 16 ten-cards less a king and a queen that were seen, and three more fives.
+        (lay_view("5C 3D 8H QD"), "5C", "any 5, 10, J, Q or K pegs 2 .* 17 cards"),
+        (lay_view("8C 7C 6H QD", "7D"), "QD", "pegs at once: (fifteen|a pair) for 2"),
+        (lay_view("KC KD 8H QD"), "8H", "any K, K. pegs 6"),
+        (lay_view("7C AD 2H QD", "7D", (119, 100)), "QD", "at risk. The 7♣ wins the game"),
+        (
+            lay_view("6C 7D 8H QD", "KD", (100, 119)),
+            "QD",
+            "J or Q takes the computer to 121",
+        ),
+    ],
+)
+def test_the_coach_on_the_play(view, card, words):
+    assert re.search(words, laying.review(view, cb.Card.parse(card)).words)
+
+
+def test_the_coach_on_a_throw_gives_the_cost_from_the_table_and_passes_trifles():
+    six = "2C 3D 5H 6S JC QD"
+    view, table = (
+        game.View.dealt(six, dealer=True),
+        cb.discards(six, dealer=True, opponent="skilled"),
+    )
+    for choice in table:
+        remark, cost = throwing.review(view, choice.toss, "skilled"), table[0].net - choice.net
+        assert remark.cost == pytest.approx(cost)
+        assert (
+            (f"about {float(cost):.1f} points" in remark.words) if cost >= 0.5 else not remark.words
+        )
+    assert throwing.hint(view, "skilled").startswith("Throw 2♣ and 3♦.")
+
+
+def test_near_the_end_the_coach_wants_the_best_chance_and_not_the_best_mean():
+    view = game.View.dealt("5C 5D JH QS 2C 9D", dealer=False, scores=(109, 118))
+    assert "Throw 2♣ and 9♦" in throwing.hint(view, "skilled")  # That keeps 10 for certain.
+    assert "makes it 100%" in throwing.review(view, cb.parse_cards("5C 9D"), "skilled").words
+    nearly_out = replace(view, dealer=True, scores=(118, 118))
+    assert "win in the play" in throwing.hint(nearly_out, "skilled")
+
+
+def test_following_every_hint_costs_nothing():
+    class Obedient:
+        def discard(self, view):
+            return cb.parse_cards(re.match(r"Throw (.*?)\.", throwing.hint(view, "skilled"))[1])
+
+        def lay(self, view):
+            return cb.Card.parse(re.match(r"Lay (.*?)[.,]", laying.hint(view))[1])
+
+    *_, last = moves(fresh(4), Obedient())
+    assert accounts.accounts(last)[:4] == (0, 0, 0, 0)
+
+
+def test_luck_averages_nothing_even_for_someone_who_throws_badly():
+    games = [list(moves(fresh(n), game.player("random", seed=n)))[-1] for n in range(8)]
+    luck = [each for last in games for each in accounts._luck(last)]
+    # One deal's luck has a spread of about 6. Without allowing for throws, the mean is near −4.
+    assert abs(mean(luck)) < 3 * 6 / len(luck) ** 0.5 < 2.5
+
+
+@pytest.mark.parametrize("muggins", [False, True])
+def test_too_many_points_are_refused_and_too_few_are_lost(muggins):
+    seat = Seat(seed=3, muggins=muggins)
+    seat.until("count", lambda: seat.sitting.counting.count.fifteens >= 4)
+    (mine, theirs), right = seat.sitting.scores, seat.true_count
+    for wrong, words in (("", "Type your answer"), (str(right + 2), "one fifteen too many")):
+        seat.send("total", total=wrong)
+        assert words in seat.text
+        assert seat.sitting.scores == (mine, theirs)
+    seat.send("total", total=str(right - 2))
+    assert "Perhaps you missed one fifteen" in seat.text
+    assert seat.sitting.scores == (mine + right - 2, theirs + 2 * muggins)
+    assert accounts.accounts(seat.sitting)[2:4] == (2, 2 * muggins)
+
+
+def test_counting_by_tapping_pegs_what_was_found_and_survives_a_restart(file_log):
+    seat = Seat(seed=3)
+    seat.until("count", lambda: seat.sitting.counting.count.fifteens >= 4)
+    before = seat.sitting.scores[0]
+    for card in seat.sitting.counting.count.combinations[0].cards:
+        seat.send("tap", card.code)
+    seat.send("claim", "fifteen")
+    again = Seat(seed=3)
+    again.send("tap", again.sitting.counting.count.starter.code)
+    again.send("complete")
+    assert "Say what those cards make first" in again.text
+    again.send("tap", again.sitting.counting.count.starter.code)
+    again.send("complete")
+    assert "You missed a fifteen" in again.text
+    assert again.sitting.scores[0] == before + 2
+    drill = Live(DrillPanel.start("nobs"))
+    assert "To test again in Fifteens: you may have missed one fifteen" in drill.markup
+    assert DrillPanel.start("fifteens").dealt.retest
+
+
+@pytest.mark.parametrize("mistake", cb.Mistake)
+def test_the_drills_can_retest_any_miscount(mistake):
+    progress = replay([{"kind": "miscount", "mistakes": [mistake.value, "new", {}]}]).progress
+    assert progress.next_hand(REMEDIES[mistake].topic).retest
+
+
+def test_moves_out_of_turn_are_refused_or_ignored():
+    seat = Seat(seed=3).until("throw")
+    seat.send("throw")
+    assert "Tap two cards to throw first" in seat.text
+    for card in seat.sitting.view.cards[:3]:
+        seat.send("pick", card.code)
+    assert "You throw only two" in seat.text
+    seat = Seat(seed=3)
+    seat.until("lay", lambda: seat.sitting.view.legal != seat.sitting.view.cards)
+    before, view = seat.sitting, seat.sitting.view
+    seat.send("go")
+    assert "only when no card fits" in seat.text
+    seat.send("lay", max(view.cards).code)
+    assert "may not pass 31" in seat.text
+    for stale in ("next", "throw", "complete", "new"):
+        seat.send(stale)
+    assert seat.sitting == before
+    press = _talk.moment(seat.until("reply").sitting)
+    seat.send("next", press)
+    before = seat.sitting
+    seat.send("next", press)
+    assert seat.sitting == before
+
+
+def test_the_counting_can_be_handed_over_and_a_new_game_asks_first(file_log):
+    seat = Seat("random", seed=3).until("count")
+    after = seat.sitting.scores[0] + seat.true_count
+    seat.send("counter", "computer")
+    seat.step()
+    assert seat.sitting.scores[0] == after
+    seat.send("quit")
+    seat.send("new")
+    again = Seat("random", seed=3).sitting
+    assert (again.stage, again.counter, again.game.seed) == ("cut", "computer", 4)
+
+
+def test_a_game_resumes_at_every_step_and_two_tabs_do_not_mix(file_log):
+    seat = Seat()
+    assert not file_log.path.exists()
+    for _ in range(40):
+        seat.step()
+        assert Seat().sitting == seat.sitting
+    seat.until("throw")
+    other = Seat()
+    for card in sorted(set(other.sitting.view.cards) - set(CASUAL.discard(seat.sitting.view)))[:2]:
+        other.send("pick", card.code)
+    seat.step()
+    other.send("throw")
+    assert Seat().sitting == other.sitting
+    seat.step()
+    assert Seat().sitting == seat.sitting != other.sitting
+    assert Seat(seed=1).sitting.stage == "cut"
+
+
+def test_the_back_peg_leaps_over_the_front_one():
+    seat, holes = Seat(seed=3), [0]
+    while len(holes) < 5:
+        seat.step()
+        holes += [seat.sitting.scores[0]] * (seat.sitting.scores[0] != holes[-1])
+    lane = re.findall(
+        r'white-space:nowrap">(<span (?:title|style="display:inline-block;box).*?)</div>',
+        seat.live.markup,
+    )
+    spans = re.findall("<span.*?</span>", "".join(lane[::2]))
+    assert [hole for hole, span in enumerate(spans) if "•" not in span] == holes[-2:]
+
+
+SAVED = [
+    ("start", {"seed": "3", "level": "casual", "style": "tap", "muggins": "off", "counter": "you"}),
+    ("cut", {}),
+    ("throw", {"yours": "4S 7D", "theirs": "7S 9S"}),
+    ("lay", {"card": "TC"}),
+    ("reply", {"card": "5H"}),
+]
+
+
+@pytest.mark.parametrize(
+    ("spoilt", "scores"),
+    [(None, (0, 2)), ({"card": "AS"}, (0, 0)), ({}, (0, 0)), ({"card": "??"}, (0, 0))],
+)
+def test_a_stored_game_opens_as_far_as_it_can(file_log, spoilt, scores):
+    """The deals come from the seed, so this also pins the shuffle."""
+    made = SAVED if spoilt is None else [*SAVED[:-1], ("reply", spoilt)]
+    common = {"at": "2026-03-02T09:10:00.000+00:00", "kind": "game", "name": "casual/off/None"}
+    lines = [{"cribedu": "progress", "version": 1}] + [
+        common | {"id": str(n), "after": str(n - 1) * bool(n), "move": move, "answer": answer}
+        for n, (move, answer) in enumerate(made)
+    ]
+    file_log.path.write_text("\n".join(map(json.dumps, lines)))
+    seat = Seat()
+    assert seat.sitting.scores == scores
+    assert ("could not be read" in seat.text) == (spoilt is not None)
+    assert seat.until("deal").sitting.scores > (0, 0)

@@ -1,0 +1,146 @@
+"""What nbval cannot see: solutions, wrong answers, links, and what is saved in the files."""
+
+import re
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import nbformat
+import pytest
+
+import cribedu as cb
+from cribedu.practice.exercises.catalogue import EXERCISES, RETIRED
+
+NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+LESSONS = [path for path in NOTEBOOKS if path.name[0].isdigit()]
+EXERCISE = re.compile(r'answer = \.\.\.\ncb\.check\("([\w-]+)", answer\)')
+
+
+def cells(path):
+    return nbformat.read(path, as_version=4).cells
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_every_solution_is_marked_correct(path, monkeypatch):
+    monkeypatch.setattr(plt, "show", plt.close)
+    namespace, unsolved, solved = {}, None, 0
+    for cell in cells(path):
+        if cell.cell_type == "code":
+            # nbval has run these checks, and nothing later depends on them.
+            exec(re.sub(r"(?m)^cb\.check_scorer\(.*", "", cell.source), namespace)
+            if exercise := EXERCISE.search(cell.source):
+                assert unsolved is None
+                unsolved = exercise[1]
+        elif "solution" in cell.metadata.get("tags", ()):
+            assert cell.source.startswith("<details>")
+            exec(re.search("```python\n(.*)```", cell.source, re.DOTALL)[1], namespace)
+            feedback = cb.check(unsolved, namespace["answer"])
+            assert feedback.correct, f"{unsolved}: {feedback}"
+            unsolved, solved = None, solved + 1
+    assert unsolved is None
+    assert 3 <= solved <= 5
+
+
+def test_every_exercise_is_set_once():
+    sources = [cell.source for path in NOTEBOOKS for cell in cells(path)]
+    assert sorted(EXERCISE.findall("\n".join(sources))) == sorted(EXERCISES.keys() - RETIRED)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_a_wrong_answer_gets_words_and_not_an_error(name):
+    assert not cb.check(name, ...).tried
+    for wrong in (99, "2C 4D 6H 8S | QC", "9D", "5H 9C", None, [1, 2], float("nan"), "1/0"):
+        feedback = cb.check(name, wrong)
+        assert not feedback.correct
+        assert feedback.tried
+        assert len(feedback.message) > 20
+        assert "Subtotals" not in str(feedback)
+
+
+@pytest.mark.parametrize(
+    ("answer", "correct"),
+    [
+        ("1/46", True),
+        (0.0217, True),
+        ("2.17%", True),
+        ("1 in 46", True),
+        ("0,0217", True),
+        ("2,17 %", True),
+        (0.02174, True),
+        (0.0218, False),
+        (1 / 47, False),
+        (0.02, False),
+        (2.17, False),
+    ],
+)
+def test_a_probability_may_be_rounded_to_three_figures(answer, correct):
+    assert cb.check("chance-of-the-cut", answer).correct == correct
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("small-deck", "77,520", "Right"),
+        ("pairs", "8 points", "Right"),
+        ("small-deck", "77 520", "Right"),
+        ("small-deck", (77, 520), "no comma, like 77520"),
+        ("small-deck", 77_500, "Choose the four"),
+        ("chance-of-the-cut", (0, 22), "like 0.22"),
+        ("pairs-in-six", "1,765", "Right"),
+        ("pairs-in-six", 1.7, "3 significant figures, which here is 2 decimal places"),
+        ("twelve-or-more", 0.04, "4 decimal places"),
+        ("chance-of-the-cut", 2.17, "percentage"),
+        ("at-least-one-five", 0.659, "chance of no five"),
+        ("false-alarm", 0.6, "Take it from 1"),
+        ("error-of-a-share", "sqrt(0.8 * 0.2) / 300", "inside the square root"),
+        ("poll-interval", "0.52 - sqrt(0.52 * 0.48 / 1600)", "two standard errors"),
+        ("upset-in-three", 0.352, "Right"),
+        ("same-starter", "8/46 * 12/46", "as if there were two starters"),
+        ("improve-the-run", "17/48", "two cards that you threw"),
+        ("best-with-four-sevens", "8", "two sevens"),
+        ("throw-as-pone", "5S 5H", "best gift"),
+        ("fifteens", 4, "fifteens, or points"),
+        ("throw-as-dealer", "5H 2C", "cards that were dealt"),
+        ("throw-as-dealer", "9C QD", "it costs"),
+        ("worst-starter", "Q", "shortest bar"),
+        ("another-29", "5C 5D 5H JS | 5S", "starter must be"),
+        ("mend-the-pairs", lambda hand, starter, crib: 0, "Wrong on"),
+        ("mean-of-a-keep", cb.distribution(holding="5H 5S 9C QD"), ".mean"),
+        ("flush-and-nobs", "JS", "in your crib already"),
+        ("flush-and-nobs", "KH", "Think about its suit"),
+    ],
+)
+def test_slips_of_form(name, answer, words):
+    assert words in cb.check(name, answer).message
+
+
+def test_an_unknown_exercise():
+    with pytest.raises(cb.CribbageError, match="no exercise called 'nope'"):
+        cb.check("nope", 1)
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_the_saved_file_is_clean_and_its_links_work(path):
+    saved = path.read_text(encoding="utf-8")
+    assert not re.search(
+        r'(?i)nbval(?!-ignore-output)|widget-view|"widgets"|"stderr"|"ename"|/(tmp|home|Users)/',
+        saved,
+    )
+    assert all(cell.execution_count for cell in cells(path) if cell.cell_type == "code")
+    links = set(re.findall(r"\w+\.ipynb", saved))
+    assert links <= {other.name for other in NOTEBOOKS}
+    if path == NOTEBOOKS[0]:
+        assert len(links) == len(NOTEBOOKS) - 1
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_widget_or_an_exercise_works_when_it_is_run_first(path):
+    widget = re.compile(rf"\b({'|'.join(cb.widgets.__all__)})\(")
+    namespace = {}
+    for cell in cells(path):
+        if cell.cell_type == "code" and re.search(f"{widget.pattern}|cb.check\\(", cell.source):
+            exec(cell.source, namespace := {})
+            exercise = EXERCISE.search(cell.source)
+        # The last exercise of lesson 8 builds on that lesson's functions, and says so.
+        elif "solution" in cell.metadata.get("tags", ()) and exercise[1] != "your-own-scorer":
+            exec(re.search("```python\n(.*)```", cell.source, re.DOTALL)[1], namespace)
+            assert cb.check(exercise[1], namespace["answer"]).correct

@@ -1,0 +1,152 @@
+"""The progress log: what goes in it, what comes back, and what is never lost."""
+
+import json
+import os
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+
+import cribedu as cb
+from cribedu import widgets
+from cribedu.practice.exercises import marked
+from cribedu.practice.log import entries as form
+from tests.support import oracle
+from tests.support.widget_driver import send, text
+
+# As docs/progress.md gives version 1. It must always be readable.
+VERSION_1 = """\
+{"cribedu":"progress","version":1,"name":"Student 1"}
+{"id":"a","at":"2026-03-02T09:10:00.000+00:00","kind":"exercise","name":"pairs","answer":"8","correct":true}
+{"id":"b","at":"2026-03-02T09:11:00.000+00:00","kind":"drill","topic":"runs","covers":"runs","retest":false,"style":"total","hand":"9C TD JH 2S","starter":"KC","mode":"hand","move":"total","answer":{"total":"3"},"drill":"runs/total/1","attempt":"c"}
+"""  # noqa: E501
+
+
+def right_total(drill):
+    return str(oracle.total(drill.hand, drill.starter, drill.crib))
+
+
+def test_nothing_is_written_unless_a_host_asks(tmp_path):
+    code = "import cribedu as cb; cb.check('pairs', 8); cb.widgets.Drill().topic = 'runs'"
+    environment = os.environ | {"HOME": str(tmp_path), "CRIBEDU_PROGRESS": str(tmp_path / "log")}
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=environment, check=True)
+    assert os.listdir(tmp_path) == []
+
+
+def test_version_1_is_read(file_log):
+    assert file_log.restore("file", VERSION_1.encode()) == ("Student 1", 2)
+    assert file_log.restore("file", VERSION_1.replace("\n", "\r\n").encode("utf-16")) == (
+        "Student 1",
+        0,
+    )
+    assert file_log.passed() == {"pairs"}
+    assert "1 of 1" in text(widgets.Drill("runs"))
+    assert file_log.hand_in("Student 1") == VERSION_1
+
+
+def test_logged_answers_can_be_marked_again(file_log):
+    answers = [
+        ("pairs", 6),
+        ("pairs", 8),
+        ("chance-of-the-cut", Fraction(1, 46)),
+        ("chance-of-the-cut", 1 / 46),
+        ("make-23", next(cb.find_hands(23))),
+        ("throw-as-dealer", cb.parse_cards("5H 5S")),
+        ("flush-and-nobs", cb.Card(13, "S")),
+    ]
+    for name, answer in [*answers, answers[-1], ("runs", ...)]:
+        cb.check(name, answer)
+    verdicts = [marked(entry["name"], entry["answer"]).correct for entry in file_log.entries()]
+    assert verdicts == [entry["correct"] for entry in file_log.entries()] == [False] + [True] * 6
+
+
+def test_a_drill_resumes_in_the_middle_of_a_hand_with_its_slip(file_log):
+    drill = widgets.Drill(seed=1)
+    drill.topic = "pairs"
+    first, *rest = cb.explain(drill.hand, drill.starter).combinations
+    send(drill, "hint")
+    send(drill, "tap", *(card.code for card in first.cards))
+    send(drill, "claim", first.kind)
+    again = widgets.Drill(seed=1)
+    assert (again.topic, again.hand, again._markup) == ("pairs", drill.hand, drill._markup)
+    for found in rest:
+        send(again, "tap", *(card.code for card in found.cards))
+        send(again, "claim", found.kind)
+    send(again, "complete")
+    third = widgets.Drill(seed=1)
+    assert "0 of 1" in text(third)
+    assert third.hand != drill.hand
+
+
+def test_mastery_and_a_hand_that_was_left_are_remembered(file_log):
+    drill = widgets.Drill("runs", style="total", seed=3)
+    send(drill, "hint")
+    drill.topic = "nobs"
+    for _ in range(3):
+        send(drill, "total", total=right_total(drill))
+        send(drill, "next")
+    other = widgets.Drill("crib")
+    assert other.topic == "crib"
+    assert other.mastered == ("nobs",)
+    assert "0 of 1" in text(other)
+
+
+def test_two_kernels_lose_nothing(file_log):
+    code = """
+import pathlib, sys
+from cribedu.course.progress import FileLog
+log = FileLog(pathlib.Path(sys.argv[1]))
+for number in range(60):
+    log.add({"kind": "note"})
+assert not log.trouble, log.trouble
+"""
+    kernels = [subprocess.Popen([sys.executable, "-c", code, file_log.path]) for _ in range(3)]
+    assert [kernel.wait() for kernel in kernels] == [0, 0, 0]
+    assert (len(file_log.entries()), file_log.trouble) == (180, "")
+
+
+@pytest.mark.parametrize(
+    ("damage", "words", "saved"),
+    [
+        (lambda log: log[:-30], "damaged at line 3", 1),
+        (lambda log: log.replace("9C TD", "9C 9C"), "damaged at line 3", 1),
+        (lambda log: log.replace('"move":"total"', '"move":"fly"'), "damaged at line 3", 1),
+        (lambda log: log.replace('"answer":"8"', '"answer":8'), "damaged at line 2", 1),
+        (lambda log: log.replace('"version":1', '"version":2'), "later version", 0),
+        (lambda log: "", "not a cribedu progress file", 0),
+        (lambda log: "[" * 100_000, "not a cribedu progress file", 0),
+    ],
+)
+def test_a_log_that_cannot_be_read_is_set_aside_whole(file_log, damage, words, saved):
+    file_log.path.write_text(broken := damage(VERSION_1))
+    with pytest.raises(cb.CribbageError, match=words):
+        file_log.restore("file", broken.encode())
+    cb.check("runs", 12)
+    (aside,) = file_log.path.parent.glob("*set-aside*")
+    assert (aside.read_text(), len(file_log.entries())) == (broken, saved + 1)
+    assert words in file_log.trouble
+    assert aside.name in text(widgets.Drill())
+
+
+def test_a_log_that_cannot_be_written_says_so_and_can_still_be_handed_in(file_log):
+    file_log.path.mkdir()
+    assert cb.check("pairs", 8).correct
+    assert "not being kept" in file_log.trouble
+    assert len(form.read(file_log.hand_in("Student 1")).entries) == 1
+
+
+def test_the_widget_hands_in_and_starts_again_without_losing_the_old_log(file_log):
+    file_log.restore("file", VERSION_1.encode())
+    panel = widgets.MyProgress()
+    assert "Go on with 1. Counting a hand" in text(panel)
+    send(panel, "hand-in", name=" ")
+    assert "Type your name" in text(panel)
+    reply = panel._live.receive({"action": "hand-in", "value": "", "fields": {"name": "../A/B"}})
+    assert reply["files"][0]["name"] == "cribedu-A-B.jsonl"
+    send(panel, "clear")
+    assert file_log.passed() == {"pairs"}
+    send(panel, "ask")
+    send(panel, "clear")
+    (old,) = file_log.path.parent.iterdir()
+    assert (file_log.entries(), json.loads(old.read_text().splitlines()[1])["id"]) == ([], "a")

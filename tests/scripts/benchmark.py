@@ -1,0 +1,257 @@
+"""Speed and memory, beside the `cribbage-scorer` package in the same run.
+
+Run `python -m tests.scripts.benchmark`. One *peer hand* is that package's time to score one hand.
+Every time is the median of several runs. Memory figures need Linux or macOS.
+"""
+
+import compileall
+import gc
+import itertools
+import random
+import re
+import statistics
+import subprocess
+import sys
+import time
+import tracemalloc
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+
+from cribbage_scorer.cribbage_scorer import show_calc_score
+
+import cribedu as cb
+from cribedu.classroom._spreadsheets import to_csv, to_xlsx
+from cribedu.odds import _means
+from cribedu.practice.log import entries as form
+from cribedu.practice.questions import as_columns
+from cribedu.scoring import PARTS
+from tests.scripts import benchmark_site
+from tests.support import oracle
+from tests.support.jupyterlab_driver import Lab, chromium, find_chromium, server
+
+RNG = random.Random(1)
+DEALS = [(cards[:4], cards[4]) for cards in (RNG.sample(cb.DECK, 5) for _ in range(20_000))]
+CONDITIONS = [
+    "",
+    "starter='5'",
+    "holding='JH'",
+    "part='runs', crib=True",
+    "excluding='AC 2D 3H'",  # The worst kind: no two suits are alike.
+]
+LOADED = "import cribedu as cb, cribedu.odds"
+FORMATS = {"csv": to_csv, "xlsx": lambda rows: to_xlsx({"Answers": rows})}
+BUTTON = r'data-action="(\w+)" data-value="([^"]*)"'
+# Milliseconds from each click to the first frame after the widget has changed.
+TIME_CLICKS = """async (root) => {
+  const times = [];
+  for (const value of "5H 12 crib JS log 8 runs 5 hand 3 JS linear 7D 8C".split(" ")) {
+    const action = /^\\d+$/.test(value) ? "[data-action=score]" : "";
+    const changed = new Promise((done) =>
+      new MutationObserver(done).observe(root, { subtree: true, attributes: true }));
+    const start = performance.now();
+    root.querySelector(`button${action}[data-value="${value}"]`).click();
+    await changed;
+    await new Promise(requestAnimationFrame);
+    times.push(performance.now() - start);
+  }
+  return times;
+}"""
+# On Linux ru_maxrss is inherited from the parent process, so ask for this process's own peak.
+PEAK = """
+import resource, sys, time
+def peak():
+    if sys.platform == "linux":
+        return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+"""
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def cold(work, setup="import cribedu as cb"):
+    """Seconds and peak megabytes for work done first thing in a new process."""
+    code = f"{setup}\nt = time.perf_counter()\n{work}\nprint(time.perf_counter() - t, peak())"
+    done = subprocess.run([sys.executable, "-c", PEAK + code], capture_output=True, check=True)
+    return [float(word) for word in done.stdout.split()]
+
+
+def peer_hands(measure, runs=9):
+    """Time the peer next to every run, because a shared machine's speed drifts."""
+    sample = DEALS[:2000]
+    cases = [((s.rank, s.suit), [(c.rank, c.suit) for c in hand]) for hand, s in sample]
+
+    def peer():
+        return seconds(lambda: [show_calc_score(s, hand) for s, hand in cases]) / len(cases)
+
+    times = [(peer(), measure(), peer()) for _ in range(runs)]
+    return statistics.median(2 * ours / (before + after) for before, ours, after in times)
+
+
+def report(work, result, target=""):
+    print(f"{work:<60}{result:<30}{target}")
+
+
+def report_hands(work, measure, target):
+    report(work, f"{peer_hands(measure):,.0f} peer hands", f"at most {target:,}")
+
+
+def speed():
+    report("One peer hand", f"{1 / peer_hands(lambda: 1e-6):.0f} µs")
+    each = peer_hands(lambda: seconds(lambda: [cb.score(h, s) for h, s in DEALS]) / len(DEALS))
+    report("score on Cards", f"{1 / each:.0f} times the peer's speed", "at least 15")
+    report_hands("import cribedu", lambda: cold("import cribedu", setup="")[0], 1200)
+    for conditions in CONDITIONS:
+        call = f"cb.distribution({conditions})"
+        report_hands(
+            f"First {call}", lambda call=call: cold(call, LOADED)[0], 1500 if conditions else 750
+        )
+    for deal in ("2C 3D 7H 8S 8C KD", "JH 5H 6H 7H JS 9H"):
+        for opponent, target in (("random", 250), ("skilled", 1500)):
+            work = partial(nets, deal, opponent)
+            report_hands(f"discards({deal!r}), {opponent}, warm", partial(seconds, work), target)
+    both = "cb.kept_hands(dealer=False), cb.kept_hands(dealer=True)"
+    report_hands(
+        f"kept_hands, both seats, cold, in {cold(both)[1]:.0f} MB", lambda: cold(both)[0], 70_000
+    )
+
+
+def nets(deal, opponent):
+    _means._draws.cache_clear()  # Or the same deal again would flatter it.
+    return [choice.net for choice in cb.discards(deal, dealer=True, opponent=opponent)]
+
+
+def games():
+    for first, target in (("casual", 1000), ("expert", 15_000)):
+        players = cb.game.player(first), cb.game.player("casual")
+        report_hands(
+            f"A game of {first} against casual",
+            partial(seconds, partial(cb.game.play, *players)),
+            target,
+        )
+    expert, times = cb.game.player("expert"), []
+
+    def timed(method):
+        def move(view):
+            start, chosen = time.perf_counter(), method(view)
+            times.append(time.perf_counter() - start)
+            return chosen
+
+        return move
+
+    watched = SimpleNamespace(discard=timed(expert.discard), lay=timed(expert.lay))
+    cb.game.match(watched, cb.game.player("casual"), games=10, seed=1)
+    report_hands("The expert's slowest move in ten games", lambda: max(times), 3000)
+
+
+def memory():
+    report("A process after distribution()", f"{cold('cb.distribution()')[1]:.0f} MB", "under 50")
+
+
+def growth(work, steps):
+    """Kilobytes still held at the end, of all that was allocated after the first tenth."""
+    for step in range(steps):
+        if step == steps // 10:
+            tracemalloc.start()
+        work()
+    gc.collect()
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    return f"{held / 1024:+.0f} KB"
+
+
+def flat_memory():
+    import matplotlib.pyplot as plt
+
+    def query():
+        cards, held = RNG.sample(cb.DECK, 7), RNG.randint(2, 4)
+        cb.distribution(holding=cards[:held], excluding=cards[held:], crib=RNG.random() < 0.5)
+
+    explorer = cb.widgets.DistributionExplorer()
+
+    def click():
+        action, value = RNG.choice(re.findall(BUTTON, explorer._markup))
+        explorer._receive(explorer, {"action": action, "value": value, "fields": {}}, [])
+
+    report("Memory kept over 10,000 different queries", growth(query, 10_000), "flat")
+    for crib, part in itertools.product((False, True), (*PARTS, None)):
+        explorer.crib, explorer.part = crib, part  # Fills the caches, which are of fixed size.
+    report("Memory kept over 500 clicks in the explorer", growth(click, 500), "flat")
+    report("  figures left open", str(len(plt.get_fignums())), "none")
+
+
+def marking(folder):
+    """Every row is a different hand, and a third are wrong, so no cache flatters the result."""
+    for rows, (suffix, encode) in itertools.product((300, 3000, 30_000), FORMATS.items()):
+        table = [("student", "question", "hand", "starter", "mode", "answer")]
+        for n in range(rows):
+            *hand, cut = RNG.sample(cb.DECK, 5)
+            answer = cb.score(hand, cut) + 2 * (n % 3 == 0)
+            cards = " ".join(card.code for card in hand)
+            table.append((f"Student {n // 10}", n % 10, cards, cut.code, "hand", answer))
+        path = folder / f"answers.{suffix}"
+        path.write_bytes(encode(table))
+        run = partial(cold, f"classroom.mark({str(path)!r})", "from cribedu import classroom")
+        each = peer_hands(lambda run=run: run()[0], runs=3) / rows
+        report(
+            f"mark, {rows:,} rows of {suffix}", f"{each:.0f} peer hands a row, {run()[1]:.0f} MB"
+        )
+
+
+def hand_ins(folder):
+    """Each has eight hands of its own, and a third of the answers are wrong."""
+    for files in (30, 300, 3000):
+        (inbox := folder / f"inbox-{files}").mkdir()
+        for student in (f"Student {n}" for n in range(files)):
+            entries = []
+            for n in range(1, 9):
+                count = cb.explain(*RNG.choice(DEALS))
+                whose = {
+                    "id": f"{RNG.getrandbits(64):x}",
+                    "at": "",
+                    "kind": "paper",
+                    "student": student,
+                }
+                answer = {
+                    "sheet": "1",
+                    "question": n,
+                    "answer": str(count.total + 2 * (n % 3 == 0)),
+                }
+                entries.append(whose | answer | as_columns(count))
+            (inbox / f"{student}.jsonl").write_text(form.header(student) + form.lines(entries))
+        run = partial(cold, f"str(classroom.mark({str(inbox)!r}))", "from cribedu import classroom")
+        each = peer_hands(lambda run=run: run()[0], runs=3) / files
+        report(f"mark, {files:,} hand-ins", f"{each:.0f} peer hands each, {run()[1]:.0f} MB")
+
+
+def checking():
+    plain = seconds(lambda: cb.check_scorer(lambda h, s, crib: oracle.total(h, s, crib)))
+    report("check_scorer on a plain scorer", f"{plain:.1f} s", "a few seconds")
+
+
+def clicking(folder):
+    with server(folder) as address, chromium() as browser:
+        explorer = Lab(browser, address).run("explore").first
+        times = sorted(explorer.evaluate(TIME_CLICKS))
+    result = f"{statistics.median(times):.0f} ms, slowest {times[-1]:.0f}"
+    report("Click to redraw in the explorer, in JupyterLab", result, "about 333 ms")
+
+
+if __name__ == "__main__":
+    compileall.compile_dir(cb.__path__[0], quiet=1)  # As pip does when it installs.
+    speed()
+    games()
+    memory()
+    checking()
+    flat_memory()
+    with TemporaryDirectory() as scratch:
+        marking(Path(scratch))
+        hand_ins(Path(scratch))
+        if find_chromium():
+            clicking(Path(scratch))
+            benchmark_site.measure(Path(scratch) / "site", report)

@@ -1,0 +1,103 @@
+"""The site's start, size and taps, beside bare Pyodide's start in the same run. Needs npm."""
+
+import gzip
+import statistics
+from urllib.parse import urlsplit
+
+from cribedu.site import _pyodide
+from cribedu.site.build import build
+from tests.support.game_driver import act, play_until
+from tests.support.jupyterlab_driver import chromium
+from tests.support.site_driver import Visitor, live, serving
+
+BARE = {
+    "bare.html": '<script>new Worker("bare.js", {type: "module"}).onmessage = () => '
+    '{ document.documentElement.dataset.python = "ready" }</script>',
+    "bare.js": f'import {{loadPyodide}} from "./{_pyodide.FOLDER}/pyodide.mjs";'
+    "postMessage((await loadPyodide()).runPython('1'));",
+}
+# Milliseconds from the start of navigation until Python has answered for every panel.
+READY = """new MutationObserver(() => {
+  if (document.documentElement.dataset.python === "ready") window.readyAt ??= performance.now();
+}).observe(document, { subtree: true, attributeFilter: ["data-python"] })"""
+# Milliseconds from each click to the first frame after Python's answer has been drawn.
+TAPS = """async (root, presses) => {
+  const times = [];
+  for (const [action, value] of presses.map((press) => press.split(":"))) {
+    const start = performance.now();
+    root.querySelector(`button[data-action="${action}"][data-value="${value}"]`).click();
+    await new Promise((done) => {
+      const check = () => root.querySelector("[data-pending]") || done();
+      new MutationObserver(check).observe(root, { subtree: true, attributes: true });
+    });
+    await new Promise(requestAnimationFrame);
+    times.push(performance.now() - start);
+  }
+  return times;
+}"""
+# The same, for presses that something else makes.
+TIMER = """(root) => {
+  window.times = [];
+  let start;
+  root.addEventListener("click", () => { start = performance.now() });
+  new MutationObserver(() => {
+    if (!start || root.querySelector("[data-pending]")) return;
+    const from = start;
+    start = undefined;
+    requestAnimationFrame(() => times.push(performance.now() - from));
+  }).observe(root, { subtree: true, attributes: true });
+}"""
+PRESSES = {
+    ("00_start_here", "HandCounter", 50): "pick:5C pick:5D pick:5H pick:JS pick:5S mode:crib "
+    "swap:JS deal: deal: clear:",
+    ("explore", "DistributionExplorer", 150): "pick:5H score:12 mode:crib pick:JS scale:log "
+    "score:8 part:runs rank:5 mode:hand score:3 pick:JS scale:linear pick:7D pick:8C",
+    ("06_choosing_a_discard", "DiscardTrainer", 150): "throw:3C throw:KC reveal: seat:pone "
+    "reveal: throw:KC throw:4D reveal: deal:",
+}
+
+
+def first_visit(browser, address, name):
+    visitor, asked = Visitor(browser, address), set()
+    visitor.context.add_init_script(READY)
+    visitor.context.on("request", lambda request: asked.add(urlsplit(request.url).path[1:]))
+    page = visitor.open(name, ready=False)
+    milliseconds = page.wait_for_function("window.readyAt").json_value()
+    visitor.context.close()
+    return milliseconds, asked
+
+
+def compressed(folder, names):
+    return sum(len(gzip.compress((folder / name).read_bytes())) for name in names) / 1e6
+
+
+def measure(folder, report):
+    build(folder)
+    everything = [path for path in folder.rglob("*") if path.is_file()]
+    for name, text in BARE.items():
+        (folder / name).write_text(text)
+    with serving(folder) as address, chromium() as browser:
+        runs = [
+            [first_visit(browser, address, n) for n in ("bare", "00_start_here")] for _ in range(5)
+        ]
+        ratio = statistics.median(ours[0] / bare[0] for bare, ours in runs)
+        seconds = statistics.median(ours[0] for _, ours in runs) / 1000
+        report(
+            "First visit to a live counter", f"{ratio:.2f} × bare, {seconds:.1f} s", "at most 1.5"
+        )
+        first = [name for name in runs[0][1][1] if (folder / name).is_file()]
+        sizes = f"{compressed(folder, first):.1f} MB; all {compressed(folder, everything):.1f}"
+        report("Bytes for that, with gzip", sizes, "at most 8")
+        visitor = Visitor(browser, address)
+        visitor.open("glossary")
+        visitor.wait_until_kept()
+        for (name, kind, target), presses in PRESSES.items():
+            times = live(visitor.open(name), kind).first.evaluate(TAPS, presses.split())
+            result = f"{statistics.median(times):.0f} ms, slowest {max(times):.0f}"
+            report(f"Tap to redraw on the site: {kind}", result, f"{target} ms")
+        (game := live(visitor.open("play"), "Game")).evaluate(TIMER)
+        act(game, "Expert")
+        play_until(game, "wins?, by 121")
+        times = visitor.page.evaluate("times")
+        result = f"{statistics.median(times):.0f} ms, slowest {max(times):.0f}"
+        report(f"Tap to redraw on the site: Game, of {len(times)}", result, "")

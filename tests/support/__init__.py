@@ -1,0 +1,1 @@
+"""Drivers, made-up files and independent answers, shared by tests and scripts."""
