@@ -9,21 +9,34 @@ from cribedu.cards import JACK, Card, Cards, Shown
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, explain
 from cribedu.notation import CardsLike, in_order, parse_card, parse_exactly
+from cribedu.notation.keywords import Keyword
 from cribedu.notation.words import listed
 from cribedu.pegging import LIMIT, Play, count_of, lay
+from cribedu.seats import Seat
 
 GAME = 121
-PLAYERS = ("pone", "dealer")
+
+
+class Phase(Keyword):
+    """The parts of a deal, in the order that they are scored."""
+
+    HEELS = "heels"
+    PLAY = "play"
+    HAND = "hand"
+    CRIB = "crib"
+    MUGGINS = "muggins"
+    """It follows a count that fell short."""
+
+
+_THE_SHOW = (Phase.HAND, Phase.HAND, Phase.CRIB)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Entry:
+class LedgerEntry:
     """One line of a ledger. Every card laid has one, even if it scored nothing."""
 
-    player: str
-    """Either "pone" or "dealer"."""
-    phase: str
-    """One of "heels", "play", "hand" and "crib", or "muggins" after a count that fell short."""
+    player: Seat
+    phase: Phase
     cards: Cards
     """The jack for heels, the card laid in the play, or the four cards shown."""
     points: int
@@ -39,16 +52,16 @@ class Entry:
 class Ledger(Shown):
     """The points of a deal, in the order that they are scored."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[LedgerEntry, ...]
     starter: Card
 
     @property
     def pone(self) -> int:
-        return sum(entry.points for entry in self.entries if entry.player == "pone")
+        return sum(entry.points for entry in self.entries if entry.player is Seat.PONE)
 
     @property
     def dealer(self) -> int:
-        return sum(entry.points for entry in self.entries if entry.player == "dealer")
+        return sum(entry.points for entry in self.entries if entry.player is Seat.DEALER)
 
     def __repr__(self) -> str:
         return f"<Ledger: pone {self.pone}, dealer {self.dealer}>"
@@ -64,7 +77,7 @@ class Deal:
     starter: Card
     start: tuple[int, int] = (0, 0)
     """Pone's score before the deal, and the dealer's."""
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[LedgerEntry, ...] = ()
 
     @property
     def ledger(self) -> Ledger:
@@ -75,30 +88,31 @@ class Deal:
         return self.start[0] + self.ledger.pone, self.start[1] + self.ledger.dealer
 
     @cached_property
-    def winner(self) -> str | None:
+    def winner(self) -> Seat | None:
         """The first to reach 121 wins at once, and nothing more is counted."""
-        return next((who for who, n in zip(PLAYERS, self.scores, strict=True) if n >= GAME), None)
+        return next((seat for seat in Seat if self.scores[seat.place] >= GAME), None)
 
     @cached_property
-    def phase(self) -> str | None:
+    def phase(self) -> Phase | None:
         """That of the next entry, or None when the deal is over."""
         if self.winner:
             return None
         if not self.entries and self.starter.rank == JACK:
-            return "heels"
-        if any(map(self.held, PLAYERS)):
-            return "play"
-        return ("hand", "hand", "crib", None)[sum(bool(e.explanation) for e in self.entries)]
+            return Phase.HEELS
+        if any(self._held):
+            return Phase.PLAY
+        counted = len([entry for entry in self.entries if entry.explanation])
+        return _THE_SHOW[counted] if counted < len(_THE_SHOW) else None
 
-    def held(self, player: str) -> Cards:
-        return self._held[PLAYERS.index(player)]
+    def held(self, player: Seat) -> Cards:
+        return self._held[player.place]
 
     @cached_property
     def _held(self) -> list[Cards]:
         laid = {entry.cards[0].bit for entry in self.entries if entry.play}
         return [Cards(card for card in hand if card.bit not in laid) for hand in self.hands]
 
-    def laid(self, player: str) -> Cards:
+    def laid(self, player: Seat) -> Cards:
         return Cards(e.cards[0] for e in self.entries if e.play and e.player == player)
 
     @cached_property
@@ -115,21 +129,21 @@ class Deal:
     def pile(self) -> Cards:
         """The cards that the next one joins. When nobody can go, a new count starts."""
         laid = self.last_count
-        return laid if any(_fitting(self.held(who), laid) for who in PLAYERS) else Cards()
+        return laid if any(_fitting(held, laid) for held in self._held) else Cards()
 
     @cached_property
-    def turn(self) -> str:
+    def turn(self) -> Seat:
         """Pone leads, and shows first. In the play, a player who cannot go is passed over."""
         last = self.entries[-1] if self.entries else None
-        if self.phase != "play":
-            return "pone" if last and last.play else "dealer"
-        order = PLAYERS[::-1] if last and last.player == "pone" else PLAYERS
-        return order[0] if _fitting(self.held(order[0]), self.pile) else order[1]
+        if self.phase is not Phase.PLAY:
+            return Seat.PONE if last and last.play else Seat.DEALER
+        due = last.player.other if last else Seat.PONE
+        return due if _fitting(self.held(due), self.pile) else due.other
 
     @cached_property
     def legal(self) -> Cards:
         """The cards that may be laid next."""
-        return _fitting(self.held(self.turn), self.pile) if self.phase == "play" else Cards()
+        return _fitting(self.held(self.turn), self.pile) if self.phase is Phase.PLAY else Cards()
 
     @property
     def before_the_go(self) -> "Deal":
@@ -138,7 +152,7 @@ class Deal:
         entry = replace(self.entries[-1], points=play.points, reason=play.reason, play=play)
         return replace(self, entries=(*self.entries[:-1], entry))
 
-    def passes(self, player: str) -> bool:
+    def passes(self, player: Seat) -> bool:
         """Whether they have to say go to the latest card. A player says it once in a count."""
         count, held = self.last_count, self.held(player)
         if len(count) < 2 or count_of(count) == LIMIT or not self.entries[-1].play:
@@ -150,20 +164,26 @@ class Deal:
         if card not in self.legal:
             raise CribbageError(self._why_not(card))
         pile = (*self.pile, card)
-        left = [other for who in PLAYERS for other in self.held(who) if other != card]
+        left = [other for held in self._held for other in held if other != card]
         play = lay(pile, last=not _fitting(left, pile))
-        return self._add(Entry(self.turn, "play", Cards((card,)), play.points, play.reason, play))
+        return self._add(
+            LedgerEntry(self.turn, Phase.PLAY, Cards((card,)), play.points, play.reason, play)
+        )
 
     def take_points(self) -> "Deal":
         """Score what needs no choice: heels, or the next count of the show."""
         phase, who = self.phase, self.turn
-        if phase == "heels":
-            return self._add(Entry(who, phase, Cards((self.starter,)), 2, "two for his heels"))
-        if phase not in ("hand", "crib"):
+        if phase is Phase.HEELS:
+            return self._add(
+                LedgerEntry(who, phase, Cards((self.starter,)), 2, "two for his heels")
+            )
+        if phase is None or phase is Phase.PLAY:
             raise CribbageError("A card must be laid next." if phase else "The deal is over.")
-        cards = self.crib if phase == "crib" else self.hands[PLAYERS.index(who)]
-        count = explain(cards, self.starter, crib=phase == "crib")
-        return self._add(Entry(who, phase, cards, count.total, count.spoken, explanation=count))
+        cards = self.crib if phase is Phase.CRIB else self.hands[who.place]
+        count = explain(cards, self.starter, crib=phase is Phase.CRIB)
+        return self._add(
+            LedgerEntry(who, phase, cards, count.total, count.spoken, explanation=count)
+        )
 
     def claim(self, points: int, *, muggins: bool) -> "Deal":
         """The next count, as its player makes it. What they miss is lost, or taken by muggins."""
@@ -171,10 +191,11 @@ class Deal:
         counted = replace(full, points=min(points, full.points))
         if not muggins or points >= full.points or self._add(counted).winner:
             return self._add(counted)
-        other, missed = PLAYERS[full.player == "pone"], full.points - points
-        return self._add(counted, Entry(other, "muggins", full.cards, missed, "muggins"))
+        missed = full.points - points
+        taken = LedgerEntry(full.player.other, Phase.MUGGINS, full.cards, missed, "muggins")
+        return self._add(counted, taken)
 
-    def _add(self, *entries: Entry) -> "Deal":
+    def _add(self, *entries: LedgerEntry) -> "Deal":
         return replace(self, entries=self.entries + entries)
 
     def _why_not(self, card: Card) -> str:

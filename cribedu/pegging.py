@@ -16,6 +16,8 @@ from cribedu.scoring import consecutive
 __all__ = ["Play", "PlayKind", "peg"]
 
 LIMIT = 31
+POINTS_FOR_COUNT = {15: 2, LIMIT: 2}
+POINTS_FOR_GO = 1
 Laid: TypeAlias = tuple[Card | Rank, ...]
 
 
@@ -118,7 +120,7 @@ def count_of(laid: Sequence[Card | Rank]) -> int:
 def _fifteen(laid: Laid) -> Iterator[PlayCombination]:
     """Bringing the count to exactly 15 scores 2."""
     if count_of(laid) == 15:
-        yield PlayCombination(PlayKind.FIFTEEN, laid, 2, "fifteen")
+        yield PlayCombination(PlayKind.FIFTEEN, laid, POINTS_FOR_COUNT[15], "fifteen")
 
 
 def _pairs(laid: Laid) -> Iterator[PlayCombination]:
@@ -141,6 +143,6 @@ def _run(laid: Laid) -> Iterator[PlayCombination]:
 def _end(laid: Laid, last: bool) -> Iterator[PlayCombination]:
     """The last card of a count scores 2 if it makes 31, and otherwise 1."""
     if count_of(laid) == LIMIT:
-        yield PlayCombination(PlayKind.THIRTY_ONE, laid, 2, "thirty-one")
+        yield PlayCombination(PlayKind.THIRTY_ONE, laid, POINTS_FOR_COUNT[LIMIT], "thirty-one")
     elif last:
-        yield PlayCombination(PlayKind.GO, laid[-1:], 1, "last card (go)")
+        yield PlayCombination(PlayKind.GO, laid[-1:], POINTS_FOR_GO, "last card (go)")

@@ -7,7 +7,7 @@ from typing import Any
 from cribedu.cli import _commands
 from cribedu.cli._output import warn
 from cribedu.files import to_path
-from cribedu.odds.discarding import OPPONENTS
+from cribedu.odds.discarding import Opponent
 from cribedu.practice.drill.topics import TOPICS
 from cribedu.scoring import PARTS
 
@@ -123,7 +123,7 @@ def _add_distribution(sub: ArgumentParser) -> None:
 
 def _add_discard(sub: ArgumentParser) -> None:
     sub.add_argument("cards", nargs="+", help=f"six cards or five, {_CARDS}")
-    sub.add_argument("--opponent", type=str.lower, choices=OPPONENTS, default="random")
+    sub.add_argument("--opponent", type=str.lower, choices=list(Opponent), default="random")
     sub.add_argument(
         "--players", type=int, choices=(2, 3, 4), help="default: 2, or 3 for five cards"
     )

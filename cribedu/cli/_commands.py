@@ -15,7 +15,7 @@ from cribedu.explanation import explain
 from cribedu.files import write_new
 from cribedu.notation import parse_ranks_or_cards
 from cribedu.notation.words import plural
-from cribedu.odds.question import read_starter
+from cribedu.odds.conditions import read_starter
 from cribedu.practice.typed import typed_cards, typed_show
 
 

@@ -46,7 +46,7 @@ def chart(
         row([_key(asked, _SOLID), _key(baseline, _HOLLOW)], "0.1em 1.5em", "margin-top:0.8em")
         + div(axis + bars, "display:flex;margin-top:1em")
         + div(
-            f"{asked.question.axis} along the bottom, and the chance up the side",
+            f"{asked.about.axis} along the bottom, and the chance up the side",
             "font-size:0.8em;text-align:center",
         )
     )
@@ -54,12 +54,12 @@ def chart(
 
 def scores_of(*data: Distribution) -> range:
     """To the top score for any hand, so that the axis holds still as the question changes."""
-    parts = {each.question.part for each in data}
+    parts = {each.about.part for each in data}
     return range(max(*map(max, data), 29 if None in parts else 0) + 1)
 
 
 def key_text(data: Distribution) -> str:
-    return f"All {data.question.caption()}"
+    return f"All {data.about.caption()}"
 
 
 def _bar(height: float, look: str) -> str:

@@ -34,7 +34,7 @@ def chart_file(asked: Distribution, baseline: Distribution, log: bool) -> bytes:
                 _box(_LEFT + step * (score + 0.1 + 0.4 * n), _BOTTOM - size, 0.4 * step, size, look)
             )
     parts += [_text(str(score), _LEFT + step * (score + 0.5), _BOTTOM + 20) for score in scores]
-    parts.append(_text(asked.question.axis, (_LEFT + _RIGHT) / 2, _BOTTOM + 46))
+    parts.append(_text(asked.about.axis, (_LEFT + _RIGHT) / 2, _BOTTOM + 46))
     frame = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {_WIDTH} {_HEIGHT}"}
     return tag("svg", "".join(parts), font_family="sans-serif", font_size=15, **frame).encode()
 

@@ -14,6 +14,7 @@ from cribedu.odds.discarding import Discards
 from cribedu.odds.distributions import Distribution
 from cribedu.pegging import Plays
 from cribedu.scoring import PARTS
+from cribedu.seats import Seat
 
 
 class Table(NamedTuple):
@@ -71,12 +72,12 @@ def _cell(value: object) -> str:
 def distribution_table(data: Distribution) -> Table:
     chances = {score: data.probability(score) for score in data.span}
     rows = [
-        (score, f"{data[score]:,}", percent(p), one_in(p) if p or data.question.exhaustive else "–")
+        (score, f"{data[score]:,}", percent(p), one_in(p) if p or data.about.exhaustive else "–")
         for score, p in chances.items()
     ]
-    first = data.question.axis
+    first = data.about.axis
     return Table(
-        [(first, "Weight" if data.question.weighted else "Count", "Percent", "Chance"), *rows],
+        [(first, "Weight" if data.about.weighted else "Count", "Percent", "Chance"), *rows],
         heading=data.heading,
     )
 
@@ -117,7 +118,7 @@ def plays_table(plays: Plays) -> Table:
 
 def ledger_table(ledger: Ledger) -> Table:
     rows: list[Sequence[object]] = []
-    totals = {"pone": 0, "dealer": 0}
+    totals = dict.fromkeys(Seat, 0)
     for entry in ledger.entries:
         totals[entry.player] += entry.points
         who = (entry.phase.capitalize(), entry.player.capitalize())

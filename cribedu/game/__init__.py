@@ -12,11 +12,15 @@ from cribedu.game.casual import Casual
 from cribedu.game.expert import Expert
 from cribedu.game.matches import match, play
 from cribedu.game.view import Player, View
-from cribedu.notation.words import read_choice
+from cribedu.notation.keywords import Keyword
 
 __all__ = ["View", "match", "play", "player"]
 
-LEVELS = ("random", "casual", "expert")
+
+class Level(Keyword):
+    RANDOM = "random"
+    CASUAL = "casual"
+    EXPERT = "expert"
 
 
 class Chance:
@@ -35,5 +39,10 @@ class Chance:
 def player(level: str, *, seed: int | None = None) -> Player:
     """The level is "random", "casual" or "expert". Only the first uses its seed."""
     seed = None if seed is None else whole_number("seed", seed)
-    players: tuple[Player, ...] = (Chance(seed), Casual(), Expert())
-    return players[LEVELS.index(read_choice("level", level, LEVELS))]
+    match Level.read(level):
+        case Level.RANDOM:
+            return Chance(seed)
+        case Level.CASUAL:
+            return Casual()
+        case Level.EXPERT:
+            return Expert()

@@ -5,15 +5,13 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from cribedu.cards import RANKS, Rank
-from cribedu.pegging import LIMIT, count_of, lay, peg
+from cribedu.pegging import LIMIT, POINTS_FOR_COUNT, POINTS_FOR_GO, count_of, lay
 
 Ranks: TypeAlias = tuple[int, ...]
 
 _CARDS = {rank: Rank(rank) for rank in RANKS}
 _VALUES = {rank: card.value for rank, card in _CARDS.items()}
 _LONGEST_RUN = 7
-_FOR_THE_COUNT = {play.count: play.points for play in (peg("K 5")[-1], peg("K 10 Q A")[-1])}
-GO = lay((_CARDS[1],), last=True).points
 
 
 @lru_cache(maxsize=2**15)
@@ -26,7 +24,12 @@ def points_for(pile: Ranks, rank: int) -> int:
     laid = (*pile, rank)
     if _ends_well(laid[-5:]):
         return _by_the_rules(laid)
-    return _FOR_THE_COUNT.get(count(pile) + _VALUES[rank], 0)
+    return POINTS_FOR_COUNT.get(count(pile) + _VALUES[rank], 0)
+
+
+def points_for_go(pile: Ranks) -> int:
+    """For the last card of a count. One that made 31 has had its points."""
+    return POINTS_FOR_GO if count(pile) < LIMIT else 0
 
 
 @lru_cache(maxsize=2**15)

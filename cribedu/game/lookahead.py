@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from cribedu.cards import RANKS, Card
 from cribedu.deal import GAME
-from cribedu.game._ranks import GO, Ranks, count, fitting, points_for
+from cribedu.game._ranks import Ranks, count, fitting, points_for, points_for_go
 from cribedu.game.view import View
-from cribedu.odds.kept import stored
+from cribedu.odds.kept import best_throws
 from cribedu.pegging import LIMIT
+from cribedu.seats import Seat
 
 _WIN = 25
 """What reaching 121 is worth, in points."""
@@ -38,10 +39,10 @@ def _options(pile: Ranks) -> dict[int, int]:
 
 
 @cache
-def popularity(seat: str) -> dict[int, float]:
+def popularity(seat: Seat) -> dict[int, float]:
     """How often each rank is kept, as a multiple of the average."""
-    throws = [counts for name, counts in stored()[seat].items() if name != "scores"]
-    kept = {rank: sum(counts[1 + rank] for counts in throws) for rank in RANKS}
+    throws = best_throws(seat).values()
+    kept = {rank: sum(throw.kept[rank] for throw in throws) for rank in RANKS}
     return {rank: len(RANKS) * times / sum(kept.values()) for rank, times in kept.items()}
 
 
@@ -57,7 +58,7 @@ def unseen(view: View) -> dict[int, int]:
 
 def card_values(view: View) -> dict[Card, float]:
     """For each legal card, my points less the opponent's, on average, over the next few cards."""
-    popular = popularity("pone" if view.dealer else "dealer")
+    popular = popularity(view.seat.other)
     weights = {rank: left * popular[rank] for rank, left in unseen(view).items()}
     pile, mine = (tuple(card.rank for card in cards) for cards in (view.pile, view.cards))
     i_need, they_need = (GAME - score for score in view.scores)
@@ -121,7 +122,7 @@ def _they_pass(spot: _Spot, weights: dict[int, float], i_was_last: bool) -> floa
         return _my_turn(spot, weights, they_can_go=False)
     if not spot.pile:
         return 0
-    go, fresh = GO * (count(spot.pile) < LIMIT), spot._replace(pile=())
+    go, fresh = points_for_go(spot.pile), spot._replace(pile=())
     if i_was_last:
         return _WIN if go >= spot.i_need else go + _their_turn(fresh, weights, i_was_last=False)
     return -_WIN if go >= spot.they_need else _my_turn(fresh, weights, they_can_go=False) - go

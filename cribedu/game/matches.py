@@ -1,10 +1,9 @@
 """Play games between two players, and matches of many games."""
 
-import sys
-import time
 from dataclasses import dataclass, replace
 from math import sqrt
 from random import Random
+from typing import NamedTuple
 
 from cribedu.cards import Cards
 from cribedu.deal import Ledger
@@ -14,13 +13,14 @@ from cribedu.game.view import Player, View
 from cribedu.notation import parse_cards
 from cribedu.notation.words import listed, plural
 from cribedu.pegging import LIMIT, count_of
+from cribedu.progress_bar import progress_bar
+from cribedu.seats import Side
 
-_QUIET_SECONDS = 5
 _Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations.
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Result:
+class GameResult:
     winner: int
     scores: tuple[int, int]
     """The winner's may be over 121."""
@@ -52,9 +52,18 @@ class Match:
         return f"<Match: {result}, with a 95% interval of {low:.1%} to {high:.1%}>"
 
 
-def play(a: Player, b: Player, *, seed: int | None = None) -> Result:
+class _Entrant(NamedTuple):
+    player: Player
+    argument: str
+    """Its name in `play` and `match`."""
+
+    def __str__(self) -> str:
+        return "first player" if self.argument == "a" else "second player"
+
+
+def play(a: Player, b: Player, *, seed: int | None = None) -> GameResult:
     """One game to 121, in which `a` deals first. A seed fixes the deals."""
-    return _play({"first": a, "second": b}, _seed(seed))
+    return _play(_Entrant(a, "a"), _Entrant(b, "b"), _seed(seed))
 
 
 def match(a: Player, b: Player, *, games: int, seed: int | None = None) -> Match:
@@ -62,13 +71,15 @@ def match(a: Player, b: Player, *, games: int, seed: int | None = None) -> Match
     if whole_number("games", games) < 1:
         raise CribbageError(f"A match needs at least one game, not {games}.")
     rng, wins = Random(f"{_seed(seed)}/match"), 0
-    next_report = time.monotonic() + _QUIET_SECONDS
-    for number in range(games):
-        seats = {"second": b, "first": a} if number % 2 else {"first": a, "second": b}
-        wins += _play(seats, rng.getrandbits(32)).winner == number % 2
-        if time.monotonic() >= next_report:
-            print(f"Played {number + 1:,} of {games:,} games...", file=sys.stderr, flush=True)
-            next_report = time.monotonic() + _QUIET_SECONDS
+    first, second = _Entrant(a, "a"), _Entrant(b, "b")
+    with progress_bar("playing", games, "games") as one_more:
+        for _ in range(games):
+            result = _play(first, second, rng.getrandbits(32))
+            winner = (first, second)[result.winner]
+            if winner.argument == "a":
+                wins += 1
+            first, second = second, first
+            one_more()
     return Match(int(games), wins)
 
 
@@ -76,54 +87,60 @@ def _seed(seed: int | None) -> int:
     return Random().getrandbits(32) if seed is None else whole_number("seed", seed)
 
 
-def _play(seats: dict[str, Player], seed: int) -> Result:
-    """`seats` has the first dealer first, under the names by which errors call them."""
-    for name, player in seats.items():
-        if isinstance(player, type):
-            raise CribbageError(f"Give the {name} player with its brackets: {player.__name__}().")
-        if not all(hasattr(player, method) for method in ("discard", "lay")):
-            raise CribbageError(
-                f"The {name} player, {player!r}, needs the functions discard and lay. "
-                'For one of ours, write game.player("casual").'
-            )
+def _play(first: _Entrant, second: _Entrant, seed: int) -> GameResult:
+    """`first` deals first."""
+    _refuse_non_player(first)
+    _refuse_non_player(second)
     try:
-        return _played_out(list(seats.items()), GameState(seed))
+        return _played_out({Side.FIRST: first, Side.SECOND: second}, GameState(seed))
     except Exception as error:
-        order = "a, b" if next(iter(seats)) == "first" else "b, a"
-        repeat = (
-            f"To repeat this game, with a and b for your players: game.play({order}, seed={seed})"
-        )
+        call = f"game.play({first.argument}, {second.argument}, seed={seed})"
+        repeat = f"To repeat this game, with a and b for your players: {call}"
         if isinstance(error, CribbageError):  # A notebook shows only its message.
             raise CribbageError(f"{error} {repeat}") from error
         error.add_note(repeat)
         raise
 
 
-def _played_out(players: list[tuple[str, Player]], state: GameState) -> Result:
+def _refuse_non_player(entrant: _Entrant) -> None:
+    player = entrant.player
+    if isinstance(player, type):
+        raise CribbageError(f"Give the {entrant} with its brackets: {player.__name__}().")
+    if not all(hasattr(player, method) for method in ("discard", "lay")):
+        raise CribbageError(
+            f"The {entrant}, {player!r}, needs the functions discard and lay. "
+            'For one of ours, write game.player("casual").'
+        )
+
+
+def _played_out(entrants: dict[Side, _Entrant], state: GameState) -> GameResult:
     while True:
         if not (deal := state.deal):
-            throws = (_move(*players[seat], "discard", state.view(seat)) for seat in (0, 1))
-            state = state.throw(*throws)
+            state = state.throw({side: _move(entrants[side], state.view(side)) for side in Side})
         elif deal.winner:
-            ledgers = (*state.ledgers, deal.ledger)
-            return Result(state.seat(deal.winner), state.scores, ledgers, state.seed)
+            winner, ledgers = state.side(deal.winner), (*state.ledgers, deal.ledger)
+            return GameResult(int(winner), state.scores, ledgers, state.seed)
         elif deal.legal:
-            seat = state.seat(deal.turn)
-            (card,) = _move(*players[seat], "lay", state.view(seat))
+            side = state.side(deal.turn)
+            (card,) = _move(entrants[side], state.view(side))
             state = replace(state, deal=deal.lay(card))
         else:
             state = replace(state, deal=deal.take_points()) if deal.phase else state.next_deal(deal)
 
 
-def _move(name: str, player: Player, method: str, view: View) -> Cards:
-    given, wanted = getattr(player, method)(view), 2 if method == "discard" else 1
+def _move(entrant: _Entrant, view: View) -> Cards:
+    """The two cards that a player throws, or once the starter is cut, the one that they lay."""
+    if view.starter:
+        given, verb, wanted = entrant.player.lay(view), "lay", 1
+    else:
+        given, verb, wanted = entrant.player.discard(view), "discard", 2
     try:
         cards = parse_cards(given)
     except CribbageError:
         cards = Cards()
     if len(cards) != wanted or not all(card in view.legal for card in cards):
         raise CribbageError(
-            f"The {name} player, {type(player).__name__}, tried to {method} "
+            f"The {entrant}, {type(entrant.player).__name__}, tried to {verb} "
             f"{cards or repr(given)[:80]}. It must give {plural(wanted, 'card')} "
             f"from {listed(view.legal)}.{_likely_cause(given, cards, view)}"
         )

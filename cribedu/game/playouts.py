@@ -7,13 +7,13 @@ less exactly, and ignores the board.
 from random import Random
 
 from cribedu.cards import Card
-from cribedu.game._ranks import GO, Ranks, count, fitting, points_for
+from cribedu.game._ranks import Ranks, count, fitting, points_for, points_for_go
 from cribedu.game.casual import appeal
 from cribedu.game.lookahead import popularity, unseen
 from cribedu.game.view import View
-from cribedu.pegging import LIMIT
 
 _HANDS = 200
+_ME, _THEM = range(2)
 
 
 def playout_values(view: View) -> dict[Card, float]:
@@ -29,7 +29,7 @@ def playout_values(view: View) -> dict[Card, float]:
 
 def _likely_hands(view: View) -> list[list[int]]:
     rng, held = Random(0), 4 - len(view.laid[1])
-    popular = popularity("pone" if view.dealer else "dealer")
+    popular = popularity(view.seat.other)
     deck = [rank for rank, left in unseen(view).items() for _ in range(left)]
     # Sorting by these keys draws cards in proportion to their weights, without replacement.
     return [
@@ -40,19 +40,21 @@ def _likely_hands(view: View) -> list[list[int]]:
 
 def play_out(pile: Ranks, mine: list[int], theirs: list[int], first: int) -> int:
     """My points less theirs, from my laying `first` to the last card."""
-    hands, player, rank, margin = {1: list(mine), -1: list(theirs)}, 1, first, 0
+    hands = {_ME: list(mine), _THEM: list(theirs)}
+    pegged = {_ME: 0, _THEM: 0}
+    player, other, rank = _ME, _THEM, first
     while True:
         hands[player].remove(rank)
-        margin += player * points_for(pile, rank)
+        pegged[player] += points_for(pile, rank)
         pile += (rank,)
-        if not fitting(pile, hands[1] + hands[-1]):
-            margin += player * GO * (count(pile) < LIMIT)
+        if not fitting(pile, hands[_ME] + hands[_THEM]):
+            pegged[player] += points_for_go(pile)
             pile = ()
-        if legal := fitting(pile, hands[-player]):
-            player = -player
+        if legal := fitting(pile, hands[other]):
+            player, other = other, player
         elif not (legal := fitting(pile, hands[player])):
-            return margin
-        rank = _favourite(pile, legal) if legal[1:] else legal[0]
+            return pegged[_ME] - pegged[_THEM]
+        rank = _favourite(pile, legal) if len(legal) > 1 else legal[0]
 
 
 def _favourite(pile: Ranks, legal: list[int]) -> int:

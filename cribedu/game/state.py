@@ -1,12 +1,14 @@
 """A game as immutable state: one `Deal` after another, with a throw before each."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 
 from cribedu.cards import DECK, Card, Cards
-from cribedu.deal import PLAYERS, Deal, Ledger
+from cribedu.deal import Deal, Ledger
 from cribedu.game.view import View
+from cribedu.seats import Seat, Side
 
 _NONE = Cards()
 
@@ -19,58 +21,67 @@ def cut_for_deal(seed: int, number: int) -> tuple[Card, Card]:
 
 @dataclass(frozen=True)
 class GameState:
-    """Seats are 0, who deals first, and 1."""
+    """Each pair has the first side's, and then the second's."""
 
     seed: int
     ledgers: tuple[Ledger, ...] = ()
     """Those of the deals before this one."""
     before: tuple[int, int] = (0, 0)
-    """Each seat's score as this deal began."""
+    """Each side's score as this deal began."""
     thrown: tuple[Cards, Cards] = (_NONE, _NONE)
     deal: Deal | None = None
     """None until both have thrown."""
 
-    @property
-    def dealer(self) -> int:
-        return len(self.ledgers) % 2
+    def seat(self, side: Side) -> Seat:
+        return side.seat_in(len(self.ledgers))
 
-    def role(self, seat: int) -> str:
-        return PLAYERS[seat == self.dealer]
-
-    def seat(self, role: str) -> int:
-        return self.dealer if role == "dealer" else 1 - self.dealer
+    def side(self, seat: Seat) -> Side:
+        return Side.FIRST if self.seat(Side.FIRST) is seat else Side.SECOND
 
     @property
     def scores(self) -> tuple[int, int]:
         if not self.deal:
             return self.before
-        return self.deal.scores if self.dealer else self.deal.scores[::-1]
+        pone, dealer = self.deal.scores
+        return (pone, dealer) if self.seat(Side.FIRST) is Seat.PONE else (dealer, pone)
 
     @cached_property
     def _top_of_the_deck(self) -> list[Card]:
         """It depends on nothing that the players chose."""
         return Random(f"{self.seed}/deal/{len(self.ledgers)}").sample(DECK, 13)
 
-    def dealt(self, seat: int) -> Cards:
-        return Cards(sorted(self._top_of_the_deck[6 * seat : 6 * seat + 6]))
+    def dealt(self, side: Side) -> Cards:
+        cards = self._top_of_the_deck
+        return Cards(sorted(cards[:6] if side is Side.FIRST else cards[6:12]))
 
-    def view(self, seat: int) -> View:
-        scores, dealer = (self.scores[seat], self.scores[1 - seat]), seat == self.dealer
+    def view(self, side: Side) -> View:
+        seat, scores = self.seat(side), self.scores
+        mine_first, dealer = (scores[side], scores[side.other]), seat is Seat.DEALER
         if not (deal := self.deal):
-            return View.dealt(self.dealt(seat), dealer=dealer, scores=scores)
-        me, other = self.role(seat), self.role(1 - seat)
-        laid, legal = (deal.laid(me), deal.laid(other)), deal.legal if deal.turn == me else _NONE
+            return View.dealt(self.dealt(side), dealer=dealer, scores=mine_first)
         return View(
-            deal.held(me), dealer, scores, self.thrown[seat], deal.starter, deal.pile, laid, legal
+            cards=deal.held(seat),
+            dealer=dealer,
+            scores=mine_first,
+            thrown=self.thrown[side],
+            starter=deal.starter,
+            pile=deal.pile,
+            laid=(deal.laid(seat), deal.laid(seat.other)),
+            legal=deal.legal if deal.turn is seat else _NONE,
         )
 
-    def throw(self, first: Cards, second: Cards) -> "GameState":
-        """Each seat's two cards go to the crib, and the starter is cut."""
-        thrown, (pone, dealer) = (first, second), map(self.seat, PLAYERS)
-        kept = [Cards(c for c in self.dealt(seat) if c not in thrown[seat]) for seat in (0, 1)]
-        start, starter = (self.before[pone], self.before[dealer]), self._top_of_the_deck[-1]
-        deal = Deal((kept[pone], kept[dealer]), Cards(sorted(first + second)), starter, start)
-        return replace(self, thrown=thrown, deal=deal)
+    def throw(self, thrown: Mapping[Side, Cards]) -> "GameState":
+        """Each side's two cards go to the crib, and the starter is cut."""
+        first, second = thrown[Side.FIRST], thrown[Side.SECOND]
+        kept = {side: Cards(c for c in self.dealt(side) if c not in thrown[side]) for side in Side}
+        pone, dealer = self.side(Seat.PONE), self.side(Seat.DEALER)
+        deal = Deal(
+            hands=(kept[pone], kept[dealer]),
+            crib=Cards(sorted(first + second)),
+            starter=self._top_of_the_deck[12],
+            start=(self.before[pone], self.before[dealer]),
+        )
+        return replace(self, thrown=(first, second), deal=deal)
 
     def next_deal(self, finished: Deal) -> "GameState":
         return GameState(self.seed, (*self.ledgers, finished.ledger), self.scores)

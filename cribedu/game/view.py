@@ -6,6 +6,7 @@ from typing import Protocol
 from cribedu.cards import Card, Cards
 from cribedu.errors import flag
 from cribedu.notation import CardsLike, parse_exactly
+from cribedu.seats import Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,10 @@ class View:
     laid: tuple[Cards, Cards]
     legal: Cards
     """Those that may be thrown, or laid, now."""
+
+    @property
+    def seat(self) -> Seat:
+        return Seat.of(self.dealer)
 
     @classmethod
     def dealt(cls, cards: CardsLike, *, dealer: bool, scores: tuple[int, int] = (0, 0)) -> "View":

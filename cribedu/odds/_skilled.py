@@ -1,22 +1,25 @@
 """An opponent who makes the best throw from their own six cards. See docs/opponent.md."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import combinations_with_replacement
-from math import prod
+from math import comb, prod
 from typing import NamedTuple
 
-from cribedu.cards import JACK, RANK_CODES, RANK_PRIMES, RANKS, Card
+from cribedu.cards import JACK, RANK_PRIMES, RANKS, Card
 from cribedu.odds.counting import pattern_points
-from cribedu.odds.kept import stored
+from cribedu.odds.kept import best_throws
+from cribedu.seats import Seat
 
 WEIGHT = 10**9
 """What the opponent's throws add up to, for each starter. So all starters stay equally likely."""
+_FLUSH = 5
 
 
 class _Habit(NamedTuple):
+    """How readily two ranks are thrown."""
+
     low: int
     high: int
     suited: float
@@ -27,61 +30,67 @@ class _Habit(NamedTuple):
 
 
 class _Throw(NamedTuple):
-    """Two ranks, and their weight by how they suit the starter."""
+    """The opponent's two cards, as far as they matter to the crib with one starter."""
 
-    key: int
-    plain: int
-    nobs: int
-    matching: int
-    """Both are of the starter's suit."""
-    matching_nobs: bool
+    ranks: int
+    """As a product of primes."""
+    nobs: bool
+    matching: bool
+    """Whether both are of the starter's suit."""
 
 
 @cache
-def _habits(seat: str) -> list[_Habit]:
+def _habits(seat: Seat) -> list[_Habit]:
     habits = []
-    for a, b in combinations_with_replacement(RANKS, 2):
-        deals, suited, *kept = stored()[seat][RANK_CODES[a] + RANK_CODES[b]]
+    for (low, high), (deals, suited, kept) in best_throws(seat).items():
         if deals:
-            free = {r: 1 - kept[r - 1] / deals / (4 - (a, b).count(r)) for r in RANKS}
-            habits.append(_Habit(a, b, suited / 4, (deals - suited) / (6 if a == b else 12), free))
+            unthrown = {rank: 4 - (low, high).count(rank) for rank in RANKS}
+            free = {rank: 1 - kept[rank] / deals / unthrown[rank] for rank in RANKS}
+            unsuited_pairs = 6 if low == high else 12
+            habits.append(_Habit(low, high, suited / 4, (deals - suited) / unsuited_pairs, free))
     return habits
 
 
 class Skilled:
     """The opponent's throw for each starter, given the six cards that we hold."""
 
-    def __init__(self, deal: Sequence[Card], unseen: Sequence[Card], we_deal: bool) -> None:
-        habits = _habits("pone" if we_deal else "dealer")
+    def __init__(self, deal: Sequence[Card], unseen: Sequence[Card], our_seat: Seat) -> None:
+        habits = _habits(our_seat.other)
         # A throw is less likely if we hold the cards that are usually kept with it.
         likely = [(habit, prod(habit.free[card.rank] for card in deal)) for habit in habits]
         suits = {rank: {card.suit for card in unseen if card.rank == rank} for rank in RANKS}
-        self._throws = {starter: _weighted(likely, suits, starter) for starter in unseen}
+        self._throws = {starter: _weights(likely, suits, starter) for starter in unseen}
+
+        # These sums over every starter are all that `mean` needs, whatever we throw.
         self._by_ranks: Counter[int] = Counter()
         self._matching: Counter[str] = Counter()
         self._nobs = 0
         for starter, throws in self._throws.items():
-            for key, plain, nobs, matching, matching_nobs in throws:
-                self._by_ranks[key * starter.prime] += plain + nobs + matching
-                self._matching[starter.suit] += matching
-                self._nobs += nobs + matching * matching_nobs
+            for throw, weight in throws.items():
+                self._by_ranks[throw.ranks * starter.prime] += weight
+                if throw.matching:
+                    self._matching[starter.suit] += weight
+                if throw.nobs:
+                    self._nobs += weight
 
     def mean(self, toss: Sequence[Card]) -> Fraction:
-        points, key = pattern_points(None), toss[0].prime * toss[1].prime
-        total = self._nobs + sum(w * points[key * k] for k, w in self._by_ranks.items())
-        total += 5 * self._matching[toss[0].suit] * (toss[0].suit == toss[1].suit)
-        total += WEIGHT * sum(_has_nobs(toss, starter) for starter in self._throws)
+        """Of the crib, when we throw these two cards."""
+        points, ours = pattern_points(None), toss[0].prime * toss[1].prime
+        total = sum(weight * points[ours * ranks] for ranks, weight in self._by_ranks.items())
+        total += self._nobs + sum(WEIGHT for starter in self._throws if _has_nobs(toss, starter))
+        if toss[0].suit == toss[1].suit:
+            total += _FLUSH * self._matching[toss[0].suit]
         return Fraction(total, WEIGHT * len(self._throws))
 
     def crib(self, toss: Sequence[Card], starter: Card) -> Counter[int]:
+        """The weight of each score."""
         points, ours = pattern_points(None), toss[0].prime * toss[1].prime * starter.prime
-        flush = 5 * (toss[0].suit == toss[1].suit == starter.suit)
+        we_match, our_nobs = toss[0].suit == toss[1].suit == starter.suit, _has_nobs(toss, starter)
         scores: Counter[int] = Counter()
-        for key, plain, nobs, matching, matching_nobs in self._throws[starter]:
-            score = points[ours * key] + _has_nobs(toss, starter)
-            scores[score] += plain
-            scores[score + 1] += nobs
-            scores[score + flush + matching_nobs] += matching
+        for throw, weight in self._throws[starter].items():
+            flush = _FLUSH if we_match and throw.matching else 0
+            nobs = 1 if our_nobs or throw.nobs else 0
+            scores[points[ours * throw.ranks] + flush + nobs] += weight
         return scores
 
 
@@ -89,33 +98,55 @@ def _has_nobs(cards: Sequence[Card], starter: Card) -> bool:
     return any(card.rank == JACK and card.suit == starter.suit for card in cards)
 
 
-def _weighted(
+def _weights(
     likely: list[tuple[_Habit, float]], suits: dict[int, set[str]], starter: Card
-) -> list[_Throw]:
+) -> dict[_Throw, int]:
+    """Whole numbers that add up to WEIGHT. `suits` has those that are unseen, for each rank."""
     left = suits | {starter.rank: suits[starter.rank] - {starter.suit}}
-    rough = list(_rough(likely, left, starter))
-    scale = WEIGHT / sum(plain + nobs + matching for _, plain, nobs, matching, _ in rough)
-    throws = [
-        _Throw(k, int(p * scale), int(n * scale), int(m * scale), j) for k, p, n, m, j in rough
+    rough = {}
+    for habit, given_our_cards in likely:
+        chance = given_our_cards * habit.free[starter.rank]
+        for throw, deals in _deals_throwing(habit, left, starter.suit):
+            if deals:
+                rough[throw] = deals * chance
+    scale = WEIGHT / sum(rough.values())
+    weights = {throw: int(weight * scale) for throw, weight in rough.items()}
+    # What rounding down left over goes where it matters least.
+    plain = (throw for throw in weights if not throw.nobs and not throw.matching)
+    weights[max(plain, key=weights.__getitem__)] += WEIGHT - sum(weights.values())
+    return weights
+
+
+def _deals_throwing(
+    habit: _Habit, left: dict[int, set[str]], starters_suit: str
+) -> list[tuple[_Throw, float]]:
+    """Sort the pairs of unseen cards with a habit's ranks by what their suits would score."""
+    lows, highs = left[habit.low], left[habit.high]
+    if habit.low == habit.high:
+        pairs, shared_suits = comb(len(lows), 2), set()
+    else:
+        pairs, shared_suits = len(lows) * len(highs), lows & highs
+    matching = 1 if starters_suit in shared_suits else 0
+
+    has_nobs = JACK in (habit.low, habit.high) and starters_suit in left[JACK]
+    beside_the_jack = highs if habit.low == JACK else lows
+    unsuited_nobs = len(beside_the_jack - {starters_suit}) if has_nobs else 0
+
+    other_suited = len(shared_suits) - matching
+    other_unsuited = pairs - len(shared_suits) - unsuited_nobs
+    plain, with_nobs, in_suit = _kinds_of_throw(habit.low, habit.high)
+    return [
+        (plain, other_suited * habit.suited + other_unsuited * habit.unsuited),
+        (with_nobs, unsuited_nobs * habit.unsuited),
+        (in_suit, matching * habit.suited),
     ]
-    spare = WEIGHT - sum(throw.plain + throw.nobs + throw.matching for throw in throws)
-    likeliest = throws.index(max(throws, key=lambda throw: throw.plain))
-    throws[likeliest] = throws[likeliest]._replace(plain=throws[likeliest].plain + spare)
-    return throws
 
 
-def _rough(
-    likely: list[tuple[_Habit, float]], left: dict[int, set[str]], starter: Card
-) -> Iterator[tuple[int, float, float, float, bool]]:
-    suit = starter.suit
-    for (a, b, suited, unsuited, free), given_ours in likely:
-        lows, highs, chance = left[a], left[b], given_ours * free[starter.rank]
-        shared = lows & highs if a != b else set()
-        pairs = len(lows) * len(highs) if a != b else len(lows) * (len(lows) - 1) // 2
-        if pairs:
-            jack = JACK in (a, b) and suit in left[JACK]
-            partners = len(left[a + b - JACK] - {suit}) if jack else 0
-            matching = suit in shared
-            plain = (len(shared) - matching) * suited + (pairs - len(shared) - partners) * unsuited
-            weights = (plain * chance, partners * unsuited * chance, matching * suited * chance)
-            yield RANK_PRIMES[a] * RANK_PRIMES[b], *weights, jack
+@cache
+def _kinds_of_throw(low: int, high: int) -> tuple[_Throw, _Throw, _Throw]:
+    ranks = RANK_PRIMES[low] * RANK_PRIMES[high]
+    return (
+        _Throw(ranks, nobs=False, matching=False),
+        _Throw(ranks, nobs=True, matching=False),
+        _Throw(ranks, nobs=JACK in (low, high), matching=True),
+    )

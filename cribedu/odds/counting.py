@@ -15,10 +15,11 @@ from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from cribedu.cards import JACK, RANK_PRIMES, RANKS, SUITS, Card
-from cribedu.odds.question import Question
+from cribedu.odds.conditions import Conditions
 from cribedu.scoring import PARTS, rank_points
 
-Tally: TypeAlias = Counter[int]
+Ways: TypeAlias = Counter[int]
+"""How many cases have each label."""
 Ranks: TypeAlias = tuple[int, ...]
 
 
@@ -60,34 +61,34 @@ def pattern_points(part: str | None) -> dict[int, int]:
     return dict(zip(patterns, map(pick, map(rank_points, patterns.values())), strict=True))
 
 
-def count_by_pattern(question: Question) -> dict[SuitPoints, Tally]:
-    return count_cases(question, {key: key for key in all_patterns()})
+def count_by_pattern(conditions: Conditions) -> dict[SuitPoints, Ways]:
+    return count_cases(conditions, {key: key for key in all_patterns()})
 
 
-def count_cases(question: Question, label: Mapping[int, int]) -> dict[SuitPoints, Tally]:
+def count_cases(conditions: Conditions, label: Mapping[int, int]) -> dict[SuitPoints, Ways]:
     """Count the cases by their suit points, and then by the label of their pattern."""
-    everything = _Deal(question.holding, question.unseen(), question.starters())
+    everything = _Deal(conditions.holding, conditions.unseen(), conditions.starters())
     nobs, fours, fives, sixes = [], [], [], []
     for suit in SUITS:
         matching = everything._replace(starters=_of_suit(everything.starters, suit))
         nobs += _with_jack(matching, suit)
-        if all(card.suit == suit for card in question.holding):
+        if all(card.suit == suit for card in conditions.holding):
             five = matching._replace(pool=_of_suit(everything.pool, suit))
             fives.append(five)
             sixes += _with_jack(five, suit)
-            if not question.crib:
+            if not conditions.crib:
                 others = [card for card in everything.starters if card.suit != suit]
                 fours.append(five._replace(starters=others))
-    both = _tally(sixes, label)
+    both = _ways(sixes, label)
     special = {
-        SuitPoints(0, 1): _tally(nobs, label) - both,
-        SuitPoints(4, 0): _tally(fours, label),
-        SuitPoints(5, 0): _tally(fives, label) - both,
+        SuitPoints(0, 1): _ways(nobs, label) - both,
+        SuitPoints(4, 0): _ways(fours, label),
+        SuitPoints(5, 0): _ways(fives, label) - both,
         SuitPoints(5, 1): both,
     }
-    plain = _tally([everything], label)
-    for tally in special.values():
-        for key, ways in tally.items():
+    plain = _ways([everything], label)
+    for counted in special.values():
+        for key, ways in counted.items():
             plain[key] -= ways
     return {SuitPoints(0, 0): +plain, **special}
 
@@ -107,12 +108,12 @@ def _with_jack(deal: _Deal, suit: str) -> list[_Deal]:
     return [_Deal([*deal.held, Card(JACK, suit)], pool, starters)]
 
 
-def _tally(deals: Iterable[_Deal], label: Mapping[int, int]) -> Tally:
-    tally: dict[int, int] = defaultdict(int)
+def _ways(deals: Iterable[_Deal], label: Mapping[int, int]) -> Ways:
+    by_label: dict[int, int] = defaultdict(int)
     for draws, prime, times in _batches(deals):
         for key, ways in draws:
-            tally[label[key * prime]] += ways * times
-    return Counter(tally)
+            by_label[label[key * prime]] += ways * times
+    return Counter(by_label)
 
 
 def _batches(deals: Iterable[_Deal]) -> Iterator[tuple[list[tuple[int, int]], int, int]]:
@@ -163,11 +164,11 @@ def draws_from(pool: Ranks, number: int) -> list[tuple[int, int]]:
 
 def _sparing_one(draws: list[tuple[int, int]], prime: int, supply: int) -> list[tuple[int, int]]:
     """Those draws that leave one given card, of the rank with this prime, in the pool."""
-    kept = [draw for draw in draws if draw[0] % prime]
+    sparing = [draw for draw in draws if draw[0] % prime]
     for key, ways in [draw for draw in draws if not draw[0] % prime]:
         left, rest = supply, key
         while not rest % prime:
             left, rest = left - 1, rest // prime
         if left:
-            kept.append((key, ways * left // supply))
-    return kept
+            sparing.append((key, ways * left // supply))
+    return sparing

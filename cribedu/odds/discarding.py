@@ -10,17 +10,25 @@ from itertools import combinations
 from cribedu.cards import Card, Cards, Shown, ShownTuple
 from cribedu.errors import CribbageError, flag, whole_number
 from cribedu.notation import CardsLike, parse_cards, parse_exactly
-from cribedu.notation.words import plural, read_choice
+from cribedu.notation.keywords import Keyword
+from cribedu.notation.words import plural
 from cribedu.odds._means import mean_score
 from cribedu.odds._skilled import Skilled
-from cribedu.odds.distributions import Distribution, answer, from_counts
-from cribedu.odds.question import Question
+from cribedu.odds.conditions import Conditions
+from cribedu.odds.distributions import Distribution, count_scores, from_counts
 from cribedu.odds.subject import Subject
 from cribedu.scoring import score
+from cribedu.seats import Seat
 
-OPPONENTS = ("random", "skilled")
 CARDS_DEALT = {2: 6, 3: 5, 4: 5}
 """By the number of players."""
+
+
+class Opponent(Keyword):
+    """How the other cards in the crib are taken to be chosen."""
+
+    RANDOM = "random"
+    SKILLED = "skilled"
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,13 +46,13 @@ class Discard(Shown):
     @cached_property
     def hand(self) -> Distribution:
         """What the kept cards score, over every starter."""
-        return answer(Question(holding=self.keep, excluding=self.toss))
+        return count_scores(Conditions(holding=self.keep, excluding=self.toss))
 
     @cached_property
     def crib(self) -> Distribution:
         """What the crib scores, over every way to complete it."""
         if not self._skilled:
-            return answer(Question(True, self.toss, excluding=self.keep))
+            return count_scores(Conditions(True, self.toss, excluding=self.keep))
         return self._over_starters(f"cribs holding {self.toss}", hand=0, crib=1)
 
     @cached_property
@@ -65,18 +73,20 @@ class Discard(Shown):
 
     def _over_starters(self, label: str, hand: int, crib: int) -> Distribution:
         counts: Counter[int] = Counter()
-        for starter in Question(holding=self.keep, excluding=self.toss).unseen():
-            kept = hand * score(self.keep, starter)
+        for starter in Conditions(holding=self.keep, excluding=self.toss).unseen():
+            in_hand = hand * score(self.keep, starter)
             for points, ways in self._crib_with(starter).items():
-                counts[kept + crib * points] += ways
-        modelled = self._skilled is not None
-        label += ", against a skilled opponent" * modelled
-        return from_counts(counts, Subject(label, exhaustive=not modelled, weighted=modelled))
+                counts[in_hand + crib * points] += ways
+        if self._skilled:
+            return from_counts(
+                counts, Subject(f"{label}, against a skilled opponent", weighted=True)
+            )
+        return from_counts(counts, Subject(label, exhaustive=True))
 
     def _crib_with(self, starter: Card) -> Mapping[int, int]:
         if self._skilled:
             return self._skilled.crib(self.toss, starter)
-        return answer(Question(True, self.toss, starter, self.keep))
+        return count_scores(Conditions(True, self.toss, starter, self.keep))
 
     def __repr__(self) -> str:
         return f"<Discard: keep {self.keep}, throw {self.toss}, net {float(self.net):.3f}>"
@@ -115,8 +125,8 @@ def discards(
     if len(cards) == 5 and players == 2:
         raise CribbageError("A deal for two needs 6 cards, but got 5. Say players=3, or 4.")
     cards = parse_exactly(cards, CARDS_DEALT[players], f"A deal for {players} players")
-    unseen = Question(excluding=cards).unseen()
-    skilled = Skilled(cards, unseen, dealer) if opponent == "skilled" else None
+    unseen = Conditions(excluding=cards).unseen()
+    skilled = Skilled(cards, unseen, Seat.of(dealer)) if opponent is Opponent.SKILLED else None
     choices = []
     for toss in map(Cards, combinations(cards, len(cards) - 4)):
         keep = Cards(card for card in cards if card not in toss)
@@ -126,12 +136,12 @@ def discards(
     return Discards(sorted(choices, key=lambda choice: (-choice.net, sorted(choice.toss))))
 
 
-def read_opponent(opponent: str, players: int) -> str:
+def read_opponent(opponent: str, players: int) -> Opponent:
     """Refuse a combination that is not modelled."""
     if whole_number("players", players) not in CARDS_DEALT:
         raise CribbageError(f"players must be 2, 3 or 4, not {players}.")
-    opponent = read_choice("opponent", opponent, OPPONENTS)
-    if opponent == "skilled" and players != 2:
+    opponent = Opponent.read(opponent)
+    if opponent is Opponent.SKILLED and players != 2:
         raise CribbageError(
             "A skilled opponent is modelled only for two players. Use a random one."
         )

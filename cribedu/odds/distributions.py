@@ -13,8 +13,8 @@ from cribedu.cards import Shown
 from cribedu.errors import CribbageError, whole_number
 from cribedu.notation import CardsLike
 from cribedu.odds.chances import rounded
+from cribedu.odds.conditions import Conditions, read_conditions
 from cribedu.odds.counting import count_cases, pattern_points
-from cribedu.odds.question import Question, ask
 from cribedu.odds.subject import Subject
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Distribution(Shown, Mapping[int, int]):
     """A mapping from each score that occurs to its number of cases. Other scores give 0."""
 
     _counts: dict[int, int]  # In order of score, with no zeros.
-    question: Question | Subject
+    about: Conditions | Subject
 
     @staticmethod
     def of(data: Iterable[int] | Mapping[int, int], *, label: str = "") -> "Distribution":
@@ -56,7 +56,7 @@ class Distribution(Shown, Mapping[int, int]):
         counts: Counter[int] = Counter()
         for (a, ways), (b, more) in product(self._counts.items(), other._counts.items()):
             counts[a + b] += ways * more
-        ours, theirs = self.question, other.question
+        ours, theirs = self.about, other.about
         terms = (*(ours.terms or [ours.caption()]), *(theirs.terms or [theirs.caption()]))
         label = f"sums of {len(terms)} {terms[0]}" if len(set(terms)) == 1 else " + ".join(terms)
         exhaustive, weighted = (
@@ -131,12 +131,17 @@ class Distribution(Shown, Mapping[int, int]):
     @property
     def span(self) -> Sequence[int]:
         """Every score up to the highest, whether or not it occurs, unless that is thousands."""
-        lowest = min(self) if self.question.terms or min(self) > 29 else min(0, min(self))
+        lowest = min(self) if self.about.terms or min(self) > 29 else min(0, min(self))
         return range(lowest, max(self) + 1) if max(self) - lowest < _WIDEST_SPAN else list(self)
 
     @property
+    def question(self) -> Conditions | Subject:
+        """`about`, by the name that it was released with."""
+        return self.about
+
+    @property
     def heading(self) -> str:
-        return f"{self.question.caption(self.cases)}, mean {rounded(self.mean, 6, 0)}"
+        return f"{self.about.caption(self.cases)}, mean {rounded(self.mean, 6, 0)}"
 
     def __repr__(self) -> str:
         return f"<Distribution of {self.heading}>"
@@ -161,19 +166,19 @@ def distribution(
     >>> distribution(holding="5C 5D 5H JS").probability(29)
     Fraction(1, 48)
     """
-    return answer(ask(crib, holding, starter, excluding, part))
+    return count_scores(read_conditions(crib, holding, starter, excluding, part))
 
 
-def answer(question: Question) -> Distribution:
+def count_scores(conditions: Conditions) -> Distribution:
     counts: Counter[int] = Counter()
-    for suit_points, tally in count_cases(question, pattern_points(question.part)).items():
-        extra = suit_points.of(question.part)
-        for points, ways in tally.items():
+    for suit_points, counted in count_cases(conditions, pattern_points(conditions.part)).items():
+        extra = suit_points.of(conditions.part)
+        for points, ways in counted.items():
             counts[points + extra] += ways
-    return from_counts(counts, question)
+    return from_counts(counts, conditions)
 
 
-def from_counts(counts: Mapping[int, int], about: Question | Subject) -> Distribution:
+def from_counts(counts: Mapping[int, int], about: Conditions | Subject) -> Distribution:
     return Distribution({score: counts[score] for score in sorted(counts) if counts[score]}, about)
 
 

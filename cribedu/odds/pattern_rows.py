@@ -6,8 +6,8 @@ from typing import NamedTuple
 from cribedu.cards import RANKS, Rank, ShownTuple
 from cribedu.errors import flag
 from cribedu.notation.words import plural
+from cribedu.odds.conditions import Conditions
 from cribedu.odds.counting import all_patterns, count_by_pattern
-from cribedu.odds.question import Question
 from cribedu.scoring import rank_points
 
 
@@ -44,8 +44,10 @@ def patterns(*, crib: bool = False) -> Patterns:
 
 
 def _rows(starter_rank: int, crib: bool) -> Iterator[PatternRow]:
-    for suit_points, tally in count_by_pattern(Question(crib, starter=Rank(starter_rank))).items():
-        for key, ways in tally.items():
+    for suit_points, counted in count_by_pattern(
+        Conditions(crib, starter=Rank(starter_rank))
+    ).items():
+        for key, ways in counted.items():
             ranks = all_patterns()[key]
             place = ranks.index(starter_rank)
             points = (*rank_points(ranks), *suit_points)

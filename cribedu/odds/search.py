@@ -6,8 +6,8 @@ from itertools import chain, combinations, product
 
 from cribedu.cards import Card, Cards
 from cribedu.errors import whole_number
+from cribedu.odds.conditions import Conditions, read_conditions
 from cribedu.odds.counting import all_patterns, count_by_pattern, pattern_points
-from cribedu.odds.question import Question, ask
 from cribedu.scoring import PARTS, flush, nobs, rank_points, score
 
 
@@ -21,15 +21,17 @@ def find_hands(total: int, *, crib: bool = False) -> Iterator[tuple[Cards, Card]
     []
     """
     total = whole_number("The total", total)
-    question = ask(crib, (), None, (), None)
-    return chain.from_iterable(_cases(question, key, total) for key in _patterns(question, total))
+    conditions = read_conditions(crib, (), None, (), None)
+    return chain.from_iterable(
+        _cases(conditions, key, total) for key in _patterns(conditions, total)
+    )
 
 
-def examples(question: Question, total: int, limit: int) -> list[tuple[Cards, Card]]:
+def examples(conditions: Conditions, total: int, limit: int) -> list[tuple[Cards, Card]]:
     """A few cases that make `total`, from patterns as far apart as can be."""
-    keys = _patterns(question, total)
+    keys = _patterns(conditions, total)
     chosen = keys if len(keys) <= limit else [keys[i * len(keys) // limit] for i in range(limit)]
-    sources = [_cases(question, key, total) for key in chosen]
+    sources = [_cases(conditions, key, total) for key in chosen]
     taking_turns = (next(source, None) for _ in range(limit) for source in sources)
     return [case for case in taking_turns if case][:limit]
 
@@ -45,22 +47,22 @@ def part_points(hand: Sequence[Card], starter: Card, crib: bool, part: str | Non
     return rank_points([card.rank for card in (*hand, starter)])[list(PARTS).index(part)]
 
 
-def _patterns(question: Question, total: int) -> list[int]:
+def _patterns(conditions: Conditions, total: int) -> list[int]:
     """Only the patterns with a case that makes the total, so that no search comes up empty."""
-    points = pattern_points(question.part)
+    points = pattern_points(conditions.part)
     found = {
         key
-        for suit_points, tally in count_by_pattern(question).items()
-        for key in tally
-        if points[key] + suit_points.of(question.part) == total
+        for suit_points, counted in count_by_pattern(conditions).items()
+        for key in counted
+        if points[key] + suit_points.of(conditions.part) == total
     }
     return [key for key in all_patterns() if key in found]
 
 
-def _cases(question: Question, key: int, total: int) -> Iterator[tuple[Cards, Card]]:
-    missing = Counter(all_patterns()[key]) - Counter(c.rank for c in question.holding)
-    unseen = question.unseen()
-    for starter in question.starters():
+def _cases(conditions: Conditions, key: int, total: int) -> Iterator[tuple[Cards, Card]]:
+    missing = Counter(all_patterns()[key]) - Counter(c.rank for c in conditions.holding)
+    unseen = conditions.unseen()
+    for starter in conditions.starters():
         if starter.rank not in missing:
             continue
         choices = [
@@ -68,6 +70,6 @@ def _cases(question: Question, key: int, total: int) -> Iterator[tuple[Cards, Ca
             for rank, copies in (missing - Counter([starter.rank])).items()
         ]
         for drawn in product(*choices):
-            hand = Cards(chain(question.holding, *drawn))
-            if part_points(hand, starter, question.crib, question.part) == total:
+            hand = Cards(chain(conditions.holding, *drawn))
+            if part_points(hand, starter, conditions.crib, conditions.part) == total:
                 yield hand, starter

@@ -9,7 +9,7 @@ _MOST_CASES_SAID = 10**12
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """Anything but a `Question`, which can say more about itself."""
+    """Anything but a `Conditions`, which can say more about itself."""
 
     label: str
     exhaustive: bool = False

@@ -16,9 +16,9 @@ from cribedu.files import File
 from cribedu.notation.words import plural
 from cribedu.odds import Distribution
 from cribedu.odds.chances import one_in, percent
-from cribedu.odds.distributions import answer
-from cribedu.odds.kept import stored_kept_hands
-from cribedu.odds.question import Question, ask
+from cribedu.odds.conditions import Conditions, read_conditions
+from cribedu.odds.distributions import count_scores
+from cribedu.odds.kept import kept_hands
 from cribedu.odds.search import examples
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
@@ -47,18 +47,18 @@ class ExplorerPanel(Panel):
         return cls(Cards(), None, False, None).asking(**conditions)
 
     @property
-    def question(self) -> Question:
-        return Question(self.crib, self.holding, self.starter, self.excluding, self.part)
+    def conditions(self) -> Conditions:
+        return Conditions(self.crib, self.holding, self.starter, self.excluding, self.part)
 
     @cached_property
     def distribution(self) -> Distribution:
-        return answer(self.question)
+        return count_scores(self.conditions)
 
     @property
     def baseline(self) -> Distribution:
         """What the hollow bars show."""
         if self.against in ("pone", "dealer"):
-            return stored_kept_hands(self.against == "dealer")
+            return kept_hands(dealer=self.against == "dealer")
         return (
             self.pinned
             if self.against == "pinned" and self.pinned
@@ -74,16 +74,16 @@ class ExplorerPanel(Panel):
 
     @property
     def code(self) -> str:
-        arguments = self.question.arguments()
+        arguments = self.conditions.arguments()
         written = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
         return f"cb.distribution({written})".replace("'", '"')
 
     def asking(self, **changes: Any) -> Self:
         """Change some conditions, checking that they still make sense together."""
         new = replace(self, **changes)
-        question = ask(new.crib, new.holding, new.starter, new.excluding, new.part)
+        conditions = read_conditions(new.crib, new.holding, new.starter, new.excluding, new.part)
         read = {
-            name: getattr(question, name)
+            name: getattr(conditions, name)
             for name in ("holding", "starter", "excluding", "crib", "part")
         }
         return replace(new, **read)
@@ -171,7 +171,7 @@ class ExplorerPanel(Panel):
 
 @cache  # There are only twelve.
 def _baseline(crib: bool, part: str | None) -> Distribution:
-    return answer(Question(crib, part=part))
+    return count_scores(Conditions(crib, part=part))
 
 
 def _settings(state: ExplorerPanel) -> str:
@@ -207,7 +207,7 @@ def _comparing(state: ExplorerPanel) -> str:
 
 def _score_button(state: ExplorerPanel, score: int) -> str:
     data = state.distribution
-    label = f"{data.question.axis} {score}: {percent(data.probability(score))}"
+    label = f"{data.about.axis} {score}: {percent(data.probability(score))}"
     return ui.button(
         str(score), "score", score, aria_label=label, aria_pressed=score == state.score
     )
@@ -216,9 +216,9 @@ def _score_button(state: ExplorerPanel, score: int) -> str:
 def _chosen_score(state: ExplorerPanel) -> str:
     data, score = state.distribution, state.score
     if score is None:
-        return aside(f"Choose a score to see {state.question.mode}s that make it.")
+        return aside(f"Choose a score to see {state.conditions.mode}s that make it.")
     cases = f"{data[score]:,} of {plural(data.cases, 'case')}"
-    lead = f"{data.question.scoring(score).capitalize()}: {cases}"
+    lead = f"{data.about.scoring(score).capitalize()}: {cases}"
     or_more = line(
         f"The chance of {score} or more is {_exactly(data.at_least(score), data.cases)}."
     )
@@ -227,7 +227,7 @@ def _chosen_score(state: ExplorerPanel) -> str:
     chance = data.probability(score)
     hands = [
         div(faces.picked_out(hand, starter, (*hand, starter)))
-        for hand, starter in examples(state.question, score, _EXAMPLES)
+        for hand, starter in examples(state.conditions, score, _EXAMPLES)
     ]
     often = "so it is certain" if chance == 1 else f"which is {percent(chance)} or {one_in(chance)}"
     shown = line(f"{lead}, {often}. For example, with the starter last:") + row(hands, "0.3em 2em")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from cribedu.cards import Card
-from cribedu.deal import GAME, PLAYERS, Deal, read_deal, replay
+from cribedu.deal import GAME, Deal, read_deal, replay
 from cribedu.display import counts, faces
 from cribedu.display.board import board
 from cribedu.display.html import line, row
@@ -15,8 +15,9 @@ from cribedu.notation import CardsLike
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 from cribedu.scoring import fifteens, pairs, runs
+from cribedu.seats import Seat
 
-_NAMES = {"pone": "Pone", "dealer": "The dealer"}
+_NAMES = {Seat.PONE: "Pone", Seat.DEALER: "The dealer"}
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class DealPanel(Stepper):
 def _board(deal: Deal) -> str:
     last_move = {entry.player: entry.points for entry in deal.entries if entry.points}
     pegs = {
-        who: (n - last_move.get(who, 0), n) for who, n in zip(PLAYERS, deal.scores, strict=True)
+        str(who): (n - last_move.get(who, 0), n) for who, n in zip(Seat, deal.scores, strict=True)
     }
     pone, dealer = (min(score, GAME) for score in deal.scores)
     return board(pegs) + counts.headline(f"Pone (P) {pone} · Dealer (D) {dealer}")

@@ -14,12 +14,12 @@ from cribedu.notation import CardsLike, described, parse_cards
 from cribedu.notation.words import in_words, listed, plural
 from cribedu.odds import Discard, discards
 from cribedu.odds.chances import rounded
-from cribedu.odds.discarding import CARDS_DEALT, OPPONENTS, Discards, read_opponent
+from cribedu.odds.discarding import CARDS_DEALT, Discards, Opponent, read_opponent
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 from cribedu.practice.typed import typed_cards
 
-_OPPONENTS = {opponent: opponent.capitalize() for opponent in OPPONENTS}
+_OPPONENTS = {str(opponent): opponent.label for opponent in Opponent}
 _PLAYERS = {str(players): str(players) for players in CARDS_DEALT}
 
 
@@ -28,7 +28,7 @@ class TrainerPanel(Panel):
     deal: Cards
     dealer: bool
     toss: Cards
-    opponent: str = "random"
+    opponent: Opponent = Opponent.RANDOM
     players: int = 2
     revealed: bool = False
     notes: tuple[str, ...] = ()
@@ -43,8 +43,8 @@ class TrainerPanel(Panel):
         opponent: str = "random",
         players: int = 2,
     ) -> Self:
-        opponent = read_opponent(opponent, players)
-        return cls(Cards(), flag("dealer", dealer), Cards(), opponent, players).with_deal(deal)
+        modelled = read_opponent(opponent, players)
+        return cls(Cards(), flag("dealer", dealer), Cards(), modelled, players).with_deal(deal)
 
     @property
     def size(self) -> int:

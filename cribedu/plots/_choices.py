@@ -21,7 +21,7 @@ from cribedu.notation import CardsLike, parse_exactly
 from cribedu.notation.words import listed, plural
 from cribedu.odds import Discard, Distribution
 from cribedu.odds.chances import rounded
-from cribedu.odds.question import Question, ask
+from cribedu.odds.conditions import Conditions, read_conditions
 from cribedu.plots._style import BLUE, INK, ORANGE, SKY, axes, expect, finish, leaders
 from cribedu.scoring import score
 
@@ -39,20 +39,20 @@ def mean_by_starter(data: Mapping[int, Distribution], ax: Axes | None = None) ->
     bars = ax.bar([RANK_LABELS[rank] for rank in means], heights, color=colours)
     ax.bar_label(bars, [rounded(mean, 2, 0) for mean in heights], fontsize=10.5, padding=2)
     ax.margins(y=0.1)
-    parts = {each.question.part for each in data.values()}
+    parts = {each.about.part for each in data.values()}
     ylabel = (
         f"Mean points for {min(parts, key=str)}" if len(parts) == 1 and any(parts) else "Mean score"
     )
-    by_starter = all(getattr(data[r].question.starter, "rank", None) == r for r in data)
+    by_starter = all(getattr(data[r].about.starter, "rank", None) == r for r in data)
     noun = "starter" if by_starter else "rank"
     finding = _best_of(noun, best, len(means), rounded(means[best[0]], 2, 0))
-    return finish(
-        ax, finding, _split(data, by_starter), f"Rank{' of the starter' * by_starter}", ylabel
-    )
+    xlabel = "Rank of the starter" if by_starter else "Rank"
+    return finish(ax, finding, _split(data, by_starter), xlabel, ylabel)
 
 
 def _best_of(noun: str, best: list[int], among: int, mean: str) -> str:
-    names, shown = listed(RANK_NAMES[rank] for rank in best), " shown" * (among < len(RANKS))
+    names = listed(RANK_NAMES[rank] for rank in best)
+    shown = " shown" if among < len(RANKS) else ""
     if len(best) == among > 1:
         return f"Every {noun}{shown} gives the same mean, {mean}"
     if len(best) > 3:
@@ -64,16 +64,17 @@ def _best_of(noun: str, best: list[int], among: int, mean: str) -> str:
 
 def _split(data: Mapping[int, Distribution], by_starter: bool) -> str:
     """The conditions that all of the distributions share."""
-    questions = [each.question for each in data.values()]
+    subjects = [each.about for each in data.values()]
     shared = {
-        replace(q, starter=None) if by_starter and isinstance(q, Question) else q for q in questions
+        replace(q, starter=None) if by_starter and isinstance(q, Conditions) else q
+        for q in subjects
     }
     cases = sum(each.cases for each in data.values())
     if len(shared) > 1:
         return f"{plural(cases, 'case')}, under conditions that differ from bar to bar"
     if not by_starter:
-        return f"Every bar is of the same {questions[0].caption()}"
-    cards = [q.starter for q in questions if isinstance(q.starter, Card)]
+        return f"Every bar is of the same {subjects[0].caption()}"
+    cards = [q.starter for q in subjects if isinstance(q.starter, Card)]
     only = f". Of their ranks, only {listed(cards)} counted" if cards else ""
     return f"{shared.pop().caption(cases)}, split by the starter's rank{only}"
 
@@ -82,8 +83,8 @@ def starter_map(
     hand: CardsLike, ax: Axes | None = None, *, crib: bool = False, excluding: CardsLike = ()
 ) -> Axes:
     """What four cards score with each possible starter, as a grid of suits by ranks."""
-    question = ask(crib, parse_exactly(hand, 4, "A hand"), None, excluding, None)
-    scores = {card: score(question.holding, card, crib=crib) for card in question.starters()}
+    conditions = read_conditions(crib, parse_exactly(hand, 4, "A hand"), None, excluding, None)
+    scores = {card: score(conditions.holding, card, crib=crib) for card in conditions.starters()}
     grid = [[scores.get(Card(rank, suit), nan) for rank in RANKS] for suit in SUITS]
     low, high = min(scores.values()), max(scores.values())
     ax = axes(ax, height=3.8)
@@ -99,8 +100,8 @@ def starter_map(
     spread = (
         f"from {low} to {high}, and {mean:.2f} on average" if low < high else f"{low} every time"
     )
-    finding = f"{question.holding} scores {spread}"
-    about = f"Its score as a {question.mode}, over {plural(len(scores), 'starter')}. "
+    finding = f"{conditions.holding} scores {spread}"
+    about = f"Its score as a {conditions.mode}, over {plural(len(scores), 'starter')}. "
     about += "A dash is a card already seen."
     return finish(ax, finding, about, "Rank of the starter", "Its suit")
 

@@ -13,8 +13,8 @@ from cribedu.errors import CribbageError
 from cribedu.notation.words import listed, plural
 from cribedu.odds import Distribution
 from cribedu.odds.chances import one_in, percent, rounded
+from cribedu.odds.conditions import Conditions
 from cribedu.odds.pattern_rows import PatternRow
-from cribedu.odds.question import Question
 from cribedu.plots import _style as style
 from cribedu.plots._style import BLUE, INK, ORANGE, axes, expect, finish, leaders
 from cribedu.scoring import PARTS
@@ -38,7 +38,7 @@ def distribution(data: Distribution, ax: Axes | None = None, *, log: bool = Fals
         chance = data.probability(top)
         often = (
             "is the only one"
-            if chance == 1 and not data.question.exhaustive
+            if chance == 1 and not data.about.exhaustive
             else "is certain"
             if chance == 1
             else f"comes up {one_in(chance)}"
@@ -51,11 +51,11 @@ def distribution(data: Distribution, ax: Axes | None = None, *, log: bool = Fals
     if _mark_gaps(ax, _impossible([data], scores), scores):
         ax.legend(frameon=False, fontsize=11)
     ylabel = (
-        f"{'Weight' if data.question.weighted else 'Number of cases'} (log scale)"
+        f"{'Weight' if data.about.weighted else 'Number of cases'} (log scale)"
         if log
         else "Share of cases"
     )
-    return finish(ax, finding, _about(data), data.question.axis, ylabel)
+    return finish(ax, finding, _about(data), data.about.axis, ylabel)
 
 
 def cumulative(data: Distribution, ax: Axes | None = None) -> Axes:
@@ -66,16 +66,16 @@ def cumulative(data: Distribution, ax: Axes | None = None) -> Axes:
     ax.yaxis.set_major_formatter("{x:g}%")
     _mark_gaps(ax, [], scores)
     rare = next((s for s in data if data.at_least(s) < Fraction(1, 20)), max(data))
-    event = data.question.scoring(f"{rare} or more").capitalize()
+    event = data.about.scoring(f"{rare} or more").capitalize()
     finding = f"{event} comes up {percent(data.at_least(rare))} of the time"
-    return finish(ax, finding, _about(data), data.question.axis, "Chance of this many or more")
+    return finish(ax, finding, _about(data), data.about.axis, "Chance of this many or more")
 
 
 def hand_against_crib(hand: Distribution, crib: Distribution, ax: Axes | None = None) -> Axes:
     """Two distributions side by side."""
     scores = _span([hand, crib])
     ax = axes(ax)
-    names = [hand.question.caption(), crib.question.caption()]
+    names = [hand.about.caption(), crib.about.caption()]
     if names[0] == names[1]:
         names = [f"{names[0]} (first)", f"{names[1]} (second)"]
     for data, name, shift, colour, hatch in (
@@ -91,8 +91,8 @@ def hand_against_crib(hand: Distribution, crib: Distribution, ax: Axes | None = 
     gap = hand.mean - crib.mean
     more = f"{rounded(abs(gap), 3, 0)} points {'less' if gap > 0 else 'more'} than"
     finding = f"On average, {names[1]} score {more if gap else 'the same as'} {names[0]}"
-    about = "; ".join(data.question.caption(data.cases) for data in (hand, crib))
-    axis = hand.question.axis if hand.question.part == crib.question.part else "Points"
+    about = "; ".join(data.about.caption(data.cases) for data in (hand, crib))
+    axis = hand.about.axis if hand.about.part == crib.about.part else "Points"
     return finish(ax, finding, about, axis, "Share of cases")
 
 
@@ -129,13 +129,12 @@ def compare(data: Mapping[str, Distribution], ax: Axes | None = None) -> Axes:
     ax.legend(frameon=False, fontsize=11)
     best = leaders({name: each.mean for name, each in data.items()})
     mean = rounded(data[best[0]].mean, 2, 0)
-    finding = (
-        f"The mean is {mean}" + " in each" * (len(data) > 1)
-        if len(best) == len(data)
-        else f"Highest mean: {listed(best)}, at {mean}"
-    )
-    about = "; ".join(each.question.caption(each.cases) for each in data.values())
-    axis = {each.question.axis for each in data.values()}
+    if len(best) < len(data):
+        finding = f"Highest mean: {listed(best)}, at {mean}"
+    else:
+        finding = f"The mean is {mean} in each" if len(data) > 1 else f"The mean is {mean}"
+    about = "; ".join(each.about.caption(each.cases) for each in data.values())
+    axis = {each.about.axis for each in data.values()}
     return finish(ax, finding, about, axis.pop() if len(axis) == 1 else "Points", "Share of cases")
 
 
@@ -219,7 +218,7 @@ def _span(data: Sequence[Distribution]) -> range:
 
 def _impossible(data: Sequence[Distribution], scores: range) -> list[int]:
     """A score that is missing from a sample may still be possible."""
-    counted = all(each.question.exhaustive for each in data)
+    counted = all(each.about.exhaustive for each in data)
     return [score for score in scores if counted and not any(each[score] for each in data)]
 
 
@@ -229,13 +228,13 @@ def _percentages(data: Distribution, scores: range) -> list[float]:
 
 def _about(data: Distribution) -> str:
     cases = (
-        "All " if data.cases > 1 and isinstance(data.question, Question) else ""
-    ) + data.question.caption(data.cases)
+        "All " if data.cases > 1 and isinstance(data.about, Conditions) else ""
+    ) + data.about.caption(data.cases)
     return f"{cases}, mean {rounded(data.mean, 3, 0)}"
 
 
 def _noun(data: Distribution, ending: str = "") -> str:
-    part = data.question.part
+    part = data.about.part
     return f"score{ending} for {part}" if part else f"score{ending}"
 
 

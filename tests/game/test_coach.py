@@ -95,7 +95,7 @@ def test_a_sitting_is_the_same_game_that_the_library_plays_and_go_is_said_by_the
     for seed in range(100):
         *states, last = moves(fresh(seed))
         assert last.ledgers == game.play(CASUAL, CASUAL, seed=seed).ledgers
-        assert (last.seat == 0) == (last.cut[0].rank < last.cut[1].rank)
+        assert (last.side == 0) == (last.cut[0].rank < last.cut[1].rank)
         for state in (state for state in states if state.stage == "go"):
             laid, gos = state.deal.last_count, gos + 1
             count = sum(card.value for card in laid)
@@ -109,7 +109,7 @@ def test_a_whole_game_shows_no_card_before_it_is_turned_up():
     seat = Seat("expert", seed=2)
     while (sitting := seat.sitting).stage != "over":
         state = sitting.game
-        known = {*state.dealt(sitting.seat), *(sitting.cut or () if not state.ledgers else ())}
+        known = {*state.dealt(sitting.side), *(sitting.cut or () if not state.ledgers else ())}
         if state.deal:
             known |= {state.deal.starter, *(c for e in state.deal.entries for c in e.cards)}
             known |= (
@@ -128,7 +128,7 @@ def with_other_hidden_cards(state, seat, rng):
     seen = {*state.dealt(seat), *view.laid[1], deal.starter}
     *held, a, b = rng.sample([c for c in cb.DECK if c not in seen], 6 - len(view.laid[1]))
     hands, thrown = list(deal.hands), list(state.thrown)
-    hands[not view.dealer], thrown[1 - seat] = Cards([*view.laid[1], *held]), Cards([a, b])
+    hands[view.seat.other.place], thrown[seat.other] = Cards([*view.laid[1], *held]), Cards([a, b])
     other = replace(deal, hands=tuple(hands), crib=Cards([*view.thrown, a, b]))
     return replace(state, seed=rng.getrandbits(32), thrown=tuple(thrown), deal=other)
 
@@ -141,7 +141,7 @@ def test_hidden_cards_change_no_move_and_no_advice():
         )
         if sitting.stage != "lay":
             continue
-        other = replace(sitting, game=with_other_hidden_cards(sitting.game, sitting.seat, rng))
+        other = replace(sitting, game=with_other_hidden_cards(sitting.game, sitting.side, rng))
         # With other cards, the opponent might have had to lay where they said go.
         if other.stage != "lay" or other.deal.pile != sitting.deal.pile:
             continue
@@ -156,7 +156,7 @@ def test_hidden_cards_change_no_move_and_no_advice():
 
 def opinions(sitting):
     view = sitting.view
-    laid = [game.player(level, seed=1).lay(view) for level in game.LEVELS]
+    laid = [game.player(level, seed=1).lay(view) for level in game.Level]
     return laid, accounts.hint(sitting), [laying.review(view, card) for card in view.legal]
 
 

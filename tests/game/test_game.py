@@ -6,9 +6,10 @@ import pytest
 import cribedu as cb
 from cribedu import game
 from cribedu.cards import Cards
-from cribedu.deal import PLAYERS, Deal, replay
+from cribedu.deal import Deal, replay
 from cribedu.game import _ranks, playouts
 from cribedu.game.matches import Match
+from cribedu.seats import Seat
 
 
 class Watched:
@@ -170,7 +171,7 @@ def test_a_playout_agrees_with_a_real_deal_between_casual_players():
     for seed in range(40):
         for ledger in game.play(*[game.player("casual")] * 2, seed=seed).ledgers[:-1]:
             plays = [entry for entry in ledger.entries if entry.play]
-            pone, dealer = ([e.cards[0].rank for e in plays if e.player == w] for w in PLAYERS)
+            pone, dealer = ([e.cards[0].rank for e in plays if e.player == w] for w in Seat)
             margin = sum(e.points if e.player == "pone" else -e.points for e in plays)
             assert playouts.play_out((), pone, dealer, pone[0]) == margin
 

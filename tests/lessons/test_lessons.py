@@ -122,7 +122,7 @@ def test_an_unknown_exercise():
 def test_the_saved_file_is_clean_and_its_links_work(path):
     saved = path.read_text(encoding="utf-8")
     assert not re.search(
-        r'(?i)nbval(?!-ignore-output)|widget-view|"widgets"|"stderr"|"ename"|/(tmp|home|Users)/',
+        r'(?i)nbval|widget-view|"widgets"|"stderr"|"ename"|/(tmp|home|Users)/',
         saved,
     )
     assert all(cell.execution_count for cell in cells(path) if cell.cell_type == "code")

@@ -91,7 +91,7 @@ def test_conditions_agree_with_enumeration(cards, held, size, cut, crib, part):
     assert found.median == statistics.median_low(scores)
     assert found.mode == statistics.mode(scores)
     assert found.stdev == pytest.approx(statistics.pstdev(scores))
-    samples = examples(found.question, max(found), 4)
+    samples = examples(found.about, max(found), 4)
     assert len(set(samples)) == min(4, expected[max(found)])
     for hand, cut_card in samples:
         assert oracle.enumerate_scores(hand, [], [cut_card], crib, part) == {max(found): 1}

@@ -1,5 +1,8 @@
 """Kept hands, other opponents and tables, and distributions of one's own."""
 
+import json
+import subprocess
+import sys
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, product
@@ -12,8 +15,8 @@ import pytest
 import cribedu as cb
 from cribedu import plots, widgets
 from cribedu.cli import main
-from cribedu.odds import kept
 from cribedu.panels import Event
+from tests.scripts import best_throws
 from tests.support import oracle
 from tests.support.widget_driver import send, text
 
@@ -22,12 +25,22 @@ KEPT = {False: (3457188, 176865648, 96464732, 4148), True: (5943324, 162342536, 
 
 
 @pytest.mark.parametrize("dealer", [False, True])
-def test_kept_hands_and_the_stored_table(dealer):
+def test_kept_hands(dealer):
     hands = cb.kept_hands(dealer=dealer)
     assert (hands.cases, tuple(hands[n] for n in (0, 8, 12, 29))) == (936_491_920, KEPT[dealer])
-    assert kept.stored() == kept._counted()
 
 
+@pytest.mark.exhaustive
+def test_the_shipped_table_is_derived_again():
+    assert json.loads(best_throws.FILE.read_bytes()) == best_throws.derive()
+
+
+def test_kept_hands_needs_no_numpy():
+    code = "import sys, cribedu; cribedu.kept_hands(dealer=True); print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("ranks", "dealer"), [((4, 5, 10, 11), False), ((2, 8, 11, 13), True)])
 def test_on_a_small_deck_it_is_a_plain_loop_over_discards(ranks, dealer):
     scores, throws, suited, with_it = Counter(), Counter(), Counter(), Counter()
@@ -38,7 +51,7 @@ def test_on_a_small_deck_it_is_a_plain_loop_over_discards(ranks, dealer):
         throws[name] += 1
         suited[name] += best.toss[0].suit == best.toss[1].suit
         with_it.update((name, card.rank) for card in best.keep)
-    table = kept.derive(ranks)["dealer" if dealer else "pone"]
+    table = best_throws.derive(ranks)["dealer" if dealer else "pone"]
     assert table.pop("scores") == [scores[n] for n in range(30)]
     assert table == {
         n: [throws[n], suited[n], *(with_it[n, r] for r in range(1, 14))] for n in table

@@ -3,6 +3,7 @@
 Usage: python -m tests.scripts.refresh_notebooks [NOTEBOOK...]
 """
 
+import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,10 +32,6 @@ def refresh(path):
             resources=place,
         ).execute()
     for cell in notebook.cells:
-        if "nbval-ignore-output" in cell.metadata.get("tags", ()):  # It shows only its progress.
-            cell.outputs = []
-        if cell.cell_type == "code":  # A match reports its progress if the machine is slow.
-            cell.outputs = [o for o in cell.outputs if not o.get("text", "").startswith("Played ")]
         for output in cell.get("outputs", ()):
             # With no live widget behind it, this would show as "model not found".
             output.get("data", {}).pop(WIDGET_VIEW, None)
@@ -44,6 +41,7 @@ def refresh(path):
 
 
 if __name__ == "__main__":
+    os.environ["TQDM_MININTERVAL"] = "1e9"  # So that no progress bar is shown, and saved.
     for name in sys.argv[1:] or sorted(NOTEBOOKS.glob("*.ipynb")):
         refresh(name)
         print("Refreshed", Path(name).name)

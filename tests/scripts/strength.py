@@ -13,6 +13,7 @@ from cribedu import game
 from cribedu.game.matches import Match
 from cribedu.game.state import GameState
 from cribedu.practice.coach import laying
+from cribedu.seats import Side
 
 CASUAL, EXPERT = game.player("casual"), game.player("expert")
 
@@ -39,13 +40,13 @@ def averages(games, seed):
     return f"{deals} deals: {means}. The first dealer: {Match(games, first)}"
 
 
-def margin(state, seat, card, player):
-    """That seat's pegging less the other's, if it lays this card and both go on as `player`."""
+def margin(state, side, card, player):
+    """That side's pegging less the other's, if it lays this card and both go on as `player`."""
     state = replace(state, deal=state.deal.lay(card))
     while state.deal.legal:
-        card = player.lay(state.view(state.seat(state.deal.turn)))
+        card = player.lay(state.view(state.side(state.deal.turn)))
         state = replace(state, deal=state.deal.lay(card))
-    return state.scores[seat] - state.scores[1 - seat]
+    return state.scores[side] - state.scores[side.other]
 
 
 def coach(deals, seed):
@@ -53,15 +54,15 @@ def coach(deals, seed):
     said, found = [], {CASUAL: [], EXPERT: []}
     for number in range(deals):
         state = GameState(seed + number)
-        state = state.throw(*(CASUAL.discard(state.view(seat)) for seat in (0, 1)))
+        state = state.throw({side: CASUAL.discard(state.view(side)) for side in Side})
         while state.deal.legal:
-            seat = state.seat(state.deal.turn)
-            card = CASUAL.lay(view := state.view(seat))
+            side = state.side(state.deal.turn)
+            card = CASUAL.lay(view := state.view(side))
             if (remark := laying.review(view, card)).words:
                 said.append(remark.cost)
                 for player, gains in found.items():
                     ours, theirs = (
-                        margin(state, seat, c, player) for c in (laying._best(view), card)
+                        margin(state, side, c, player) for c in (laying._best(view), card)
                     )
                     gains.append(ours - theirs)
             state = replace(state, deal=state.deal.lay(card))

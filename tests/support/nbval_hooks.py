@@ -1,10 +1,14 @@
 """What nbval needs. A plugin, since `pytest notebooks` would not load tests/conftest.py."""
 
+import os
 import shutil
 from pathlib import Path
 
 import matplotlib.font_manager  # noqa: F401 (builds the font cache, so no notebook reports doing it)
 import pytest
+
+# Whether a progress bar shows depends on the machine's speed, so in these kernels none does.
+os.environ["TQDM_MININTERVAL"] = "1e9"
 
 
 @pytest.hookimpl(wrapper=True)
@@ -17,9 +21,3 @@ def pytest_runtestloop():
     finally:
         if not was_there:
             shutil.rmtree(folder, ignore_errors=True)
-
-
-def pytest_collection_modifyitems(items):
-    """A match reports its progress on stderr, but only if the machine is slow."""
-    for notebook in {item.parent for item in items if item.path.stem == "10_skill_or_luck"}:
-        notebook.skip_compare += ("stderr",)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from cribedu.cards import Card
-from cribedu.deal import GAME, Deal, Entry
+from cribedu.deal import GAME, Deal, LedgerEntry, Phase
 from cribedu.display import counts, faces
 from cribedu.display.board import board
 from cribedu.display.html import aside, row, tag
@@ -34,15 +34,15 @@ def _headline(sitting: Sitting) -> str:
 
 def _board(sitting: Sitting) -> str:
     """The back peg leaps over the front one, so the gap between them is the latest score."""
-    latest = {
-        (number + (entry.player == "pone")) % 2 == sitting.seat: entry.points
-        for number, ledger in enumerate(sitting.ledgers)
-        for entry in ledger.entries
-        if entry.points
-    }
+    my_latest = their_latest = 0
+    for number, ledger in enumerate(sitting.ledgers):
+        for entry in (entry for entry in ledger.entries if entry.points):
+            if entry.player is sitting.side.seat_in(number):
+                my_latest = entry.points
+            else:
+                their_latest = entry.points
     mine, theirs = sitting.scores
-    back = mine - latest.get(True, 0), theirs - latest.get(False, 0)
-    return board({"you": (back[0], mine), "computer": (back[1], theirs)})
+    return board({"you": (mine - my_latest, mine), "computer": (theirs - their_latest, theirs)})
 
 
 def scene(sitting: Sitting, picked: Collection[Card]) -> str:
@@ -56,7 +56,7 @@ def scene(sitting: Sitting, picked: Collection[Card]) -> str:
         return _mine(ui.card_button(c, "pick", c.name, pressed=c in picked) for c in six)
     if entry := _on_show(deal):
         held, whose = map(ui.still_card, entry.cards), _talk.whose(sitting, entry.player)
-        return faces.spread(held, ui.still_card(deal.starter), entry.phase == "crib", whose)
+        return faces.spread(held, ui.still_card(deal.starter), entry.phase is Phase.CRIB, whose)
     return _play(sitting, deal)
 
 
@@ -69,7 +69,7 @@ def working(sitting: Sitting) -> str:
     return ui.steps(count, count.steps) + "".join(map(aside, count.shapes)) if count else ""
 
 
-def _on_show(deal: Deal) -> Entry | None:
+def _on_show(deal: Deal) -> LedgerEntry | None:
     return next((e for e in reversed(deal.entries) if e.explanation), None)
 
 

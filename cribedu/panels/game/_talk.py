@@ -2,7 +2,7 @@
 
 from html import escape
 
-from cribedu.deal import GAME, PLAYERS, Deal, Entry
+from cribedu.deal import GAME, Deal, LedgerEntry, Phase
 from cribedu.display import counts
 from cribedu.display.html import line
 from cribedu.notation.words import listed, plural
@@ -12,6 +12,7 @@ from cribedu.pegging import LIMIT
 from cribedu.practice.coach.sitting import Count, Sitting
 from cribedu.practice.diagnosis import diagnose_count
 from cribedu.scoring import Kind
+from cribedu.seats import Seat
 
 _SKUNK_LINE = 91
 _GO = "1 for the last card."
@@ -41,18 +42,18 @@ def prompt(sitting: Sitting) -> str:
     return ui.box("prompt", escape(_next_step(sitting)))
 
 
-def _does(sitting: Sitting, player: str, verb: str) -> str:
-    return f"You {verb}" if player == sitting.role else f"The computer {verb}s"
+def _does(sitting: Sitting, player: Seat, verb: str) -> str:
+    return f"You {verb}" if player == sitting.seat else f"The computer {verb}s"
 
 
-def whose(sitting: Sitting, player: str) -> str:
-    return "your" if player == sitting.role else "the computer's"
+def whose(sitting: Sitting, player: Seat) -> str:
+    return "your" if player == sitting.seat else "the computer's"
 
 
 def _before_the_throw(sitting: Sitting) -> str:
     if sitting.cut is None:
         return "You each cut a card. The lower one deals first, and an ace is low."
-    dealer = f"{_does(sitting, 'dealer', 'deal')}."
+    dealer = f"{_does(sitting, Seat.DEALER, 'deal')}."
     if sitting.game.ledgers:
         return dealer
     cut = "You cut {}, and the computer cut {}.".format(*sitting.cut)
@@ -76,9 +77,9 @@ def _the_play(sitting: Sitting, deal: Deal) -> str:
     words += f": {early.reason}." if early.points else "."
     if deal.before_the_go.winner:
         return words
-    if deal.passes(other := PLAYERS[entry.player == "pone"]) and other != sitting.role:
+    if deal.passes(other := entry.player.other) and other != sitting.seat:
         words += " The computer says go."
-    pegs = "You peg" if entry.player == sitting.role else "It pegs"
+    pegs = "You peg" if entry.player == sitting.seat else "It pegs"
     return f"{words} {pegs} {_GO}" if _has_go(deal) else words
 
 
@@ -86,7 +87,7 @@ def _has_go(deal: Deal) -> bool:
     return deal.scores != deal.before_the_go.scores
 
 
-def _the_show(sitting: Sitting, entry: Entry) -> str:
+def _the_show(sitting: Sitting, entry: LedgerEntry) -> str:
     count = entry.explanation
     assert count
     said = f"“{count.spoken.capitalize()}.”"
@@ -98,7 +99,7 @@ def _the_show(sitting: Sitting, entry: Entry) -> str:
         return counts.verdict(True, f"Right: you peg {count.total}. {said}")
     lost = f"You lose the {plural(missed, 'point')} that you missed."
     fate = lost if sitting.counts[-1].missed else "That is enough."
-    if sitting.deal.entries[-1].phase == "muggins":
+    if sitting.deal.entries[-1].phase is Phase.MUGGINS:
         fate = f"The computer calls muggins, and pegs the {missed} that you missed."
     return counts.verdict(
         False,
@@ -121,7 +122,7 @@ def _next_step(sitting: Sitting) -> str:
         case "cut":
             return "Press Cut."
         case "throw":
-            return f"Your turn. Tap two cards for {whose(sitting, 'dealer')} crib, then Throw."
+            return f"Your turn. Tap two cards for {whose(sitting, Seat.DEALER)} crib, then Throw."
         case "go":
             return f"Your turn, but every card of yours would pass {LIMIT}. Say go."
         case "lay":
@@ -136,9 +137,10 @@ def _next_step(sitting: Sitting) -> str:
             over = "The play is over. " if deal.entries[-1].play else ""
             return f"{over}Press Next to count {whose(sitting, deal.turn)} {deal.phase}."
         case "deal":
-            return f"That is the end of the deal. {_does(sitting, 'pone', 'deal')} next."
+            return f"That is the end of the deal. {_does(sitting, Seat.PONE, 'deal')} next."
     low, high = sorted(sitting.scores)
-    winner, skunk = sitting.deal.winner or "", " That is a skunk." * (low < _SKUNK_LINE)
+    winner = sitting.seat if sitting.scores[0] == high else sitting.seat.other
+    skunk = " That is a skunk." if low < _SKUNK_LINE else ""
     return f"{_does(sitting, winner, 'win')}, by {min(high, GAME)} to {low}.{skunk}"
 
 

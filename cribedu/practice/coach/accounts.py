@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cribedu.deal import Ledger
-from cribedu.odds.kept import stored
+from cribedu.deal import Ledger, Phase
+from cribedu.odds import kept_hands
 from cribedu.practice.coach import laying, throwing
 from cribedu.practice.coach.remark import Remark
 from cribedu.practice.coach.sitting import Choice, Sitting
 from cribedu.practice.questions import Fault
+from cribedu.seats import Seat
 
 AVERAGE_CRIB = 4.7
 """Between good players. docs/performance.md has ours beside the published figure."""
@@ -61,7 +62,12 @@ def accounts(sitting: Sitting) -> Accounts:
         sum(cost for laid, cost in costs if not laid),
         sum(cost for laid, cost in costs if laid),
         sum(count.missed for count in sitting.counts),
-        sum(e.points for ledger in sitting.ledgers for e in ledger.entries if e.phase == "muggins"),
+        sum(
+            e.points
+            for ledger in sitting.ledgers
+            for e in ledger.entries
+            if e.phase is Phase.MUGGINS
+        ),
         sum(_luck(sitting)),
         max(faults, key=faults.__getitem__, default=None),
     )
@@ -71,20 +77,24 @@ def _luck(sitting: Sitting) -> Iterator[float]:
     throws = (choice for choice in sitting.choices if not choice.view.starter)
     for ledger, mine, theirs in zip(sitting.ledgers, throws, sitting.their_throws, strict=True):
         dealer, pone = (mine, theirs) if mine.view.dealer else (theirs, mine)
-        luck = _dealers_luck(ledger, {"dealer": dealer, "pone": pone}, opponent_model(sitting))
+        luck = _dealers_luck(
+            ledger, {Seat.DEALER: dealer, Seat.PONE: pone}, opponent_model(sitting)
+        )
         yield luck if mine.view.dealer else -luck
 
 
-def _dealers_luck(ledger: Ledger, throws: dict[str, Choice], opponent: str) -> float:
+def _dealers_luck(ledger: Ledger, throws: dict[Seat, Choice], opponent: str) -> float:
     """How far heels and each count beat the average, once the cost of the throws is put back."""
     given_up = {who: _given_up(choice, opponent) for who, choice in throws.items()}
-    luck = sum(entry.points for entry in ledger.entries if entry.phase == "heels") - _AVERAGE_HEELS
+    luck = (
+        sum(entry.points for entry in ledger.entries if entry.phase is Phase.HEELS) - _AVERAGE_HEELS
+    )
     for entry in ledger.entries:
         if (count := entry.explanation) and count.crib:
             luck += count.total + sum(crib for _, crib in given_up.values()) - AVERAGE_CRIB
         elif count:
             hand = count.total + given_up[entry.player][0] - _average_hand(entry.player)
-            luck += hand if entry.player == "dealer" else -hand
+            luck += hand if entry.player is Seat.DEALER else -hand
     return luck
 
 
@@ -96,6 +106,5 @@ def _given_up(throw: Choice, opponent: str) -> tuple[float, float]:
     return float(best.hand.mean - chosen.hand.mean), float(crib)
 
 
-def _average_hand(seat: str) -> float:
-    counts: list[int] = stored()[seat]["scores"]
-    return sum(score * cases for score, cases in enumerate(counts)) / sum(counts)
+def _average_hand(seat: Seat) -> float:
+    return float(kept_hands(dealer=seat is Seat.DEALER).mean)

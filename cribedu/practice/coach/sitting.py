@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from cribedu.cards import Card, Cards, codes
-from cribedu.deal import Deal, Ledger
+from cribedu.deal import Deal, Ledger, Phase
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation
-from cribedu.game import LEVELS, player
+from cribedu.game import Level, player
 from cribedu.game.state import GameState, cut_for_deal
 from cribedu.game.view import View
 from cribedu.notation import parse_card, parse_cards, parse_exactly
@@ -20,10 +20,11 @@ from cribedu.practice.drill import moves as drill
 from cribedu.practice.drill.progress import Dealt, Progress
 from cribedu.practice.drill.state import DrillState
 from cribedu.scoring import Combination
+from cribedu.seats import Seat, Side
 
 Answer = Mapping[str, str]
 OPTIONS = {
-    "level": LEVELS,
+    "level": tuple(Level),
     "style": ("tap", "total"),
     "muggins": ("off", "on"),
     "counter": ("you", "computer"),
@@ -66,26 +67,27 @@ class Sitting:
     their_throws: tuple[Choice, ...] = ()
 
     @property
-    def seat(self) -> int:
+    def side(self) -> Side:
         """The learner's. The lower cut deals first."""
-        return int(self.cut is not None and self.cut[0].rank > self.cut[1].rank)
+        cut_higher = self.cut is not None and self.cut[0].rank > self.cut[1].rank
+        return Side.SECOND if cut_higher else Side.FIRST
 
     @property
     def options(self) -> dict[str, str]:
         return {name: getattr(self, name) for name in OPTIONS}
 
     @property
-    def role(self) -> str:
-        return self.game.role(self.seat)
+    def seat(self) -> Seat:
+        return self.game.seat(self.side)
 
     @property
     def view(self) -> View:
-        return self.game.view(self.seat)
+        return self.game.view(self.side)
 
     @cached_property
     def owes_go(self) -> bool:
         deal = self.game.deal
-        waiting = deal is not None and not self.said_go and deal.passes(self.role)
+        waiting = deal is not None and not self.said_go and deal.passes(self.seat)
         return waiting and not self.deal.before_the_go.winner
 
     @property
@@ -106,7 +108,7 @@ class Sitting:
 
     @property
     def scores(self) -> tuple[int, int]:
-        return self.shown.scores[self.seat], self.shown.scores[1 - self.seat]
+        return self.shown.scores[self.side], self.shown.scores[self.side.other]
 
     @cached_property
     def stage(self) -> str:
@@ -120,7 +122,7 @@ class Sitting:
         if deal.phase is None:
             return "over" if deal.winner else "deal"
         if deal.legal:
-            return "lay" if deal.turn == self.role else "reply"
+            return "lay" if deal.turn == self.seat else "reply"
         return "count" if self.counting else "show"
 
     @property
@@ -131,7 +133,7 @@ class Sitting:
 
     def computers_move(self) -> str:
         """The cards that it throws or lays now. They are logged, so no replay depends on them."""
-        view = self.game.view(1 - self.seat)
+        view = self.game.view(self.side.other)
         computer = player(
             self.level, seed=self.game.seed + 1000 * sum(view.scores) + len(view.pile)
         )
@@ -176,15 +178,15 @@ class Sitting:
         return replace(self, game=replace(self.game, deal=deal), said_go=False, counting=None)
 
     def _throw(self, yours: str, theirs: str) -> Self:
-        mine, other = self._choice(self.seat, yours), self._choice(1 - self.seat, theirs)
-        game = self.game.throw(*(c.cards for c in ((other, mine) if self.seat else (mine, other))))
-        if game.deal and game.deal.phase == "heels":
+        mine, other = self._choice(self.side, yours), self._choice(self.side.other, theirs)
+        game = self.game.throw({self.side: mine.cards, self.side.other: other.cards})
+        if game.deal and game.deal.phase is Phase.HEELS:
             game = replace(game, deal=game.deal.take_points())
         choices, their_throws = (*self.choices, mine), (*self.their_throws, other)
         return replace(self, game=game, choices=choices, their_throws=their_throws)
 
-    def _choice(self, seat: int, cards: str) -> Choice:
-        view, toss = self.game.view(seat), parse_exactly(cards, 2, "A throw")
+    def _choice(self, side: Side, cards: str) -> Choice:
+        view, toss = self.game.view(side), parse_exactly(cards, 2, "A throw")
         if not set(toss) <= set(view.cards):
             raise CribbageError(f"Throw two of {listed(view.cards)}.")
         return Choice(len(self.game.ledgers), view, Cards(sorted(toss)))
@@ -200,7 +202,7 @@ class Sitting:
         return replace(self._with(self.deal.lay(card)), choices=(*self.choices, choice))
 
     def _show(self) -> Self:
-        if self.deal.turn != self.role or self.counter != "you":
+        if self.deal.turn != self.seat or self.counter != "you":
             return self._with(self.deal.take_points())
         dealt = Dealt(self.next_count, "mixed", retest=False)
         return replace(self, counting=DrillState("mixed", self.style, Progress(0), dealt))
@@ -214,6 +216,6 @@ class Sitting:
         if move == "claim" or points > attempt.count.total:
             return replace(self, counting=attempt)
         pegged = self._with(self.deal.claim(points, muggins=self.muggins == "on"))
-        missed = 0 if pegged.deal.winner == self.role else attempt.count.total - points
+        missed = 0 if pegged.deal.winner == self.seat else attempt.count.total - points
         overlooked = tuple(attempt.unclaimed) if move == "complete" else ()
         return replace(pegged, counts=(*self.counts, Count(attempt, missed, overlooked)))

@@ -12,7 +12,7 @@ from typing import Any
 from cribedu.cards import Card, Cards, Shown
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, explain
-from cribedu.odds.question import read_part
+from cribedu.odds.conditions import read_part
 from cribedu.odds.search import part_points
 from cribedu.practice.mistakes import MISREADINGS, Mistake
 from cribedu.practice.scorer._cases import Case, all_cases

@@ -12,7 +12,7 @@ _NO_CARDS = Cards()
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class Conditions:
     """Which cases to count, and which of their points."""
 
     crib: bool = False
@@ -65,7 +65,7 @@ class Question:
         return subject + (f" ({self.part} only)" if self.part else "")
 
     def arguments(self) -> dict[str, str | bool]:
-        """The keyword arguments that ask this question."""
+        """The keyword arguments that give these conditions."""
         given: dict[str, str | bool | None] = {
             "crib": self.crib,
             "holding": codes(self.holding),
@@ -76,24 +76,24 @@ class Question:
         return {name: value for name, value in given.items() if value}
 
 
-def ask(
+def read_conditions(
     crib: bool,
     holding: CardsLike,
     starter: CardsLike | Rank | int | None,
     excluding: CardsLike,
     part: str | None,
-) -> Question:
+) -> Conditions:
     """Read a user's conditions, refusing any that leave nothing to count."""
-    question = Question(
+    conditions = Conditions(
         flag("crib", crib),
         parse_cards(holding),
         read_starter(starter),
         parse_cards(excluding),
         read_part(part),
     )
-    _refuse_contradictions(question)
-    _refuse_no_cases(question)
-    return question
+    _refuse_contradictions(conditions)
+    _refuse_no_cases(conditions)
+    return conditions
 
 
 def read_part(part: object) -> str | None:
@@ -114,8 +114,8 @@ def read_starter(starter: CardsLike | Rank | int | None) -> Card | Rank | None:
     return found[0]
 
 
-def _refuse_contradictions(question: Question) -> None:
-    holding, starter, excluding = question.holding, question.starter, question.excluding
+def _refuse_contradictions(conditions: Conditions) -> None:
+    holding, starter, excluding = conditions.holding, conditions.starter, conditions.excluding
     if len(holding) > 4:
         raise CribbageError(f"A hand holds 4 cards at most, but holding has {described(holding)}.")
     if both := [card for card in holding if card in excluding]:
@@ -126,13 +126,13 @@ def _refuse_contradictions(question: Question) -> None:
         raise CribbageError(f"{starter} cannot be both excluded and the starter.")
 
 
-def _refuse_no_cases(question: Question) -> None:
-    needed, left = 5 - len(question.holding), len(question.unseen())
+def _refuse_no_cases(conditions: Conditions) -> None:
+    needed, left = 5 - len(conditions.holding), len(conditions.unseen())
     if left < needed:
         raise CribbageError(
             f"Too many cards are excluded: the hand and starter need {needed} more, "
             f"and the deck is down to {plural(left, 'card')}."
         )
-    if question.starter and not question.starters():
-        name = RANK_NAMES[question.starter.rank]
+    if conditions.starter and not conditions.starters():
+        name = RANK_NAMES[conditions.starter.rank]
         raise CribbageError(f"No {name} is left to be the starter: all four are held or excluded.")
