@@ -9,6 +9,7 @@ from typing import Any
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 
 from cribedu.panels import ONLY_A_PICTURE
+from cribedu.progress_bar import STILL_WORKING
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -26,7 +27,15 @@ class LessonContents(AsyncLargeFileManager):
 def _with_pictures(model: dict[str, Any]) -> dict[str, Any]:
     if model.get("type") == "notebook" and isinstance(model.get("content"), dict):
         for cell in model["content"].get("cells", ()):
-            for data in (output.get("data", {}) for output in cell.get("outputs", ())):
+            for output in list(cell.get("outputs", ())):
+                data = output.get("data", {})
                 if ONLY_A_PICTURE in "".join(data.get("text/html", "")):
                     data.pop(_WIDGET_VIEW, None)
+                elif _is_progress_bar(data):
+                    cell["outputs"].remove(output)
     return model
+
+
+def _is_progress_bar(data: dict[str, Any]) -> bool:
+    """It left the screen when its job ended, but a notebook still points to it."""
+    return _WIDGET_VIEW in data and "".join(data.get("text/plain", "")).startswith(STILL_WORKING)

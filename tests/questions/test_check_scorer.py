@@ -1,9 +1,10 @@
+import re
 from collections import Counter
 
 import pytest
 
 import cribedu as cb
-from cribedu.practice import scorer
+from cribedu import progress_bar
 from cribedu.practice.scorer._cases import all_cases
 from tests.support import oracle
 
@@ -66,8 +67,11 @@ def test_exceptions_and_non_numbers_are_feedback(scorer, words):
     assert "<b>0" not in report._repr_html_()
 
 
-def test_a_slow_scorer_shows_progress(monkeypatch, capsys):
-    clock = iter(range(10**6))
-    monkeypatch.setattr(scorer.time, "monotonic", lambda: next(clock) / 2000)
-    cb.check_scorer(lambda hand, starter, crib: cb.score(hand, starter, crib=crib))
-    assert "Checked 9,999 of" in capsys.readouterr().err
+def test_a_slow_scorer_shows_progress_and_a_quick_one_does_not(monkeypatch, capsys):
+    def shown_after(seconds):
+        monkeypatch.setattr(progress_bar, "QUIET_SECONDS", seconds)
+        cb.check_scorer(lambda hand, starter, crib: cb.score(hand, starter, crib=crib))
+        return capsys.readouterr().err
+
+    assert re.search(r"checking: +\d+%\|.*\| \d+/35860", shown_after(0))
+    assert shown_after(3600) == ""

@@ -1,9 +1,7 @@
 """Try a student's scoring function, and explain how it fails."""
 
 import os
-import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from numbers import Real
@@ -16,9 +14,9 @@ from cribedu.odds.conditions import read_part
 from cribedu.odds.search import part_points
 from cribedu.practice.mistakes import MISREADINGS, Mistake
 from cribedu.practice.scorer._cases import Case, all_cases
+from cribedu.progress_bar import progress_bar
 from cribedu.scoring import PARTS, score
 
-_QUIET_SECONDS = 5
 _SAMPLE = 1500
 
 
@@ -96,11 +94,7 @@ def check_scorer(function: Callable[..., Any], *, part: str | None = None) -> Sc
             "Give its name without brackets, like check_scorer(my_score)."
         )
     part, cases = read_part(part), all_cases()
-    wrong: dict[Case, float | str] = {}
-    with open(os.devnull, "w", errors="ignore") as nowhere, redirect_stdout(nowhere):
-        for case in _with_progress(cases):
-            if (answer := _attempt(function, case)) != part_points(*case, part):
-                wrong[case] = answer
+    wrong = _wrong_answers(function, cases, part)
     if not wrong:
         return ScorerReport(len(cases), 0, None, None, part)
     simplest = min(wrong, key=lambda c: (score(c.hand, c.starter, crib=c.crib), c.crib))
@@ -108,6 +102,22 @@ def check_scorer(function: Callable[..., Any], *, part: str | None = None) -> Sc
     outcome = answer if isinstance(answer, str) else f"returned {answer}"
     example = Counterexample(*simplest, part_points(*simplest, part), outcome)
     return ScorerReport(len(cases), len(wrong), example, _best_fit(wrong, cases, part), part)
+
+
+def _wrong_answers(
+    function: Callable[..., Any], cases: Sequence[Case], part: str | None
+) -> dict[Case, float | str]:
+    wrong = {}
+    with (
+        progress_bar("checking", len(cases), "hands") as one_more,
+        open(os.devnull, "w", errors="ignore") as nowhere,
+        redirect_stdout(nowhere),
+    ):
+        for case in cases:
+            if (answer := _attempt(function, case)) != part_points(*case, part):
+                wrong[case] = answer
+            one_more()
+    return wrong
 
 
 def _attempt(function: Callable[..., Any], case: Case) -> float | str:
@@ -121,15 +131,6 @@ def _attempt(function: Callable[..., Any], case: Case) -> float | str:
     if isinstance(answer, bool) or not isinstance(answer, Real):
         return f"returned {repr(answer)[:80]}, which is not a number"
     return int(float(answer)) if answer in range(-1000, 1000) else f"returned {answer}"
-
-
-def _with_progress(cases: Sequence[Case]) -> Iterator[Case]:
-    next_report = time.monotonic() + _QUIET_SECONDS
-    for done, case in enumerate(cases):
-        if time.monotonic() >= next_report:
-            print(f"Checked {done:,} of {len(cases):,} hands...", file=sys.stderr, flush=True)
-            next_report = time.monotonic() + _QUIET_SECONDS
-        yield case
 
 
 def _best_fit(
