@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
+from markupsafe import Markup
+
 from cribedu.classroom._spreadsheets import to_csv, to_xlsx
 from cribedu.classroom.reading.table import Problem
-from cribedu.display.html import ORANGE, aside, callout, framed
+from cribedu.display.html import ORANGE, aside, callout, framed, joined
 from cribedu.display.pages import document
 from cribedu.display.tables import Table
 from cribedu.files import PathLike, checked_suffix, to_path, write_new
@@ -148,16 +150,16 @@ class ClassReport:
         return self.html()
 
     def html(self) -> str:
-        warnings = "".join(map(aside, (*self.problems, *self.notes)))
-        tables = "".join(table.html("font-weight:bold;margin-top:1em") for table in _tables(self))
-        remarks = "".join(map(aside, _remarks(self)))
+        warnings = joined(map(aside, (*self.problems, *self.notes)))
+        tables = joined(table.html("font-weight:bold;margin-top:1em") for table in _tables(self))
+        remarks = joined(map(aside, _remarks(self)))
         return framed((callout(warnings, ORANGE) if warnings else "") + tables + remarks)
 
 
 _FORMATS: dict[str, Callable[[ClassReport], bytes]] = {
     ".csv": lambda report: to_csv(_marks(report)),
     ".xlsx": lambda report: to_xlsx({"Marks": _marks(report)}),
-    ".html": lambda report: document("Marks", report.html()),
+    ".html": lambda report: document("Marks", Markup(report.html())),
     ".txt": lambda report: "\n".join(
         map(str, (report, *report.problems, *report.notes, ""))
     ).encode(),

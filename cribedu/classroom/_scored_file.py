@@ -6,7 +6,7 @@ from typing import overload
 
 from cribedu.classroom.reading.hands import read_hands
 from cribedu.classroom.reading.table import Problem
-from cribedu.display.html import aside, framed
+from cribedu.display.html import aside, framed, joined
 from cribedu.display.tables import hands_table
 from cribedu.explanation import Explanation
 from cribedu.files import PathLike
@@ -40,7 +40,7 @@ class ScoredFile(Sequence[Explanation]):
         return f"<ScoredFile: {plural(len(self), 'hand')}, {plural(len(self.problems), 'problem')}>"
 
     def _repr_html_(self) -> str:
-        remarks = "".join(map(aside, (*self.problems, *self.notes)))
+        remarks = joined(map(aside, (*self.problems, *self.notes)))
         return framed(remarks + hands_table(self.rows, self).html())
 
 

@@ -7,10 +7,16 @@ is real text with inline styles, in colours that read on both light and dark pag
 from collections.abc import Callable
 from typing import Any
 
+from markupsafe import Markup
+
 from cribedu.cards import Card, Cards
 from cribedu.deal import Ledger
 from cribedu.display import counts, faces, tables
-from cribedu.display.html import div, framed
+from cribedu.display.html import NOTHING as NOTHING
+from cribedu.display.html import Content as Content
+from cribedu.display.html import div, framed, verdict
+from cribedu.display.html import headline as headline
+from cribedu.display.html import joined as joined
 from cribedu.explanation import Explanation
 from cribedu.odds import Discard, Distribution
 from cribedu.odds.discarding import Discards
@@ -38,7 +44,7 @@ def to_html(result: object) -> str:
     return framed(_content(result))
 
 
-def _content(result: object) -> str:
+def _content(result: object) -> Markup:
     match result:
         case Card() | Cards():
             return faces.face(result) if isinstance(result, Card) else faces.many(result)
@@ -48,7 +54,7 @@ def _content(result: object) -> str:
             return counts.feedback(result)
         case ScorerReport(counterexample=example):
             shown = counts.explanation(example.count) if example else ""
-            return counts.verdict(result.passed, result.message) + shown
+            return verdict(result.passed, result.message) + shown
         case Patterns():
             note = f"The first 5 of {len(result):,} rows. Give them all to pandas.DataFrame."
             return tables.Table(
@@ -56,6 +62,6 @@ def _content(result: object) -> str:
             ).html()
         case Discard() | Play():
             return _content(Discards([result]) if isinstance(result, Discard) else Plays([result]))
-    starter = div(f"Starter: {faces.chip(result.starter)}") if isinstance(result, Ledger) else ""
+    starter = div(["Starter: ", faces.chip(result.starter)]) if isinstance(result, Ledger) else ""
     bold = "font-weight:bold" if isinstance(result, Distribution) else ""
     return starter + _TABLES[type(result)](result).html(bold)

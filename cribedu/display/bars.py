@@ -4,7 +4,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, floor, log10
 
-from cribedu.display.html import BLUE, RULE, div, row, span, tag
+from markupsafe import Markup
+
+from cribedu.display.html import BLUE, RULE, div, joined, row, span, tag
 from cribedu.odds import Distribution
 from cribedu.odds.chances import rounded
 
@@ -18,8 +20,8 @@ def chart(
     asked: Distribution,
     baseline: Distribution,
     log: bool,
-    column: Callable[[int, str], str] = lambda _, drawing: div(drawing, COLUMN),
-) -> str:
+    column: Callable[[int, Markup], Markup] = lambda _, drawing: div(drawing, COLUMN),
+) -> Markup:
     """Solid bars for `asked`, beside hollow ones for `baseline`.
 
     `column` wraps the drawing for each score.
@@ -36,11 +38,11 @@ def chart(
         for score in scores_of(asked, baseline)
     }
     axis = div(
-        "".join(div(tick, "font-size:0.75em;line-height:0") for tick in reversed(ticks)),
+        joined(div(tick, "font-size:0.75em;line-height:0") for tick in reversed(ticks)),
         f"display:flex;flex-direction:column;justify-content:space-between;height:{_HEIGHT}em;"
         f"text-align:right;white-space:nowrap;padding-right:0.3em;border-right:{RULE}",
     )
-    columns = "".join(column(score, drawing) for score, drawing in drawn.items())
+    columns = joined(column(score, drawing) for score, drawing in drawn.items())
     bars = tag("div", columns, kind="cribedu-bars", style="display:flex;flex-grow:1;min-width:0")
     return (
         row([_key(asked, _SOLID), _key(baseline, _HOLLOW)], "0.1em 1.5em", "margin-top:0.8em")
@@ -62,17 +64,17 @@ def key_text(data: Distribution) -> str:
     return f"All {data.about.caption()}"
 
 
-def _bar(height: float, look: str) -> str:
+def _bar(height: float, look: str) -> Markup:
     # A border has a least height of its own, which would make a tiny bar look large.
     if height < 0.025:
         look = "background-color:#999" if look == _HOLLOW else look
     return div("", f"width:42%;height:{height * _HEIGHT:.2f}em;{look}")
 
 
-def _key(data: Distribution, look: str) -> str:
+def _key(data: Distribution, look: str) -> Markup:
     swatch = span("", f"display:inline-block;width:0.8em;height:0.8em;{look}")
     mean = tag("b", rounded(data.mean, 3, 0))
-    return div(f"{swatch} {key_text(data)}: mean {mean}")
+    return div([swatch, f" {key_text(data)}: mean ", mean])
 
 
 def scale(data: list[Distribution], log: bool) -> tuple[Callable[[Fraction], float], list[str]]:

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import TypeAlias
 
+from markupsafe import Markup
+
 from cribedu.deal import GAME
-from cribedu.display.html import div, row, span, tag
+from cribedu.display.html import div, joined, row, span, tag
 
 Pegs: TypeAlias = Mapping[str, tuple[int, int]]
 """For each of two players by name: their back peg, at their last score, and their front peg."""
@@ -14,7 +16,7 @@ _COLOURS = ("#005a8f", "#a33b00")
 _HOLE = "display:inline-block;box-sizing:border-box;width:1.25em;height:1.25em;line-height:1.25em"
 
 
-def board(pegs: Pegs) -> str:
+def board(pegs: Pegs) -> Markup:
     fives = (_block(n, 5, str(n + 4), pegs) for n in range(1, GAME, 5))
     finish = div(_block(GAME, 1, str(GAME), pegs), "align-self:flex-end;border-left:1px solid")
     streets = row(fives, "0.5em 0", "max-width:57em")
@@ -25,16 +27,16 @@ def board(pegs: Pegs) -> str:
     )
 
 
-def _block(first: int, holes: int, label: str, pegs: Pegs) -> str:
+def _block(first: int, holes: int, label: str, pegs: Pegs) -> Markup:
     lanes = (
-        div("".join(_hole(first + n, who, ink, pegs) for n in range(holes)), "white-space:nowrap")
+        div(joined(_hole(first + n, who, ink, pegs) for n in range(holes)), "white-space:nowrap")
         for who, ink in zip(pegs, _COLOURS, strict=True)
     )
     side = "right" if holes > 1 else "center"
-    return div(div(label, f"line-height:1;text-align:{side}") + "".join(lanes), "margin:0 0.4em")
+    return div(div(label, f"line-height:1;text-align:{side}") + joined(lanes), "margin:0 0.4em")
 
 
-def _hole(hole: int, player: str, ink: str, pegs: Pegs) -> str:
+def _hole(hole: int, player: str, ink: str, pegs: Pegs) -> Markup:
     (back, front), peg = pegs[player], f"{_HOLE};vertical-align:top;border-radius:50%"
     if hole == min(front, GAME):
         look = f"{peg};font-weight:bold;color:#fff;background-color:{ink}"

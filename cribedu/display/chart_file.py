@@ -1,6 +1,6 @@
 """The explorer's chart as an SVG file, which needs no plotting library."""
 
-from html import escape
+from markupsafe import Markup
 
 from cribedu.display.bars import key_text, scale, scores_of
 from cribedu.display.html import BLUE, tag
@@ -36,14 +36,14 @@ def chart_file(asked: Distribution, baseline: Distribution, log: bool) -> bytes:
     parts += [_text(str(score), _LEFT + step * (score + 0.5), _BOTTOM + 20) for score in scores]
     parts.append(_text(asked.about.axis, (_LEFT + _RIGHT) / 2, _BOTTOM + 46))
     frame = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {_WIDTH} {_HEIGHT}"}
-    return tag("svg", "".join(parts), font_family="sans-serif", font_size=15, **frame).encode()
+    return tag("svg", parts, font_family="sans-serif", font_size=15, **frame).encode()
 
 
-def _box(x: float, y: float, width: float, height: float, look: dict[str, str]) -> str:
+def _box(x: float, y: float, width: float, height: float, look: dict[str, str]) -> Markup:
     return tag(
         "rect", x=f"{x:.1f}", y=f"{y:.1f}", width=f"{width:.1f}", height=f"{height:.1f}", **look
     )
 
 
-def _text(words: str, x: float, y: float, anchor: str = "middle") -> str:
-    return tag("text", escape(words), x=f"{x:.1f}", y=f"{y:.1f}", text_anchor=anchor)
+def _text(words: str, x: float, y: float, anchor: str = "middle") -> Markup:
+    return tag("text", words, x=f"{x:.1f}", y=f"{y:.1f}", text_anchor=anchor)

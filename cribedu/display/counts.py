@@ -1,18 +1,31 @@
 """A count, and the feedback on someone's attempt at one."""
 
 from collections.abc import Iterable
-from html import escape
 
-from cribedu.display import html
+from markupsafe import Markup
+
 from cribedu.display.faces import chips, many, picked_out, show
-from cribedu.display.html import GREY, RULE, aside, callout, div, line, row, span, tag
+from cribedu.display.html import (
+    GREY,
+    RULE,
+    aside,
+    callout,
+    div,
+    headline,
+    joined,
+    line,
+    row,
+    span,
+    tag,
+    verdict,
+)
 from cribedu.display.tables import Table
 from cribedu.explanation import Explanation, Step
 from cribedu.practice.diagnosis import Clue, Feedback
 from cribedu.practice.tasks.task import Task
 
 
-def explanation(count: Explanation) -> str:
+def explanation(count: Explanation) -> Markup:
     return show(count.hand, count.starter, count.crib) + working(count)
 
 
@@ -29,15 +42,15 @@ def explanation_text(count: Explanation) -> str:
     return "\n".join([*lines, *count.shapes, *(f"Near miss: {miss}" for miss in count.near_misses)])
 
 
-def working(count: Explanation) -> str:
-    return "".join(step(count, each) for each in count.steps) + total(count) + remarks(count)
+def working(count: Explanation) -> Markup:
+    return joined(step(count, each) for each in count.steps) + total(count) + remarks(count)
 
 
-def step(count: Explanation, each: Step) -> str:
+def step(count: Explanation, each: Step) -> Markup:
     combination = each.combination
-    why = span(escape(each.reason), "display:inline-block")
-    words = f"{tag('b', combination.kind.capitalize())} {why}"
-    points = f"+{combination.points} → {tag('b', str(each.running_total))}"
+    why = span(each.reason, "display:inline-block")
+    words = [tag("b", combination.kind.capitalize()), " ", why]
+    points = [f"+{combination.points} → ", tag("b", str(each.running_total))]
     return div(
         picked_out(count.hand, count.starter, combination.cards)
         + span(words, "flex-grow:1")
@@ -46,31 +59,22 @@ def step(count: Explanation, each: Step) -> str:
     )
 
 
-def headline(text: str) -> str:
-    return line(text, "font-size:1.5em;font-weight:bold;margin:0.2em 0")
-
-
-def total(count: Explanation) -> str:
+def total(count: Explanation) -> Markup:
     return headline(f"Total {count.total}")
 
 
-def remarks(count: Explanation) -> str:
+def remarks(count: Explanation) -> Markup:
     """The count aloud, the names in it, and what only looks like points."""
     said = line(f"“{count.spoken.capitalize()}.”", "font-style:italic")
-    misses = "".join(aside(f"Near miss: {miss}") for miss in count.near_misses)
-    return said + "".join(map(aside, count.shapes)) + (callout(misses, GREY) if misses else "")
+    misses = joined(aside(f"Near miss: {miss}") for miss in count.near_misses)
+    return said + joined(map(aside, count.shapes)) + (callout(misses, GREY) if misses else "")
 
 
-def verdict(correct: bool, text: str, details: str = "") -> str:
-    mark = "✓" if correct else "✗"
-    return callout(line(f"{mark} {text}") + details, html.GREEN if correct else html.ORANGE)
+def clues(found: Iterable[Clue]) -> Markup:
+    return joined(line(clue.words) + row(map(chips, clue.groups), "0.2em 1em") for clue in found)
 
 
-def clues(found: Iterable[Clue]) -> str:
-    return "".join(line(clue.words) + row(map(chips, clue.groups), "0.2em 1em") for clue in found)
-
-
-def feedback(result: Feedback) -> str:
+def feedback(result: Feedback) -> Markup:
     if not result.tried:
         return callout(line(result.message), GREY)
     details = clues(result.clues)
@@ -79,5 +83,5 @@ def feedback(result: Feedback) -> str:
     return verdict(result.correct, result.message, details)
 
 
-def task(question: Task) -> str:
+def task(question: Task) -> Markup:
     return (many(question.cards) if question.cards else "") + line(question.prompt)

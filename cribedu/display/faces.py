@@ -1,10 +1,12 @@
 """Cards, drawn with text."""
 
 from collections.abc import Collection, Iterable, Sequence
-from html import escape
+from functools import cache
+
+from markupsafe import Markup
 
 from cribedu.cards import RANK_LABELS, SUIT_SYMBOLS, Card, Rank
-from cribedu.display.html import div, row, span, tag
+from cribedu.display.html import div, joined, row, span, tag
 
 _SIZE = "box-sizing:border-box;width:4.3em;height:6em;border-radius:0.4em"
 _PAPER = "background-color:#fff;border:1px solid #777"
@@ -27,12 +29,13 @@ def ink(card: Card | Rank) -> str:
     return "#c00018" if isinstance(card, Card) and card.suit in "DH" else "#111"
 
 
-def index(card: Card) -> str:
+def index(card: Card) -> Markup:
     """The rank above the suit, as in a card's corner."""
     return RANK_LABELS[card.rank] + tag("br") + SUIT_SYMBOLS[card.suit]
 
 
-def face(card: Card) -> str:
+@cache
+def face(card: Card) -> Markup:
     """A full-size card, with its corner index and pips."""
     corner = span(
         index(card), "font-weight:bold;width:1.2em;letter-spacing:-0.08em;font-size:1.05em"
@@ -44,7 +47,7 @@ def face(card: Card) -> str:
     return tag("span", corner + _centre(card), kind="cribedu-card", title=card.name, style=look)
 
 
-def _centre(card: Card) -> str:
+def _centre(card: Card) -> Markup:
     pip = SUIT_SYMBOLS[card.suit]
     middle = f"{_COLUMN};justify-content:center;flex-grow:1"
     if card.rank == 1:
@@ -54,9 +57,9 @@ def _centre(card: Card) -> str:
         frame = f"border:1px solid {ink(card)};background-color:#fdf3d7;margin:0.3em 0.1em"
         return span(letter + span(pip), f"{middle};{frame};font-size:1.2em")
     outer, inner = _PIPS[card.rank]
-    columns = "".join(
+    columns = joined(
         span(
-            "".join(span(pip if mark == "x" else "") for mark in marks),
+            joined(span(pip if mark == "x" else "") for mark in marks),
             f"{_COLUMN};justify-content:space-between;width:0.7em",
         )
         for marks in ("x" * outer, inner, "x" * outer)
@@ -66,24 +69,24 @@ def _centre(card: Card) -> str:
     )
 
 
-def empty_slot() -> str:
+def empty_slot() -> Markup:
     return span("", f"display:inline-block;{_SIZE};border:2px dashed #999;vertical-align:top")
 
 
-def back() -> str:
+def back() -> Markup:
     """A card that is face down."""
     look = "background-color:#23608c;color:#cfe3f2;border:0.25em double #fff;text-align:center"
     suits = span("♣ ♦" + tag("br") + "♥ ♠", "display:inline-block;margin-top:1.6em;line-height:1.2")
     return span(suits, f"display:inline-block;{_SIZE};{look};vertical-align:top")
 
 
-def in_slots(drawn: Iterable[str], slots: int) -> list[str]:
+def in_slots(drawn: Iterable[Markup], slots: int) -> list[Markup]:
     """Drawn cards, and an empty slot for each that is still to come."""
     cards = list(drawn)
     return cards + [empty_slot()] * (slots - len(cards))
 
 
-def chip(card: Card | Rank, picked: bool = True) -> str:
+def chip(card: Card | Rank, picked: bool = True) -> Markup:
     """A small card for use in a line. One that is not picked is only a faint outline."""
     look = (
         f"{_PAPER};color:{ink(card)};font-weight:bold"
@@ -96,37 +99,37 @@ def chip(card: Card | Rank, picked: bool = True) -> str:
     return tag("span", str(card), kind="cribedu-card", style=f"{size};margin:1px;{look}")
 
 
-def chips(cards: Iterable[Card | Rank]) -> str:
-    return span("".join(map(chip, cards)), "white-space:nowrap")
+def chips(cards: Iterable[Card | Rank]) -> Markup:
+    return span(map(chip, cards), "white-space:nowrap")
 
 
-def picked_out(hand: Sequence[Card], starter: Card, picked: Collection[Card]) -> str:
+def picked_out(hand: Sequence[Card], starter: Card, picked: Collection[Card]) -> Markup:
     """All five cards, small, with one combination standing out."""
-    held = "".join(chip(card, card in picked) for card in hand)
+    held = joined(chip(card, card in picked) for card in hand)
     return span(
         held + span(chip(starter, starter in picked), "margin-left:0.4em"), "white-space:nowrap"
     )
 
 
-def labelled(label: str, items: Iterable[str]) -> str:
-    caption = div(escape(label), "font-size:0.85em;font-weight:bold;margin-bottom:0.65em")
+def labelled(label: str, items: Iterable[Markup]) -> Markup:
+    caption = div(label, "font-size:0.85em;font-weight:bold;margin-bottom:0.65em")
     return div(caption + row(items, "0.3em"))
 
 
-def spread(held: Iterable[str], starter: str, crib: bool, whose: str = "") -> str:
+def spread(held: Iterable[Markup], starter: Markup, crib: bool, whose: str = "") -> Markup:
     """Four drawn cards, with the starter set apart and labelled."""
     label = f"{whose} {'crib' if crib else 'hand'}".strip().capitalize()
     groups = [labelled(label, held), labelled("Starter", [starter])]
     return row(groups, "1.1em", "margin:0.4em 0")
 
 
-def show(hand: Sequence[Card], starter: Card | None, crib: bool) -> str:
+def show(hand: Sequence[Card], starter: Card | None, crib: bool) -> Markup:
     held = in_slots(map(face, hand), 4)
     return spread(held, face(starter) if starter else empty_slot(), crib)
 
 
-def many(cards: Sequence[Card]) -> str:
+def many(cards: Sequence[Card]) -> Markup:
     """A few cards at full size, or a lot of them small, thirteen to a line."""
     if len(cards) <= 8:
         return row(map(face, cards))
-    return "".join(div("".join(map(chip, cards[i : i + 13]))) for i in range(0, len(cards), 13))
+    return joined(div(map(chip, cards[i : i + 13])) for i in range(0, len(cards), 13))

@@ -1,47 +1,63 @@
-"""Building blocks. Each takes HTML, unless it says that it takes text."""
+"""Building blocks. `Markup` is HTML already, and any other text is escaped as it goes in.
+
+`+` keeps to that too. An f-string or `"".join` gives plain text, so use `joined` for markup.
+"""
 
 from collections.abc import Iterable
-from html import escape
+from typing import TypeAlias
 
+from markupsafe import Markup, escape
+
+Content: TypeAlias = str | Iterable["Content"]
+
+NOTHING = Markup()
 RULE = "1px solid rgba(128,128,128,0.4)"
 GREEN, ORANGE, BLUE, GREY = "#009e73", "#d55e00", "#2b8cc9", "#888888"
+_NEVER_CLOSED = {"br", "img", "input", "link", "meta"}
 
 
-def tag(name: str, content: str = "", /, **attributes: object) -> str:
+def joined(*content: Content) -> Markup:
+    return Markup("".join([escape(c) if isinstance(c, str) else joined(*c) for c in content]))
+
+
+def tag(name: str, /, *content: Content, **attributes: object) -> Markup:
     """An element. `aria_label` becomes `aria-label`, `kind` is the class, and None is left out."""
-    written = "".join(
-        f" {'class' if key == 'kind' else key.replace('_', '-')}="
-        f'"{escape(str(value).lower() if isinstance(value, bool) else str(value))}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
-    return f"<{name}{written}>" + (
-        "" if name in ("br", "img", "input", "link", "meta") else f"{content}</{name}>"
-    )
+    written = [_attribute(key, value) for key, value in attributes.items() if value is not None]
+    start = f"<{name}{''.join(written)}>"
+    return Markup(start if name in _NEVER_CLOSED else f"{start}{joined(*content)}</{name}>")
 
 
-def div(content: str, style: str = "") -> str:
+def _attribute(key: str, value: object) -> str:
+    name = "class" if key == "kind" else key.replace("_", "-")
+    return f' {name}="{escape(str(value).lower() if isinstance(value, bool) else str(value))}"'
+
+
+def div(content: Content, style: str = "") -> Markup:
     return tag("div", content, style=style or None)
 
 
-def span(content: str, style: str = "") -> str:
+def span(content: Content, style: str = "") -> Markup:
     return tag("span", content, style=style or None)
 
 
-def row(items: Iterable[str], gap: str = "0.4em", style: str = "") -> str:
-    return div("".join(items), f"display:flex;flex-wrap:wrap;gap:{gap};{style}")
+def row(items: Iterable[Content], gap: str = "0.4em", style: str = "") -> Markup:
+    return div(items, f"display:flex;flex-wrap:wrap;gap:{gap};{style}")
 
 
-def line(text: object, style: str = "") -> str:
+def line(text: object, style: str = "") -> Markup:
     """A line of text."""
-    return div(escape(str(text)), f"margin:0.4em 0;{style}")
+    return div(str(text), f"margin:0.4em 0;{style}")
 
 
-def aside(text: object) -> str:
+def headline(text: str) -> Markup:
+    return line(text, "font-size:1.5em;font-weight:bold;margin:0.2em 0")
+
+
+def aside(text: object) -> Markup:
     return line(text, "font-size:0.9em;opacity:0.85")
 
 
-def callout(content: str, colour: str) -> str:
+def callout(content: Content, colour: str) -> Markup:
     return div(
         content,
         f"border-left:5px solid {colour};background-color:rgba(128,128,128,0.1);"
@@ -49,6 +65,11 @@ def callout(content: str, colour: str) -> str:
     )
 
 
-def framed(content: str) -> str:
-    """The outer box of a result."""
-    return div(content, "font-size:15px;line-height:1.4;max-width:50em")
+def verdict(correct: bool, text: str, details: Content = "") -> Markup:
+    mark, colour = ("✓", GREEN) if correct else ("✗", ORANGE)
+    return callout([line(f"{mark} {text}"), details], colour)
+
+
+def framed(content: Content) -> str:
+    """A whole result, as the plain string that a notebook or a user's program takes."""
+    return str(div(content, "font-size:15px;line-height:1.4;max-width:50em"))

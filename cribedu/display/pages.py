@@ -1,11 +1,12 @@
 """Self-contained pages that print in black and white, on A4 or Letter."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
 from itertools import starmap
 
+from markupsafe import Markup
+
 from cribedu.display import faces
-from cribedu.display.html import span, tag
+from cribedu.display.html import Content, span, tag
 from cribedu.display.tables import Table
 from cribedu.practice.questions import Question, right_answer, written
 from cribedu.practice.tasks.task import Task
@@ -46,9 +47,9 @@ _GRID_WIDTH = 10
 _FRACTIONS = "Show your working. Give a fraction, or a decimal to three figures."
 
 
-def document(title: str, body: str) -> bytes:
-    head = tag("meta", charset="utf-8") + tag("title", escape(title)) + tag("style", _STYLE)
-    page = tag("html", tag("head", head) + "\n" + tag("body", f"\n{body}\n"), lang="en")
+def document(title: str, body: Content) -> bytes:
+    head = tag("meta", charset="utf-8") + tag("title", title) + tag("style", Markup(_STYLE))
+    page = tag("html", tag("head", head) + "\n" + tag("body", "\n", body, "\n"), lang="en")
     return f"<!doctype html>\n{page}\n".encode()
 
 
@@ -56,14 +57,14 @@ def worksheet_page(papers: Papers, about: str) -> bytes:
     title = "Cribbage counting"
     task = f"Count each hand or crib with its starter, and show your working. {about}"
 
-    def section(name: str, paper: Sequence[Question]) -> str:
-        owner = span("Name: " + tag("b", tag("bdi", escape(name) or "_" * 36)))
+    def section(name: str, paper: Sequence[Question]) -> Markup:
+        owner = span("Name: " + tag("b", tag("bdi", name or "_" * 36)))
         mixed = any(isinstance(question, Task) for question in paper)
         top = tag("header", tag("h1", title) + owner)
-        top += tag("p", escape(f"{_FRACTIONS} {about}" if mixed else task))
+        top += tag("p", f"{_FRACTIONS} {about}" if mixed else task)
         return tag("section", top + _box("questions", *starmap(_question, enumerate(paper, 1))))
 
-    return document(title, "\n".join(starmap(section, papers.items())))
+    return document(title, Markup("\n").join(starmap(section, papers.items())))
 
 
 def key_page(papers: Papers, about: str) -> bytes:
@@ -80,33 +81,33 @@ def key_page(papers: Papers, about: str) -> bytes:
     working = (
         _box(
             "paper",
-            tag("h2", tag("bdi", escape(name or "Everyone"))),
+            tag("h2", tag("bdi", name or "Everyone")),
             *starmap(_worked, enumerate(paper, 1)),
         )
         for name, paper in papers.items()
     )
-    first = tag("section", tag("h1", title) + tag("p", escape(about)) + _box("grid", grids))
+    first = tag("section", tag("h1", title) + tag("p", about) + _box("grid", grids))
     return document(
         title, first + tag("section", tag("h1", "The working") + _box("working", *working))
     )
 
 
-def _box(kind: str, *contents: str) -> str:
-    return tag("div", "".join(contents), kind=kind)
+def _box(kind: str, *contents: str) -> Markup:
+    return tag("div", contents, kind=kind)
 
 
-def _question(number: int, question: Question) -> str:
+def _question(number: int, question: Question) -> Markup:
     label = tag("span", str(number), kind="number")
     if isinstance(question, Task):
-        cards = tag("p", "".join(map(faces.chip, question.cards))) if question.cards else ""
-        asked = _box("asked", label + " " + escape(question.prompt), cards)
+        cards = tag("p", map(faces.chip, question.cards)) if question.cards else ""
+        asked = _box("asked", label + " " + question.prompt, cards)
         return _box("question task", asked, _box("boxes", tag("span", "Answer", kind="total")))
     boxes = (*(span(part.capitalize()) for part in PARTS), tag("span", "Total", kind="total"))
     drawn = _box("cards", label, faces.show(question.hand, question.starter, question.crib))
     return _box("question", drawn, _box("room"), _box("boxes", *boxes))
 
 
-def _worked(number: int, question: Question) -> str:
+def _worked(number: int, question: Question) -> Markup:
     if isinstance(question, Task):
         cards = f"{question.cards}. " if question.cards else ""
         text, result = cards + question.working, f"Answer {written(question.right)}"
@@ -116,4 +117,4 @@ def _worked(number: int, question: Question) -> str:
         )
         text = f"{question.mode.capitalize()} {question.hand} | {question.starter}.{steps}"
         result = f"Total {question.total}"
-    return tag("p", f"{tag('b', f'{number}.')} {escape(text)} {tag('b', result)}")
+    return tag("p", tag("b", f"{number}."), f" {text} ", tag("b", result))

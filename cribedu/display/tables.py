@@ -1,8 +1,9 @@
 """Tables, as text for a terminal and as HTML."""
 
 from collections.abc import Sequence
-from html import escape
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from cribedu.cards import Card, Cards, Rank
 from cribedu.deal import Ledger
@@ -46,27 +47,27 @@ class Table(NamedTuple):
         )
         return "\n".join(filter(None, (self.heading, *lines, self.note)))
 
-    def html(self, heading_style: str = "") -> str:
+    def html(self, heading_style: str = "") -> Markup:
         """Cards are drawn, and all else is text."""
         header, *body = (self._row("td" if n else "th", row) for n, row in enumerate(self.rows))
         look = "font-size:0.95em;border-collapse:collapse;margin:0.4em 0;table-layout:auto"
-        table = tag("table", tag("thead", header) + tag("tbody", "".join(body)), style=look)
+        table = tag("table", tag("thead", header) + tag("tbody", body), style=look)
         above = line(self.heading, heading_style) if self.heading else ""
         return above + div(table, "overflow-x:auto") + (aside(self.note) if self.note else "")
 
-    def _row(self, name: str, values: Sequence[object]) -> str:
+    def _row(self, name: str, values: Sequence[object]) -> Markup:
         sides = ["left"] * self.left + ["right"] * len(values)
         cells = (
             tag(name, _cell(value), style=f"text-align:{side};padding:0.2em 0.6em")
             for value, side in zip(values, sides, strict=False)
         )
-        return tag("tr", "".join(cells))
+        return tag("tr", cells)
 
 
 def _cell(value: object) -> str:
     if isinstance(value, Card | Rank):
         return chip(value)
-    return chips(value) if isinstance(value, Cards) else escape(str(value))
+    return chips(value) if isinstance(value, Cards) else str(value)
 
 
 def distribution_table(data: Distribution) -> Table:

@@ -8,6 +8,13 @@ from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
+from markupsafe import Markup
+
+from cribedu.display.html import NOTHING as NOTHING
+from cribedu.display.html import Content as Content
+from cribedu.display.html import headline as headline
+from cribedu.display.html import joined as joined
+from cribedu.display.html import verdict as verdict
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.panels._controls import with_error
@@ -33,9 +40,9 @@ class Panel(ABC):
     @abstractmethod
     def apply(self, event: Event) -> Self: ...
     @abstractmethod
-    def draw(self) -> str: ...
+    def draw(self) -> Markup: ...
     @abstractmethod
-    def picture(self) -> str: ...
+    def picture(self) -> Markup: ...
 
     def entries_since(self, before: Self) -> Sequence[Entry]:
         """What the progress log should be told."""
@@ -50,13 +57,13 @@ class Live:
     """A panel in use: its latest state, and the markup to show for it."""
 
     def __init__(self, panel: Panel) -> None:
-        self.markup, self.panel = panel.draw(), panel
+        self.markup, self.panel = str(panel.draw()), panel
 
     def show(self, panel: Panel) -> None:
         if kept := log.current():
             for entry in panel.entries_since(self.panel):
                 kept.add(entry)
-        self.markup, self.panel = panel.draw(), panel
+        self.markup, self.panel = str(panel.draw()), panel
 
     def receive(self, message: Mapping[str, Any]) -> dict[str, Any]:
         """Act on a message from `panel.js`, and give the reply to it."""
@@ -68,7 +75,7 @@ class Live:
         except Exception as error:  # A host shows nothing for one, so the panel must.
             expected = isinstance(error, CribbageError)
             words = str(error) if expected else f"Something went wrong: {error!r}"
-            self.markup, given = with_error(self.panel.draw(), event.action, words), ()
+            self.markup, given = with_error(str(self.panel.draw()), event.action, words), ()
             if not expected:
                 raise
         return {"files": [{"name": name, "data": b64encode(data).decode()} for name, data in given]}

@@ -2,18 +2,29 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from html import escape
+
+from markupsafe import Markup
 
 from cribedu.cards import DECK, Card, codes
 from cribedu.display import counts
 from cribedu.display.faces import face, index, ink
-from cribedu.display.html import ORANGE, aside, callout, line, tag
+from cribedu.display.html import (
+    NOTHING,
+    ORANGE,
+    Content,
+    aside,
+    callout,
+    joined,
+    line,
+    tag,
+    verdict,
+)
 from cribedu.explanation import Explanation, Step
 from cribedu.practice import log
 
 
-def box(kind: str, *contents: str) -> str:
-    return tag("div", "".join(contents), kind=f"cb-{kind}")
+def box(kind: str, *contents: Content) -> Markup:
+    return tag("div", contents, kind=f"cb-{kind}")
 
 
 def button(
@@ -24,7 +35,7 @@ def button(
     enabled: bool = True,
     kind: str = "cb-button",
     **attributes: object,
-) -> str:
+) -> Markup:
     # aria-disabled, because a truly disabled button would drop the keyboard's focus.
     return tag(
         "button",
@@ -38,25 +49,24 @@ def button(
     )
 
 
-def main_button(label: str, action: str, value: object = "", *, enabled: bool = True) -> str:
+def main_button(label: str, action: str, value: object = "", *, enabled: bool = True) -> Markup:
     return button(label, action, value, enabled=enabled, kind="cb-button cb-main")
 
 
-def group(kind: str, label: str, buttons: str) -> str:
+def group(kind: str, label: str, buttons: Content) -> Markup:
     """Buttons that share one tab stop, and are moved among by the arrow keys."""
     return tag("div", buttons, kind=f"cb-{kind}", role="group", aria_label=label, data_roving="")
 
 
-def switch(label: str, action: str, options: Mapping[str, str], chosen: str) -> str:
+def switch(label: str, action: str, options: Mapping[str, str], chosen: str) -> Markup:
     """A row of buttons of which one is pressed. `options` maps values to their labels."""
-    buttons = "".join(
-        button(escape(text), action, value, aria_pressed=value == chosen)
-        for value, text in options.items()
+    buttons = joined(
+        button(text, action, value, aria_pressed=value == chosen) for value, text in options.items()
     )
     return group("switch", label, buttons)
 
 
-def mode_switch(crib: bool) -> str:
+def mode_switch(crib: bool) -> Markup:
     return switch(
         "Hand / Crib", "mode", {"hand": "Hand", "crib": "Crib"}, "crib" if crib else "hand"
     )
@@ -71,7 +81,7 @@ def field(
     example: str | None = None,
     value: str = "",
     keep: bool = False,
-) -> str:
+) -> Markup:
     """A text box, in which Enter sends `action`. It empties when `key` changes.
 
     It is for a small number, unless it has an `example`, even an empty one. With `keep`,
@@ -93,55 +103,55 @@ def field(
         spellcheck=False,
     )
     kind = "cb-field cb-number" if example is None else "cb-field"
-    return tag("label", escape(label) + entry, kind=kind)
+    return tag("label", label + entry, kind=kind)
 
 
-def upload(label: str, action: str, limit: int, *, several: bool = False) -> str:
+def upload(label: str, action: str, limit: int, *, several: bool = False) -> Markup:
     """A button that asks for a file. No more than `limit` bytes of it are read, and one over."""
     chooser = tag(
         "input", type="file", data_upload=action, data_limit=limit, multiple=several or None
     )
-    return tag("label", escape(label) + chooser, kind="cb-button cb-upload" + " cb-drop" * several)
+    return tag("label", label + chooser, kind="cb-button cb-upload" + " cb-drop" * several)
 
 
-def log_trouble() -> str:
+def log_trouble() -> Markup:
     kept = log.current()
-    return callout(line(kept.trouble), ORANGE) if kept and kept.trouble else ""
+    return callout(line(kept.trouble), ORANGE) if kept and kept.trouble else NOTHING
 
 
-def status(*contents: str) -> str:
+def status(*contents: Content) -> Markup:
     """The place that a screen reader reads out when it changes."""
-    return tag("div", "".join(contents), role="status", kind="cb-status")
+    return tag("div", contents, role="status", kind="cb-status")
 
 
-def alert(*actions: str) -> str:
+def alert(*actions: str, showing: Content = "") -> Markup:
     """The place for errors from these actions, set just after the controls that send them.
 
     A panel's first one also takes the errors that no other names.
     """
-    return tag("div", role="alert", data_for=" ".join(actions))
+    return tag("div", showing, role="alert", data_for=" ".join(actions))
 
 
 def with_error(markup: str, action: str, error: str) -> str:
     places = [found.split() for found in re.findall(r'role="alert" data-for="([^"]*)"', markup)]
-    empty = alert(*next((actions for actions in places if action in actions), places[0]))
-    return markup.replace(empty, empty.replace("><", f">{counts.verdict(False, error)}<"), 1)
+    place = next((actions for actions in places if action in actions), places[0])
+    return markup.replace(alert(*place), alert(*place, showing=verdict(False, error)), 1)
 
 
-def card_box(example: str, notes: Iterable[str]) -> str:
+def card_box(example: str, notes: Iterable[str]) -> Markup:
     """A box to type cards in, and what had to be assumed about the last that were typed."""
     controls = box(
         "row", field("Type cards", "cards", "type", example=example), button("Use", "type")
     )
-    return controls + alert("type") + tag("div", "".join(map(aside, notes)), aria_live="polite")
+    return controls + alert("type") + tag("div", map(aside, notes), aria_live="polite")
 
 
-def _spoken_as(words: str, drawing: str) -> str:
-    return tag("span", drawing, aria_hidden=True) + tag("span", escape(words), kind="cb-spoken")
+def _spoken_as(words: str, drawing: str) -> Markup:
+    return tag("span", drawing, aria_hidden=True) + tag("span", words, kind="cb-spoken")
 
 
-def deck(picked: Collection[object], gone: Collection[Card] = ()) -> str:
-    cards = "".join(
+def deck(picked: Collection[object], gone: Collection[Card] = ()) -> Markup:
+    cards = joined(
         button(
             _spoken_as(f"{card.name}, elsewhere" if card in gone else card.name, index(card)),
             "pick",
@@ -157,7 +167,7 @@ def deck(picked: Collection[object], gone: Collection[Card] = ()) -> str:
 
 def card_button(
     card: Card, action: str, label: str, *, pressed: bool | None = None, lit: bool = False
-) -> str:
+) -> Markup:
     return button(
         _spoken_as(label, face(card)),
         action,
@@ -168,14 +178,14 @@ def card_button(
     )
 
 
-def still_card(card: Card, lit: bool = False) -> str:
+def still_card(card: Card, lit: bool = False) -> Markup:
     kind = "cb-card cb-current" if lit else "cb-card"
     return tag("span", face(card), kind=kind, role="img", aria_label=card.name, data_card=card.code)
 
 
-def steps(count: Explanation, shown: Iterable[Step]) -> str:
+def steps(count: Explanation, shown: Iterable[Step]) -> Markup:
     """Lines of a count. Pointing at one, or focusing it, lights up its cards."""
-    lines = "".join(
+    lines = joined(
         tag(
             "div",
             counts.step(count, step),
@@ -191,7 +201,7 @@ def steps(count: Explanation, shown: Iterable[Step]) -> str:
     return tag("div", lines, role="list", aria_label="Combinations", data_roving="")
 
 
-def back_and_next(step: int, last: int) -> str:
+def back_and_next(step: int, last: int) -> Markup:
     return box(
         "row",
         button("Back", "back", enabled=step > 0),

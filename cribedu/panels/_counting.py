@@ -1,5 +1,7 @@
 """The controls with which a learner counts a hand, in a drill or in a game."""
 
+from markupsafe import Markup
+
 from cribedu.cards import Card, codes
 from cribedu.display import counts, faces
 from cribedu.panels import Event
@@ -12,11 +14,11 @@ STYLE_LABELS = {"tap": "Tap the cards", "total": "Give the total", "subtotals": 
 _BOXES = {"total": ["total"], "subtotals": list(PARTS)}
 
 
-def cards(state: DrillState) -> str:
+def cards(state: DrillState) -> Markup:
     if state.task:
         return counts.task(state.task)
 
-    def draw(card: Card) -> str:
+    def draw(card: Card) -> Markup:
         if state.style == "tap" and not state.done:
             return ui.card_button(card, "tap", card.name, pressed=card in state.tapped)
         return ui.still_card(card)
@@ -32,7 +34,7 @@ def prompt(state: DrillState) -> str:
     return f"What does this {state.count.mode} score?"
 
 
-def controls(state: DrillState, *more: str) -> str:
+def controls(state: DrillState, *more: str) -> Markup:
     key = " ".join(as_columns(state.dealt.question).values())
     if state.task:
         inputs = [ui.field("Your answer", "total", "total", key=key, example="")]

@@ -5,9 +5,11 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
+from markupsafe import Markup
+
 from cribedu.cards import DECK, Card, Cards, toggled
 from cribedu.display import counts, faces
-from cribedu.display.html import line, tag
+from cribedu.display.html import headline, line, tag
 from cribedu.errors import CribbageError, flag
 from cribedu.explanation import Explanation, explain
 from cribedu.notation import CardsLike, parse_card, parse_show, split_starter
@@ -65,14 +67,14 @@ class CounterPanel(Panel):
                 return self.reveal(1 if event.action == "next" else -1)
         raise unknown(event)
 
-    def draw(self) -> str:
+    def draw(self) -> Markup:
         return ui.box(
             "columns cb-counter",
             _picker(self),
             ui.box("count", ui.box("slots", _slots(self)), _count(self)),
         )
 
-    def picture(self) -> str:
+    def picture(self) -> Markup:
         if count := self.explanation:
             return counts.explanation(count)
         return faces.many(DECK) + faces.show(self.hand, self.starter, self.crib)
@@ -159,7 +161,7 @@ class CounterPanel(Panel):
         return replace(self, hand=hand, starter=starter, revealed=revealed, notes=())
 
 
-def _picker(state: CounterPanel) -> str:
+def _picker(state: CounterPanel) -> Markup:
     stepwise = state.revealed is not None
     return ui.box(
         "picker",
@@ -176,14 +178,14 @@ def _picker(state: CounterPanel) -> str:
     )
 
 
-def _slots(state: CounterPanel) -> str:
+def _slots(state: CounterPanel) -> Markup:
     found = state.explanation.combinations if state.explanation else ()
     lit = [card for step, c in enumerate(found, 1) if step == state.revealed for card in c.cards]
 
-    def slot(card: Card) -> str:
+    def slot(card: Card) -> Markup:
         return ui.card_button(card, "pick", f"Put back the {card.name}", lit=card in lit)
 
-    def swap(card: Card) -> str:
+    def swap(card: Card) -> Markup:
         label = f"Swap the {card.name} with the starter"
         return ui.button("Swap", "swap", card.code, enabled=bool(state.starter), aria_label=label)
 
@@ -195,7 +197,7 @@ def _slots(state: CounterPanel) -> str:
     return faces.spread(held, starter, state.crib)
 
 
-def _count(state: CounterPanel) -> str:
+def _count(state: CounterPanel) -> Markup:
     count = state.explanation
     if count is None:
         return ui.status(line(state.missing, "font-size:1.15em"))
@@ -204,7 +206,7 @@ def _count(state: CounterPanel) -> str:
     steps = count.steps[:shown]
     so_far = f"So far: {steps[-1].running_total}" if steps else "Count it yourself, then check."
     return (
-        ui.status(counts.total(count) if shown == last else counts.headline(so_far))
+        ui.status(counts.total(count) if shown == last else headline(so_far))
         + ("" if state.revealed is None else ui.back_and_next(shown, last))
         + ui.steps(count, steps)
         + (counts.remarks(count) if shown == last else "")

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from html import escape
 from typing import Self
+
+from markupsafe import Markup
 
 from cribedu.classroom import ClassReport
 from cribedu.classroom.marking import mark_files
 from cribedu.classroom.reading.class_list import class_list
 from cribedu.classroom.setting import worksheet_files
-from cribedu.display.counts import verdict
-from cribedu.display.html import aside, div, line, tag
+from cribedu.display.html import NOTHING, aside, div, joined, line, tag, verdict
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.notation.words import plural, quoted
@@ -89,20 +89,20 @@ class DeskPanel(Panel):
             return [File(f"marks{event.value}", self.report.encoded(event.value))]
         return [file for file in self.made if event.action == "file" and file.name == event.value]
 
-    def draw(self) -> str:
+    def draw(self) -> Markup:
         return ui.box("page", self._setting(), div(self._files()), self._marking())
 
-    def picture(self) -> str:
+    def picture(self) -> Markup:
         steps = (
             "Paste a class list, and choose topics.",
             "Get the papers and the key.",
             "Drop in the answers.",
         )
-        return tag("ol", "".join(tag("li", step) for step in steps))
+        return tag("ol", joined(tag("li", step) for step in steps))
 
-    def _setting(self) -> str:
+    def _setting(self) -> Markup:
         names = tag("textarea", name="names", rows=6, spellcheck=False, autocomplete="off")
-        topics = "".join(
+        topics = joined(
             ui.button(label, "topic", topic, aria_pressed=topic in self.topics)
             for topic, label in TOPIC_LABELS.items()
         )
@@ -119,16 +119,12 @@ class DeskPanel(Panel):
             + ui.status(*map(line, self.notes))
         )
 
-    def _files(self) -> str:
+    def _files(self) -> Markup:
         if self.sheet is None:
-            return ""
+            return NOTHING
         site = self.address.partition("#")[0].rpartition("/")[0]
         link = f"{site}/worksheet.html#{self.sheet.link}"
-        shown = (
-            tag("a", escape(link), href=link, target="_blank")
-            if site
-            else tag("code", escape(link))
-        )
+        shown = tag("a", link, href=link, target="_blank") if site else tag("code", link)
         where = "this link" if site else "the address of your cribedu site, followed by this"
         return (
             _step("2. Give it out")
@@ -141,7 +137,7 @@ class DeskPanel(Panel):
             )
         )
 
-    def _marking(self) -> str:
+    def _marking(self) -> Markup:
         again = ui.field("Column of names, if asked", "column", "mark", example="")
         saves = (ui.button(label, "report", suffix) for suffix, label in _REPORTS.items())
         done = (
@@ -153,11 +149,11 @@ class DeskPanel(Panel):
             + ui.upload("Choose the answers, or drop them here", "mark", _MAX_BYTES, several=True)
             + ui.box("row", again, ui.button("Mark again", "mark", enabled=bool(self.given)))
             + ui.status(verdict(False, self.failure) if self.failure else done)
-            + (self.report.html() + ui.box("row", *saves) if self.report else "")
+            + (Markup(self.report.html()) + ui.box("row", *saves) if self.report else "")
         )
 
 
-def _step(text: str) -> str:
+def _step(text: str) -> Markup:
     return line(text, "font-size:1.2em;font-weight:bold;margin-top:1em")
 
 

@@ -6,9 +6,11 @@ from random import Random
 from types import SimpleNamespace
 from typing import Self
 
+from markupsafe import Markup
+
 from cribedu.cards import Card
 from cribedu.display import counts, faces, tables
-from cribedu.display.html import BLUE, aside, callout, line, tag
+from cribedu.display.html import BLUE, NOTHING, aside, callout, headline, joined, line, tag
 from cribedu.errors import whole_number
 from cribedu.explanation import Explanation, running_totals
 from cribedu.notation.words import listed
@@ -79,7 +81,7 @@ class DrillPanel(DrillState, Panel):
                 return self._play(event.action, _counting.answer(self, event))
         raise unknown(event)
 
-    def draw(self) -> str:
+    def draw(self) -> Markup:
         feedback = "" if self.feedback is None else counts.feedback(self.feedback)
         table = ui.box(
             "table",
@@ -106,41 +108,43 @@ class DrillPanel(DrillState, Panel):
             ),
         )
 
-    def picture(self) -> str:
+    def picture(self) -> Markup:
         if self.task:
             return counts.task(self.task)
         topic = line(f"Topic: {TOPIC_LABELS[self.topic]}. What do these cards score?")
         return topic + faces.show(self.count.hand, self.count.starter, self.count.crib)
 
 
-def _answering(state: DrillState) -> str:
+def _answering(state: DrillState) -> Markup:
     if state.done:
         return ui.box("row", ui.main_button("Next question" if state.task else "Next hand", "next"))
     reveal = ui.button("Show the working" if state.task else "Show the count", "reveal")
     return line(_counting.prompt(state)) + _counting.controls(state, reveal)
 
 
-def _found(state: DrillState) -> str:
+def _found(state: DrillState) -> Markup:
     if task := state.task:
-        return line(task.working) + counts.headline(written(task.right)) if state.done else ""
+        return line(task.working) + headline(written(task.right)) if state.done else NOTHING
     count = state.count
     if state.done:
         return ui.steps(count, count.steps) + counts.total(count) + counts.remarks(count)
     return ui.steps(count, running_totals(state.claimed))
 
 
-def mastery_table(progress: Progress) -> str:
+def mastery_table(progress: Progress) -> Markup:
     rows = [
         (label, "✓ mastered" if progress.mastered(topic) else "not yet", f"{sum(r)} of {len(r)}")
         for topic, label in TOPIC_LABELS.items()
         if (r := progress.record(topic))
     ]
     return (
-        tables.Table([("Topic", "Mastered?", "Right first time"), *rows], 2).html() if rows else ""
+        tables.Table([("Topic", "Mastered?", "Right first time"), *rows], 2).html()
+        if rows
+        else NOTHING
     )
 
 
-def _summary(progress: Progress, topic: str) -> str:
+def _summary(progress: Progress, topic: str) -> Markup:
     notes = [
         f"To test again{f' in {TOPIC_LABELS[where]}' * (where != topic)}: you may have {did(m)}."
         for where, m, _ in progress.watched
@@ -153,4 +157,4 @@ def _summary(progress: Progress, topic: str) -> str:
         notes.append(
             f"Get {STREAK_TO_MASTER} right in a row with no slip or hint to master a topic."
         )
-    return mastery_table(progress) + "".join(map(aside, dict.fromkeys(notes)))
+    return mastery_table(progress) + joined(map(aside, dict.fromkeys(notes)))

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from markupsafe import Markup
+
 from cribedu.display import counts
+from cribedu.display.html import joined
 from cribedu.errors import CribbageError
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
@@ -29,12 +32,12 @@ class ExercisePanel(Panel):
             raise CribbageError("Type your answer in the box first.")
         return replace(self, typed=typed, feedback=check(self.name, typed))
 
-    def draw(self) -> str:
+    def draw(self) -> Markup:
         box = ui.field("Your answer", "answer", "check", example="", value=self.typed)
         verdict = "" if self.feedback is None else counts.feedback(self.feedback)
         return (
             ui.box("row", box, ui.main_button("Check", "check")) + ui.alert() + ui.status(verdict)
         )
 
-    def picture(self) -> str:
-        return "Your answer: " + "_" * 16
+    def picture(self) -> Markup:
+        return joined("Your answer: ", "_" * 16)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
-from html import escape
 from typing import Any, Self
+
+from markupsafe import Markup
 
 from cribedu.cards import DECK, RANK_CODES, RANK_LABELS, RANKS, Card, Cards, Rank, toggled
 from cribedu.display import bars, faces
 from cribedu.display.chart_file import chart_file
-from cribedu.display.html import aside, div, line, row, tag
+from cribedu.display.html import aside, div, joined, line, row, tag
 from cribedu.errors import CribbageError, flag, whole_number
 from cribedu.files import File
 from cribedu.notation.words import plural
@@ -135,8 +136,8 @@ class ExplorerPanel(Panel):
                 )
         raise unknown(event)
 
-    def draw(self) -> str:
-        def column(score: int, drawing: str) -> str:
+    def draw(self) -> Markup:
+        def column(score: int, drawing: str) -> Markup:
             """A short cut for a pointer. The row of buttons below does the same."""
             kind = "cb-bar cb-chosen" if score == self.score else "cb-bar"
             attributes = {"data_action": "score", "data_value": score, "style": bars.COLUMN}
@@ -155,15 +156,13 @@ class ExplorerPanel(Panel):
             ui.group(
                 "switch",
                 "Scores",
-                "".join(
-                    _score_button(self, n) for n in bars.scores_of(self.distribution, baseline)
-                ),
+                joined(_score_button(self, n) for n in bars.scores_of(self.distribution, baseline)),
             ),
             ui.status(_chosen_score(self)),
             _python(self),
         )
 
-    def picture(self) -> str:
+    def picture(self) -> Markup:
         baseline = self.baseline
         chart = bars.chart(self.distribution, baseline, self.log_scale)
         return faces.many(DECK) + chart + _python(self)
@@ -174,7 +173,7 @@ def _baseline(crib: bool, part: str | None) -> Distribution:
     return count_scores(Conditions(crib, part=part))
 
 
-def _settings(state: ExplorerPanel) -> str:
+def _settings(state: ExplorerPanel) -> Markup:
     targets = {"held": "Held cards", "starter": "The starter", "elsewhere": "Cards elsewhere"}
     ranks = {"": "Any"} | {RANK_CODES[rank]: RANK_LABELS[rank] for rank in RANKS}
     parts = {"": "All points"} | {part: part.capitalize() for part in PARTS}
@@ -197,7 +196,7 @@ def _settings(state: ExplorerPanel) -> str:
     )
 
 
-def _comparing(state: ExplorerPanel) -> str:
+def _comparing(state: ExplorerPanel) -> Markup:
     options = {"random": "Random cards", "pone": "Kept by pone", "dealer": "Kept by the dealer"}
     options |= {"pinned": "Pinned"} if state.pinned else {}
     against = ui.switch("Compare with", "against", options, state.against)
@@ -205,7 +204,7 @@ def _comparing(state: ExplorerPanel) -> str:
     return ui.box("settings", ui.box("row", "Compare with", against, buttons))
 
 
-def _score_button(state: ExplorerPanel, score: int) -> str:
+def _score_button(state: ExplorerPanel, score: int) -> Markup:
     data = state.distribution
     label = f"{data.about.axis} {score}: {percent(data.probability(score))}"
     return ui.button(
@@ -213,7 +212,7 @@ def _score_button(state: ExplorerPanel, score: int) -> str:
     )
 
 
-def _chosen_score(state: ExplorerPanel) -> str:
+def _chosen_score(state: ExplorerPanel) -> Markup:
     data, score = state.distribution, state.score
     if score is None:
         return aside(f"Choose a score to see {state.conditions.mode}s that make it.")
@@ -238,5 +237,5 @@ def _exactly(chance: Fraction, cases: int) -> str:
     return f"{int(chance * cases):,} out of {cases:,}"
 
 
-def _python(state: ExplorerPanel) -> str:
-    return div("In Python: " + tag("code", escape(state.code)), "margin:0.5em 0")
+def _python(state: ExplorerPanel) -> Markup:
+    return div("In Python: " + tag("code", state.code), "margin:0.5em 0")

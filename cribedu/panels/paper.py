@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from markupsafe import Markup
+
 from cribedu.display import counts, faces
-from cribedu.display.html import aside, line, tag
+from cribedu.display.html import aside, headline, joined, line, tag, verdict
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.notation.words import listed, plural
@@ -74,7 +76,7 @@ class PaperPanel(Panel):
         text = form.header(self.name) + form.lines(_saved(self.link, self.name).values())
         return [File(file_name(self.name), text.encode())]
 
-    def draw(self) -> str:
+    def draw(self) -> Markup:
         if not self.name:
             name = ui.field("Your name", "name", "begin", example="")
             ask = line(
@@ -83,15 +85,15 @@ class PaperPanel(Panel):
             return ui.box(
                 "page", ask, ui.box("row", name, ui.main_button("Begin", "begin")), ui.alert()
             )
-        paper = "".join(_question(*each) for each in self.numbered())
+        paper = joined(_question(*each) for each in self.numbered())
         finish = ui.box(
             "row", ui.main_button("Hand in", "hand-in"), ui.button("This is not me", "leave")
         )
-        top = counts.headline(self.name) + aside("Your answers are kept in this browser as you go.")
+        top = headline(self.name) + aside("Your answers are kept in this browser as you go.")
         paper = tag("div", paper, data_home="", data_key=self.name)
         return ui.box("page", top, paper, finish, ui.alert(), ui.status(line(self.news)))
 
-    def picture(self) -> str:
+    def picture(self) -> Markup:
         return line("Your questions will be here.")
 
 
@@ -116,7 +118,7 @@ def _fault(question: Question, answer: str) -> str:
     return ""
 
 
-def _question(number: int, question: Question, answer: str) -> str:
+def _question(number: int, question: Question, answer: str) -> Markup:
     if isinstance(question, Task):
         asked = counts.task(question)
     else:
@@ -127,5 +129,5 @@ def _question(number: int, question: Question, answer: str) -> str:
         f"Answer {number}", f"q{number}", "save", example=example, value=answer, keep=True
     )
     fault = _fault(question, answer)
-    warning = ui.status(fault and counts.verdict(False, fault))
+    warning = ui.status(fault and verdict(False, fault))
     return tag("h2", f"Question {number}") + asked + ui.box("row", box) + warning

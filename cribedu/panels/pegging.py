@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from markupsafe import Markup
+
 from cribedu.cards import DECK, Card, Cards
-from cribedu.display import counts, faces, tables
-from cribedu.display.html import line
+from cribedu.display import faces, tables
+from cribedu.display.html import line, verdict
 from cribedu.errors import CribbageError
 from cribedu.notation import CardsLike, in_order, parse_cards
 from cribedu.notation.numbers import read_points
@@ -89,7 +91,7 @@ class PeggingPanel(Panel):
                 return type(self)(Cards(), before=self)
         raise unknown(event)
 
-    def draw(self) -> str:
+    def draw(self) -> Markup:
         waiting = self.pending is not None
         picker = ui.box(
             "picker",
@@ -111,13 +113,13 @@ class PeggingPanel(Panel):
         table = ui.box("table", faces.labelled("Laid", cards), ui.status(_news(self)), history)
         return ui.box("columns", picker, table)
 
-    def picture(self) -> str:
+    def picture(self) -> Markup:
         return faces.many(DECK) + faces.labelled(
             "Laid", [*map(faces.face, self.laid), faces.empty_slot()]
         )
 
 
-def _news(state: PeggingPanel) -> str:
+def _news(state: PeggingPanel) -> Markup:
     if state.pending:
         return line(f"How many points will {state.pending} peg? Type your answer, then Check.")
     prompt = line(
@@ -126,12 +128,10 @@ def _news(state: PeggingPanel) -> str:
         else f"The count is {count_of(state.laid)}. Pick a card to lay."
     )
     if state.guess is None:
-        go = state.last and line(f"Nobody can follow {state.laid[-1]}, so it pegs 1 for the go.")
-        return (go or "") + prompt
+        if not state.last:
+            return prompt
+        return line(f"Nobody can follow {state.laid[-1]}, so it pegs 1 for the go.") + prompt
     play = state.plays[-1]
     right = state.guess == play.points
     lead = "Right" if right else f"Not {state.guess}"
-    return (
-        counts.verdict(right, f"{lead}. The {play.card} pegs {play.points}: {play.reason}.")
-        + prompt
-    )
+    return verdict(right, f"{lead}. The {play.card} pegs {play.points}: {play.reason}.") + prompt

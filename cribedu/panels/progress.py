@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from html import escape
 from typing import Any, Self
 
-from cribedu.display import counts
-from cribedu.display.html import aside, div, line, tag
+from markupsafe import Markup
+
+from cribedu.display.html import aside, div, line, tag, verdict
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.lessons import Lesson
@@ -59,7 +59,7 @@ class ProgressPanel(Panel):
         name = read_name(event.fields["name"])
         return [File(file_name(name), _kept().hand_in(name).encode())]
 
-    def draw(self) -> str:
+    def draw(self) -> Markup:
         kept = log.current()
         passed, tried = (kept.passed(), kept.entries("exercise")) if kept else (set(), [])
         practice = mastery_table(replay(kept.entries(*LOGGED) if kept else ()).progress)
@@ -67,45 +67,45 @@ class ProgressPanel(Panel):
         record = div(self._heading("Your practice") + practice if practice else "")
         return ui.box("page", lead, self._contents(passed), record, self._keeping())
 
-    def picture(self) -> str:
+    def picture(self) -> Markup:
         return self._contents(None) if self.on_site else line("Your progress will be listed here.")
 
-    def _heading(self, text: str) -> str:
+    def _heading(self, text: str) -> Markup:
         return tag("h2", text) if self.on_site else line(text, "font-weight:bold")
 
-    def _link(self, lesson: Lesson, text: str, kind: str | None = None) -> str:
+    def _link(self, lesson: Lesson, text: str, kind: str | None = None) -> Markup:
         if self.on_site:
-            return tag("a", escape(text), href=f"{lesson.name}.html", kind=kind)
-        return tag("b", escape(text))
+            return tag("a", text, href=f"{lesson.name}.html", kind=kind)
+        return tag("b", text)
 
-    def _next_up(self, passed: set[str], latest: str) -> str:
+    def _next_up(self, passed: set[str], latest: str) -> Markup:
         """The first unfinished lesson, from the one that was last worked on."""
         doable = [each for each in self.lessons if not (self.on_site and each.needs_python)]
         place = next((n for n, each in enumerate(doable) if latest in each.exercises), 0)
         left = [each for each in doable[place:] + doable[:place] if set(each.exercises) - passed]
         if not left:
-            return div(counts.verdict(True, "You have done every exercise that can be done here."))
+            return div(verdict(True, "You have done every exercise that can be done here."))
         text = f"Go on with {left[0].title}" if latest else left[0].title
         return ui.box("row", self._link(left[0], text, "cb-button cb-main"))
 
-    def _contents(self, passed: set[str] | None) -> str:
+    def _contents(self, passed: set[str] | None) -> Markup:
         listed = [lesson for lesson in self.lessons if self.on_site or lesson.exercises]
         items = (
             tag("li", self._link(each, each.title) + self._about(each, passed)) for each in listed
         )
-        return tag("ul", "".join(items), kind="cb-contents")
+        return tag("ul", items, kind="cb-contents")
 
-    def _about(self, lesson: Lesson, passed: set[str] | None) -> str:
+    def _about(self, lesson: Lesson, passed: set[str] | None) -> Markup:
         done, total = len((passed or set()) & set(lesson.exercises)), len(lesson.exercises)
         state = f"{done} of {plural(total, 'exercise')}" if total and passed is not None else ""
         if self.on_site and lesson.needs_python and total and not done:
             state = "Needs Python"
         if total and done == total:
             state = "✓ Done"
-        question = div(escape(lesson.question)) if self.on_site and lesson.question else ""
+        question = div(lesson.question) if self.on_site and lesson.question else ""
         return tag("span", state, kind="cb-done") + question
 
-    def _keeping(self) -> str:
+    def _keeping(self) -> Markup:
         where = "in this browser, and is sent nowhere" if self.on_site else "beside the lessons"
         return div(
             self._heading("Keep your work")
@@ -126,7 +126,7 @@ class ProgressPanel(Panel):
             + ui.status(self._question() if self.asking else line(self.news), ui.log_trouble())
         )
 
-    def _question(self) -> str:
+    def _question(self) -> Markup:
         loss = (
             "removes all progress from this browser" if self.on_site else "puts your progress away"
         )

@@ -4,11 +4,13 @@ from abc import abstractmethod
 from dataclasses import dataclass, replace
 from typing import Self
 
+from markupsafe import Markup
+
 from cribedu.cards import Card
 from cribedu.deal import GAME, Deal, read_deal, replay
 from cribedu.display import counts, faces
 from cribedu.display.board import board
-from cribedu.display.html import line, row
+from cribedu.display.html import headline, line, row, verdict
 from cribedu.errors import CribbageError, whole_number
 from cribedu.explanation import Explanation, explain
 from cribedu.notation import CardsLike
@@ -38,11 +40,11 @@ class Stepper(Panel):
                 return self.at(min(self.step + 1, self.last_step))
         raise unknown(event)
 
-    def draw(self) -> str:
+    def draw(self) -> Markup:
         return ui.box("page", ui.back_and_next(self.step, self.last_step), ui.alert(), self.scene())
 
     @abstractmethod
-    def scene(self) -> str: ...
+    def scene(self) -> Markup: ...
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class HandPanel(Stepper):
         count = explain(hand, starter, crib=crib)
         return cls(0, 5 + len(count.combinations) + 1, count)
 
-    def scene(self) -> str:
+    def scene(self) -> Markup:
         count, finished = self.count, self.step == self.last_step
         cards = (*count.hand, count.starter)[: self.step]
         steps = count.steps[: max(self.step - 5, 0)]
@@ -66,7 +68,7 @@ class HandPanel(Stepper):
             caption = counts.total(count) + counts.remarks(count)
         elif steps:
             found, why, so_far = steps[-1]
-            caption = counts.headline(f"So far: {so_far}") + line(
+            caption = headline(f"So far: {so_far}") + line(
                 f"{found.kind.capitalize()}: {found.cards} ({why}), for {found.points}."
             )
         else:
@@ -74,7 +76,7 @@ class HandPanel(Stepper):
         table = ui.box("table", faces.spread(held, starter, count.crib), ui.status(caption))
         return ui.box("columns", table, ui.steps(count, steps))
 
-    def picture(self) -> str:
+    def picture(self) -> Markup:
         return counts.explanation(self.count)
 
 
@@ -111,23 +113,23 @@ class DealPanel(Stepper):
     def scores(self) -> tuple[int, int]:
         return self.deal.scores
 
-    def scene(self) -> str:
+    def scene(self) -> Markup:
         return _board(self.deal) + ui.status(_news(self.deal)) + _table(self.deal)
 
-    def picture(self) -> str:
+    def picture(self) -> Markup:
         return _board(self.deal) + _table(self.deal)
 
 
-def _board(deal: Deal) -> str:
+def _board(deal: Deal) -> Markup:
     last_move = {entry.player: entry.points for entry in deal.entries if entry.points}
     pegs = {
         str(who): (n - last_move.get(who, 0), n) for who, n in zip(Seat, deal.scores, strict=True)
     }
     pone, dealer = (min(score, GAME) for score in deal.scores)
-    return board(pegs) + counts.headline(f"Pone (P) {pone} · Dealer (D) {dealer}")
+    return board(pegs) + headline(f"Pone (P) {pone} · Dealer (D) {dealer}")
 
 
-def _news(deal: Deal) -> str:
+def _news(deal: Deal) -> Markup:
     if not deal.entries:
         return line("The crib is made and the starter is cut.")
     entry = deal.entries[-1]
@@ -141,10 +143,10 @@ def _news(deal: Deal) -> str:
     else:
         news = f"The cut. The starter is a jack, so the dealer takes {entry.reason}."
     ending = f"{who} reaches {GAME} and wins at once. Nothing more is counted."
-    return line(news, "font-size:1.15em") + (counts.verdict(True, ending) if deal.winner else "")
+    return line(news, "font-size:1.15em") + (verdict(True, ending) if deal.winner else "")
 
 
-def _table(deal: Deal) -> str:
+def _table(deal: Deal) -> Markup:
     if deal.entries and (count := deal.entries[-1].explanation):
         return counts.explanation(count)
     groups = [faces.labelled("Starter", [faces.face(deal.starter)])]

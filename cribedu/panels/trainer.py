@@ -6,9 +6,11 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
+from markupsafe import Markup
+
 from cribedu.cards import DECK, Card, Cards, toggled
-from cribedu.display import counts, faces, tables
-from cribedu.display.html import line
+from cribedu.display import faces, tables
+from cribedu.display.html import line, verdict
 from cribedu.errors import CribbageError, flag
 from cribedu.notation import CardsLike, described, parse_cards
 from cribedu.notation.words import in_words, listed, plural
@@ -122,7 +124,7 @@ class TrainerPanel(Panel):
                 return self.reveal()
         raise unknown(event)
 
-    def draw(self) -> str:
+    def draw(self) -> Markup:
         seats = {"dealer": "Dealer", "pone": "Pone" if self.players == 2 else "Not the dealer"}
         picker = ui.box(
             "picker",
@@ -152,11 +154,11 @@ class TrainerPanel(Panel):
         ranking = _ranking(self) if self.revealed else ""
         return ui.box("page", ui.box("columns", picker, table), ranking)
 
-    def picture(self) -> str:
+    def picture(self) -> Markup:
         return faces.many(DECK) + _dealt(self, list(map(faces.face, self.deal)))
 
 
-def _dealt(state: TrainerPanel, cards: list[str]) -> str:
+def _dealt(state: TrainerPanel, cards: list[Markup]) -> Markup:
     label = tables.seat(state.dealer, state.players)
     return faces.labelled(label, faces.in_slots(cards, state.size))
 
@@ -169,10 +171,10 @@ def _prompt(state: TrainerPanel) -> str:
     return f"You are throwing {listed(state.toss)}."
 
 
-def _verdict(state: TrainerPanel) -> str:
+def _verdict(state: TrainerPanel) -> Markup:
     if not state.cost:
-        return counts.verdict(True, f"Nothing beats throwing {listed(state.toss)}.")
-    return counts.verdict(
+        return verdict(True, f"Nothing beats throwing {listed(state.toss)}.")
+    return verdict(
         False,
         f"Throwing {listed(state.toss)} costs {rounded(state.cost, 3, 0)} points on average. "
         f"{'The' if state.ranking.cost(state.ranking[1]) else 'One'} best throw is "
@@ -180,7 +182,7 @@ def _verdict(state: TrainerPanel) -> str:
     )
 
 
-def _ranking(state: TrainerPanel) -> str:
+def _ranking(state: TrainerPanel) -> Markup:
     table = tables.discards_table(state.ranking)
     header, *body = table.rows
     rows = [

@@ -4,13 +4,16 @@ import json
 import re
 from base64 import b64decode
 from collections.abc import Callable, Iterator
-from html import escape
+from io import BytesIO
 from typing import Any, NamedTuple
 
-from cribedu.display.html import framed, tag
+from markupsafe import Markup
+from PIL import Image
+
+from cribedu.display.html import NOTHING, framed, joined, tag
 from cribedu.lessons import SHOW_ANSWER, Cell, Lesson, exercise_in, source, tags
-from cribedu.panels import Live
 from cribedu.site._prose import code, prose
+from cribedu.site._python import EVERY_PAGE, NEEDED_BY
 from cribedu.site.in_page import PANELS, start_panel
 
 _IMPORT = re.compile(r"^(from|import) .*\n?", re.MULTILINE)
@@ -22,40 +25,41 @@ _NEEDS_THE_ADDRESS = {"Paper", "TeacherDesk"}
 
 
 class Piece(NamedTuple):
-    html: str
+    html: Markup
     hidden: bool | None
     """Whether it waits behind a prediction's button. With None, it does if the last piece did."""
 
 
-def panel(name: str, *arguments: Any, **options: Any) -> str:
+def panel(name: str, *arguments: Any, **options: Any) -> Markup:
     """Its picture, and its first live markup, which the page shows without waiting for Python."""
     started = start_panel(name, arguments, options)
     return tag(
         "div",
-        tag("div", framed(started.picture()), kind="picture")
-        + tag("template", Live(started).markup),
+        tag("div", Markup(framed(started.picture())), kind="picture")
+        + tag("template", started.draw()),
         kind=f"panel panel-{name}",
         tabindex=-1,
         data_start=json.dumps([name, arguments, options]),
+        data_needs=" ".join([*EVERY_PAGE, *NEEDED_BY.get(name, ())]),
         data_address="" if name in _NEEDS_THE_ADDRESS else None,
         data_waits="" if name in _NEEDS_THE_LOG else None,
     )
 
 
-def _widget(python: str) -> str:
+def _widget(python: str) -> Markup:
     """Run one of our own cells, with each widget's name standing for its panel."""
 
-    def stand_in(name: str) -> Callable[..., str]:
+    def stand_in(name: str) -> Callable[..., Markup]:
         return lambda *arguments, **options: panel(name, *arguments, **options)
 
     setup, name, arguments = _WIDGET.split(_IMPORT.sub("", python))
     names = {name: stand_in(name) for name in PANELS}
     exec(setup, names)
-    return str(eval(f"{name}({arguments}", names))
+    return Markup(eval(f"{name}({arguments}", names))
 
 
-def _folded(label: str, content: str, kind: str) -> str:
-    return tag("details", tag("summary", escape(label)) + content, kind=kind)
+def _folded(label: str, content: Markup, kind: str) -> Markup:
+    return tag("details", tag("summary", label) + content, kind=kind)
 
 
 class Body:
@@ -71,14 +75,16 @@ class Body:
         if cell["cell_type"] == "markdown":
             introduces_widget = following and _WIDGET.search(source(following))
             first, *rest = _NEW_THOUGHT.split(prose(text, boxes=not self._lesson.needs_python))
-            yield Piece(first, reveal or (False if introduces_widget and not rest else None))
-            yield from (Piece(part, False) for part in rest)
+            yield Piece(
+                Markup(first), reveal or (False if introduces_widget and not rest else None)
+            )
+            yield from (Piece(Markup(part), False) for part in rest)
         elif _WIDGET.search(text):
             yield Piece(_widget(text), False)
         elif self._lesson.needs_python:
             ours = cell["metadata"].get("jupyter", {}).get("source_hidden")
             yield Piece(_folded("Show ours", code(text), "source") if ours else code(text), None)
-            yield Piece("" if exercise_in(cell) else self._outputs(cell), reveal)
+            yield Piece(NOTHING if exercise_in(cell) else self._outputs(cell), reveal)
         elif exercise := exercise_in(cell):
             tool = cell["metadata"].get("cribedu", {}).get("tool")
             beside = _folded(tool["label"], _widget(tool["code"]), "tool") if tool else ""
@@ -90,35 +96,34 @@ class Body:
                 self._outputs(cell) + _folded("Show the code", code(text), "source"), reveal
             )
 
-    def _outputs(self, cell: Cell) -> str:
-        drawn = "".join(self._output(cell, output) for output in cell["outputs"])
-        return tag("div", drawn, kind="output") if drawn else ""
+    def _outputs(self, cell: Cell) -> Markup:
+        drawn = joined(self._output(cell, output) for output in cell["outputs"])
+        return tag("div", drawn, kind="output") if drawn else NOTHING
 
-    def _output(self, cell: Cell, output: dict[str, Any]) -> str:
+    def _output(self, cell: Cell, output: dict[str, Any]) -> Markup:
         data = {kind: "".join(lines) for kind, lines in output.get("data", {}).items()}
         if "image/png" in data:
             return self._figure(b64decode(data["image/png"]), cell["metadata"]["cribedu"]["alt"])
         if "text/html" in data:
-            return re.sub(r"(?s)<style.*?</style>", "", data["text/html"]).replace(
-                "<th></th>", "<td></td>"
-            )
-        return tag("pre", escape(data.get("text/plain") or "".join(output["text"])))
+            unstyled = re.sub(r"(?s)<style.*?</style>", "", data["text/html"])
+            return Markup(unstyled.replace("<th></th>", "<td></td>"))
+        return tag("pre", data.get("text/plain") or "".join(output["text"]))
 
-    def _figure(self, png: bytes, alt: str) -> str:
+    def _figure(self, png: bytes, alt: str) -> Markup:
         name = f"figures/{self._lesson.name}-{len(self.figures) + 1}.png"
         self.figures[name] = png
-        width, height = (int.from_bytes(png[at : at + 4]) for at in (16, 20))
+        width, height = Image.open(BytesIO(png)).size
         image = tag("img", src=name, alt=alt, width=width, height=height)
         return tag("a", image, href=name, kind="figure")  # A small screen can then enlarge it.
 
 
-def _with_answers_folded(pieces: list[Piece]) -> str:
+def _with_answers_folded(pieces: list[Piece]) -> Markup:
     """What follows an answer discusses it, and so waits with it."""
-    page, answer = "", ""
-    for html, hidden in [*pieces, Piece("", False)]:
+    page = answer = NOTHING
+    for html, hidden in [*pieces, Piece(NOTHING, False)]:
         if hidden or (answer and hidden is None):
             answer += html
         else:
             page += (_folded(SHOW_ANSWER, answer, "reveal") if answer else "") + html
-            answer = ""
+            answer = NOTHING
     return page

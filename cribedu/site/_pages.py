@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from html import escape
 
-from cribedu.display.html import tag
+from markupsafe import Markup
+
+from cribedu.display.html import NOTHING, Content, joined, tag
 from cribedu.lessons import Lesson
 from cribedu.site._cells import panel
 from cribedu.site._pyodide import FOLDER
@@ -20,6 +21,7 @@ _NOTICES = {
     "unsaved": "Your progress is not being kept, because this browser's storage is full or "
     "blocked. Everything else works.",
 }
+_END_OF_TITLE = Markup("</h1>")
 _NO_SCRIPT = "JavaScript is off, so the cards are only pictures and answers cannot be checked."
 _READ_ONLY = "The code on this page can be read, but not run. To change it and run it, "
 
@@ -40,13 +42,13 @@ def worksheet_page(assets: str) -> bytes:
     return _document(f"Worksheet · {_NAME}", tag("h1", "Worksheet") + panel("Paper"), "", assets)
 
 
-def lesson_page(lessons: Sequence[Lesson], lesson: Lesson, body: str, assets: str) -> bytes:
+def lesson_page(lessons: Sequence[Lesson], lesson: Lesson, body: Markup, assets: str) -> bytes:
     place = lessons.index(lesson)
     neighbours = (("prev", "Previous", place - 1), ("next", "Next", place + 1))
-    turns = "".join(
+    turns = joined(
         tag(
             "a",
-            tag("small", word) + escape(lessons[n].title),
+            tag("small", word) + lessons[n].title,
             href=f"{lessons[n].name}.html",
             rel=rel,
         )
@@ -63,29 +65,31 @@ def lesson_page(lessons: Sequence[Lesson], lesson: Lesson, body: str, assets: st
             + " and open it with cribedu lab."
         )
         under_title += tag("p", how, kind="note")
-    body = body.replace("</h1>", f"</h1>{under_title}", 1)
+    body = body.replace(_END_OF_TITLE, _END_OF_TITLE + under_title, 1)
     return _document(f"{lesson.title} · {_NAME}", body, foot, assets)
 
 
-def _download(lesson: Lesson, text: str) -> str:
+def _download(lesson: Lesson, text: str) -> Markup:
     return tag("a", text, href=f"notebooks/{lesson.name}.ipynb", download="")
 
 
-def _sections(body: str) -> str:
+def _sections(body: Markup) -> Markup:
     headings = re.findall('<h2 id="(.*?)">(.*?)</h2>', body)
-    links = "".join(tag("li", tag("a", text, href=f"#{name}")) for name, text in headings)
+    links = joined(tag("li", tag("a", Markup(text), href=f"#{name}")) for name, text in headings)
     inside = tag("details", tag("summary", "On this page") + tag("ul", links))
     return (
-        tag("nav", inside, kind="sections", aria_label="On this page") if len(headings) > 2 else ""
+        tag("nav", inside, kind="sections", aria_label="On this page")
+        if len(headings) > 2
+        else NOTHING
     )
 
 
-def _document(title: str, body: str, foot: str, assets: str) -> bytes:
+def _document(title: str, body: Markup, foot: Content, assets: str) -> bytes:
     head = (
         tag("meta", charset="utf-8"),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
-        tag("title", escape(title)),
+        tag("title", title),
         tag("link", rel="icon", href=f"{assets}/icon.svg"),
         tag("link", rel="stylesheet", href=f"{assets}/site.css"),
         tag("script", src=f"{assets}/early.js"),
@@ -93,8 +97,8 @@ def _document(title: str, body: str, foot: str, assets: str) -> bytes:
     )
     theme = tag("button", "Light or dark", type="button", id="theme")
     top = tag("header", tag("a", "♣ Contents", href="index.html") + theme)
-    notices = "".join(tag("p", text, data_notice=name) for name, text in _NOTICES.items())
+    notices = joined(tag("p", text, data_notice=name) for name, text in _NOTICES.items())
     notices += tag("p", id="trouble") + tag("noscript", tag("p", _NO_SCRIPT))
     main = tag("main", tag("div", notices, kind="notices", role="status") + body)
-    page = tag("head", "\n".join(head)) + tag("body", top + main + tag("footer", foot))
+    page = tag("head", Markup("\n").join(head)) + tag("body", top + main + tag("footer", foot))
     return f"<!doctype html>\n{tag('html', page, lang='en', data_pyodide=FOLDER)}\n".encode()

@@ -1,11 +1,12 @@
 """A notebook's markdown and code as HTML."""
 
 import re
-from html import escape, unescape
+from html import unescape
 from typing import Any
 
 import mistune
 from latex2mathml.converter import convert
+from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
@@ -13,9 +14,9 @@ from pygments.lexers import get_lexer_by_name
 from cribedu.display.html import tag
 
 
-def code(text: str, language: str = "python") -> str:
+def code(text: str, language: str = "python") -> Markup:
     coloured = highlight(text, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
-    return tag("pre", tag("code", coloured.rstrip()), kind="code")
+    return tag("pre", tag("code", Markup(coloured.rstrip())), kind="code")
 
 
 def code_styles(selector: str, style: str) -> str:
@@ -34,12 +35,14 @@ def anchor(heading: str) -> str:
 
 
 class _Renderer(mistune.HTMLRenderer):
+    """mistune gives and takes HTML as plain strings."""
+
     def __init__(self, boxes: bool) -> None:
         super().__init__(escape=False)
         self._boxes = boxes
 
     def heading(self, text: str, level: int, **attrs: Any) -> str:
-        return tag(f"h{level}", text, id=anchor(text))
+        return str(tag(f"h{level}", Markup(text), id=anchor(text)))
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
         return super().link(text, re.sub(r"^(\w+)\.ipynb", r"\1.html", url), title)
@@ -49,8 +52,8 @@ class _Renderer(mistune.HTMLRenderer):
 
     def block_code(self, text: str, info: str | None = None) -> str:
         if self._boxes and (typed := as_typed(text)):
-            return tag("p", "Answer: " + tag("code", escape(typed)))
-        return code(text, info or "text")
+            return str(tag("p", "Answer: ", tag("code", typed)))
+        return str(code(text, info or "text"))
 
     def inline_math(self, text: str) -> str:
         return convert(text)
@@ -59,7 +62,8 @@ class _Renderer(mistune.HTMLRenderer):
         return convert(text, display="block")
 
     def table_cell(self, text: str, align: str | None = None, head: bool = False) -> str:
-        return tag("th" if head and text else "td", text, style=align and f"text-align:{align}")
+        name = "th" if head and text else "td"
+        return str(tag(name, Markup(text), style=align and f"text-align:{align}"))
 
 
 def prose(markdown: str, *, boxes: bool) -> str:

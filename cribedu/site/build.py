@@ -1,21 +1,18 @@
 """Turn the shipped notebooks into a folder of static files."""
 
 import hashlib
-import io
 import json
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from cribedu import lessons
-from cribedu.site import _pages, _pyodide
+from cribedu.site import _pages, _pyodide, _python
 from cribedu.site._cells import Body
 from cribedu.site._folder import publish
 from cribedu.site._prose import code_styles
 
 _ASSETS = Path(__file__).parent / "assets"
 _PACKAGE = Path(__file__).parent.parent
-_OTHER_HOSTS = {"cli", "course", "plots", "widgets"}
 
 
 def build(folder: Path, *, pyodide: Path | None = None, solutions: bool = True) -> None:
@@ -56,22 +53,9 @@ def _assets() -> dict[str, bytes]:
         path.name: path.read_bytes() for path in (*copied, _PACKAGE / "panels" / "panel.js")
     } | {
         "site.css": "\n".join(styles).encode(),
-        "cribedu.zip": _library(),
+        "cribedu.zip": _python.own_source(),
+        **{f"{name}.zip": _python.library(name) for name in _python.LIBRARIES},
     }
-
-
-def _library() -> bytes:
-    """The package's own source. With no dates in it, the same source gives the same bytes."""
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        outline = json.dumps(lessons.outline())
-        archive.writestr(zipfile.ZipInfo(f"cribedu/{lessons.OUTLINE}"), outline)
-        for path in sorted([*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("odds/*.json")]):
-            inside = path.relative_to(_PACKAGE)
-            if inside.parts[0] not in _OTHER_HOSTS:
-                member = zipfile.ZipInfo(f"cribedu/{inside.as_posix()}")
-                archive.writestr(member, path.read_bytes(), zipfile.ZIP_DEFLATED)
-    return data.getvalue()
 
 
 def _service_worker(files: Mapping[str, bytes]) -> bytes:

@@ -72,7 +72,7 @@ class Host(anywidget.AnyWidget):
         """Add a still picture, for a saved notebook that is read with no kernel."""
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         note = callout(aside(f"{ONLY_A_PICTURE} Run the cell above to use it."), GREY)
-        return {**data, "text/html": framed(note + self._live.panel.picture())}, metadata
+        return {**data, "text/html": framed([note, self._live.panel.picture()])}, metadata
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"

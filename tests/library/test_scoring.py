@@ -123,7 +123,7 @@ def test_the_core_loads_only_the_standard_library():
 import sys
 before = set(sys.modules)
 import cribedu as cb
-cb.explain("5C 5D 5H JS | 5S")._repr_html_(), cb.distribution(), cb.patterns(), cb.peg("4")
+cb.explain("5C 5D 5H JS | 5S"), cb.distribution(), cb.patterns(), cb.peg("4")
 print({name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "{'cribedu'}\n"

@@ -8,6 +8,7 @@ import traitlets
 
 import cribedu as cb
 from cribedu import widgets
+from cribedu.display.html import tag
 from tests.support import oracle
 from tests.support.widget_driver import send, text
 
@@ -232,3 +233,15 @@ def test_the_explorer_takes_cards_that_are_elsewhere_and_adds_up_the_tail():
     enough = sum(oracle.total(explorer.holding, starter) >= 9 for starter in unseen)
     assert f"9 or more is {enough} out of 46" in text(explorer)
     assert 'excluding="5S QD"' in explorer.code
+
+
+@pytest.mark.parametrize("make", EVERY_WIDGET)
+def test_markup_is_never_escaped_twice(make):
+    widget = make()
+    assert "&lt;" not in widget._markup + widget._repr_mimebundle_()[0]["text/html"]
+
+
+def test_text_is_escaped_wherever_it_is_put():
+    typed = '"><b>'
+    drawn = tag("p", typed, [[typed], tag("br") + typed], title=typed)
+    assert drawn == '<p title="X">XX<br>X</p>'.replace("X", "&#34;&gt;&lt;b&gt;")

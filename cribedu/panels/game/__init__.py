@@ -5,8 +5,15 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
+from markupsafe import Markup
+
 from cribedu.cards import Card, codes, toggled
 from cribedu.display.html import BLUE, ORANGE, callout, line, tag
+from cribedu.display.html import NOTHING as NOTHING
+from cribedu.display.html import Content as Content
+from cribedu.display.html import headline as headline
+from cribedu.display.html import joined as joined
+from cribedu.display.html import verdict as verdict
 from cribedu.errors import CribbageError, flag, whole_number
 from cribedu.game.state import GameState
 from cribedu.notation.words import listed
@@ -125,7 +132,7 @@ class GamePanel(Panel):
             return replace(self, sitting=replace(self.sitting, counting=counting.take_hint()))
         return replace(self, hint=accounts.hint(self.sitting))
 
-    def draw(self) -> str:
+    def draw(self) -> Markup:
         sitting = self.sitting
         hint = sitting.counting.hint if sitting.counting else self.hint
         words = _coaching.review(sitting), _talk.prompt(sitting)
@@ -146,10 +153,10 @@ class GamePanel(Panel):
             ui.log_trouble(),
         )
 
-    def picture(self) -> str:
+    def picture(self) -> Markup:
         return _table.picture(self.sitting)
 
-    def _controls(self) -> str:
+    def _controls(self) -> Markup:
         sitting, hint = self.sitting, ui.button("Hint", "hint")
         match sitting.stage:
             case "count" if sitting.counting:
@@ -169,7 +176,7 @@ class GamePanel(Panel):
         label = {"cut": "Cut", "deal": "Next deal"}.get(sitting.stage, "Next")
         return ui.box("row", ui.main_button(label, "next", _talk.moment(sitting)))
 
-    def _options(self) -> str:
+    def _options(self) -> Markup:
         sitting = self.sitting
         switches = ui.box(
             "row",
@@ -192,6 +199,6 @@ class GamePanel(Panel):
         )
 
 
-def _toggle(label: str, option: str, value: str) -> str:
+def _toggle(label: str, option: str, value: str) -> Markup:
     off, on = OPTIONS[option]
     return ui.button(label, option, off if value == on else on, aria_pressed=value == on)

@@ -1,8 +1,8 @@
 """The coach's review of a deal, and of a whole game."""
 
-from html import escape
+from markupsafe import Markup
 
-from cribedu.display.html import BLUE, aside, callout, div, line, tag
+from cribedu.display.html import BLUE, NOTHING, aside, callout, div, joined, line, tag
 from cribedu.display.tables import Table
 from cribedu.panels import _controls as ui
 from cribedu.practice.coach.accounts import Accounts, accounts, deal_review
@@ -14,19 +14,19 @@ _WORTH_A_LESSON = 3
 """Points lost in one way, over a whole game."""
 
 
-def review(sitting: Sitting) -> str:
+def review(sitting: Sitting) -> Markup:
     if sitting.stage not in ("deal", "over"):
-        return ""
+        return NOTHING
     remarks = deal_review(sitting) or ["No complaints about your throw or your play."]
-    deal = callout(_heading("The coach, on this deal") + "".join(map(line, remarks)), BLUE)
+    deal = callout(_heading("The coach, on this deal") + joined(map(line, remarks)), BLUE)
     return deal + (_game(sitting) if sitting.stage == "over" else "")
 
 
-def _heading(text: str) -> str:
+def _heading(text: str) -> Markup:
     return line(text, "font-weight:bold")
 
 
-def _game(sitting: Sitting) -> str:
+def _game(sitting: Sitting) -> Markup:
     found = accounts(sitting)
     rows = [
         ("Where points went", "Points"),
@@ -50,7 +50,7 @@ def _signed(points: float) -> str:
     return f"{round(points):+}".replace("-", "−") if round(points) else "0"
 
 
-def _advice(sitting: Sitting, found: Accounts) -> str:
+def _advice(sitting: Sitting, found: Accounts) -> Markup:
     counting = found.counting + found.muggins
     most = max(found.throwing, found.laying, counting, _WORTH_A_LESSON)
     if found.mistake and most in (counting, _WORTH_A_LESSON):
@@ -74,6 +74,6 @@ def _advice(sitting: Sitting, found: Accounts) -> str:
     return _pointing(f"You gave away very little.{stronger}", "10_skill_or_luck", "Skill or luck?")
 
 
-def _pointing(words: str, lesson: str, title: str) -> str:
-    link = tag("a", escape(f"Open “{title}”"), href=f"{lesson}.html", kind="cb-button")
-    return div(escape(words)) + ui.box("row", link)
+def _pointing(words: str, lesson: str, title: str) -> Markup:
+    link = tag("a", f"Open “{title}”", href=f"{lesson}.html", kind="cb-button")
+    return div(words) + ui.box("row", link)

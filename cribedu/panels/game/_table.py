@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable
 
+from markupsafe import Markup
+
 from cribedu.cards import Card
 from cribedu.deal import GAME, Deal, LedgerEntry, Phase
-from cribedu.display import counts, faces
+from cribedu.display import faces
 from cribedu.display.board import board
-from cribedu.display.html import aside, row, tag
+from cribedu.display.html import NOTHING, aside, headline, joined, row, tag
 from cribedu.explanation import running_totals
 from cribedu.notation.words import plural
 from cribedu.panels import _controls as ui
@@ -16,23 +18,23 @@ from cribedu.pegging import count_of
 from cribedu.practice.coach.sitting import Sitting
 
 
-def score(sitting: Sitting) -> str:
+def score(sitting: Sitting) -> Markup:
     drawn = tag("div", _board(sitting), kind="cb-board", aria_hidden=True)
     return _headline(sitting) + drawn
 
 
-def picture(sitting: Sitting) -> str:
+def picture(sitting: Sitting) -> Markup:
     held = sitting.view.cards if sitting.stage != "cut" else ()
     cards = faces.many(held) if held else row([faces.back()] * 2)
     return _headline(sitting) + _board(sitting) + cards
 
 
-def _headline(sitting: Sitting) -> str:
+def _headline(sitting: Sitting) -> Markup:
     mine, theirs = (min(score, GAME) for score in sitting.scores)
-    return counts.headline(f"You {mine} · Computer {theirs}")
+    return headline(f"You {mine} · Computer {theirs}")
 
 
-def _board(sitting: Sitting) -> str:
+def _board(sitting: Sitting) -> Markup:
     """The back peg leaps over the front one, so the gap between them is the latest score."""
     my_latest = their_latest = 0
     for number, ledger in enumerate(sitting.ledgers):
@@ -45,7 +47,7 @@ def _board(sitting: Sitting) -> str:
     return board({"you": (mine - my_latest, mine), "computer": (theirs - their_latest, theirs)})
 
 
-def scene(sitting: Sitting, picked: Collection[Card]) -> str:
+def scene(sitting: Sitting, picked: Collection[Card]) -> Markup:
     if sitting.counting:
         return _counting.cards(sitting.counting)
     if sitting.stage == "cut":
@@ -60,25 +62,25 @@ def scene(sitting: Sitting, picked: Collection[Card]) -> str:
     return _play(sitting, deal)
 
 
-def working(sitting: Sitting) -> str:
+def working(sitting: Sitting) -> Markup:
     """The lines of the count that is being made, or has just been."""
     if attempt := sitting.counting:
         return ui.steps(attempt.count, running_totals(attempt.claimed))
     entry = _on_show(sitting.shown.deal) if sitting.shown.deal else None
     count = entry.explanation if entry else None
-    return ui.steps(count, count.steps) + "".join(map(aside, count.shapes)) if count else ""
+    return ui.steps(count, count.steps) + joined(map(aside, count.shapes)) if count else NOTHING
 
 
 def _on_show(deal: Deal) -> LedgerEntry | None:
     return next((e for e in reversed(deal.entries) if e.explanation), None)
 
 
-def _mine(cards: Iterable[str], home: bool = True) -> str:
+def _mine(cards: Iterable[Markup], home: bool = True) -> Markup:
     drawn = faces.labelled("Your cards", faces.in_slots(cards, 4))
     return tag("div", drawn, kind="cb-mine", data_home="" if home else None)
 
 
-def _play(sitting: Sitting, deal: Deal) -> str:
+def _play(sitting: Sitting, deal: Deal) -> Markup:
     view, laid = sitting.view, deal.last_count
     ended = laid and not deal.pile and not sitting.owes_go
     pile = (

@@ -1,10 +1,10 @@
 """What has just happened in a game, and what to do next."""
 
-from html import escape
+from markupsafe import Markup
 
 from cribedu.deal import GAME, Deal, LedgerEntry, Phase
 from cribedu.display import counts
-from cribedu.display.html import line
+from cribedu.display.html import NOTHING, joined, line, verdict
 from cribedu.notation.words import listed, plural
 from cribedu.panels import _controls as ui
 from cribedu.panels import _counting
@@ -24,10 +24,10 @@ def moment(sitting: Sitting) -> str:
     return f"{sitting.stage}/{sitting.cuts}/{len(sitting.game.ledgers)}/{len(entries)}"
 
 
-def news(sitting: Sitting) -> str:
+def news(sitting: Sitting) -> Markup:
     deal = sitting.shown.deal
     if attempt := sitting.counting:
-        return counts.feedback(attempt.feedback) if attempt.feedback is not None else ""
+        return counts.feedback(attempt.feedback) if attempt.feedback is not None else NOTHING
     if deal is None:
         return line(_before_the_throw(sitting))
     entries = [entry for entry in deal.entries if entry.play or entry.explanation]
@@ -38,8 +38,8 @@ def news(sitting: Sitting) -> str:
     return _the_show(sitting, entries[-1])
 
 
-def prompt(sitting: Sitting) -> str:
-    return ui.box("prompt", escape(_next_step(sitting)))
+def prompt(sitting: Sitting) -> Markup:
+    return ui.box("prompt", _next_step(sitting))
 
 
 def _does(sitting: Sitting, player: Seat, verb: str) -> str:
@@ -87,7 +87,7 @@ def _has_go(deal: Deal) -> bool:
     return deal.scores != deal.before_the_go.scores
 
 
-def _the_show(sitting: Sitting, entry: LedgerEntry) -> str:
+def _the_show(sitting: Sitting, entry: LedgerEntry) -> Markup:
     count = entry.explanation
     assert count
     said = f"“{count.spoken.capitalize()}.”"
@@ -96,22 +96,22 @@ def _the_show(sitting: Sitting, entry: LedgerEntry) -> str:
         return line(f"{owner} {entry.phase} scores {count.total}. {said}")
     missed = count.total - entry.points
     if not missed:
-        return counts.verdict(True, f"Right: you peg {count.total}. {said}")
+        return verdict(True, f"Right: you peg {count.total}. {said}")
     lost = f"You lose the {plural(missed, 'point')} that you missed."
     fate = lost if sitting.counts[-1].missed else "That is enough."
     if sitting.deal.entries[-1].phase is Phase.MUGGINS:
         fate = f"The computer calls muggins, and pegs the {missed} that you missed."
-    return counts.verdict(
+    return verdict(
         False,
         f"Your {entry.phase} scores {count.total}. You counted {entry.points}. {fate}",
         _diagnosis(sitting.counts[-1], entry.points),
     )
 
 
-def _diagnosis(count: Count, points: int) -> str:
+def _diagnosis(count: Count, points: int) -> Markup:
     if not count.overlooked:
         return counts.clues(diagnose_count(count.attempt.count, points).clues)
-    return "".join(
+    return joined(
         line(f"You missed {'a ' * (c.kind is not Kind.NOBS)}{c.kind}: {c.cards}, for {c.points}.")
         for c in count.overlooked
     )

@@ -65,7 +65,10 @@ function mount(holder, number, worker) {
 
 /** @param {HTMLElement[]} holders */
 function startPython(holders) {
-  const address = new URL(`worker.js?${page.dataset.pyodide}`, import.meta.url);
+  const needs = new Set(holders.flatMap((holder) => holder.dataset.needs?.split(" ") ?? []));
+  const query = new URLSearchParams([...needs].map((name) => ["zip", name]));
+  query.set("pyodide", page.dataset.pyodide ?? "");
+  const address = new URL(`worker.js?${query}`, import.meta.url);
   const worker = new Worker(address, { type: "module" });
   worker.postMessage({ stored: storage.everything() });
   storage.watch((stored) => worker.postMessage({ stored }));

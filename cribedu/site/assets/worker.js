@@ -1,21 +1,25 @@
 // Runs the cribedu package in Pyodide, and passes the page's requests to it in order.
 
-const PYODIDE = new URL(`../${location.search.slice(1)}/`, import.meta.url).href;
+const QUERY = new URLSearchParams(location.search);
+const PYODIDE = new URL(`../${QUERY.get("pyodide")}/`, import.meta.url).href;
+// The package, and only those libraries that this page's panels need.
+const ZIPS = QUERY.getAll("zip").map((name) => `${name}.zip`);
 
-async function library() {
-  const response = await fetch(new URL("cribedu.zip", import.meta.url));
-  if (!response.ok) throw new Error(`cribedu.zip: ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
+/** @param {string} name */
+async function download(name) {
+  const response = await fetch(new URL(name, import.meta.url));
+  if (!response.ok) throw new Error(`${name}: ${response.status}`);
+  return { name, data: new Uint8Array(await response.arrayBuffer()) };
 }
 
 /** @returns {Promise<(request: string) => string>} */
 async function start() {
   const loading = import(`${PYODIDE}pyodide.mjs`).then((m) => m.loadPyodide({ indexURL: PYODIDE }));
-  const [python, zip] = await Promise.all([loading, library()]);
-  python.FS.writeFile("/cribedu.zip", zip);
+  const [python, zips] = await Promise.all([loading, Promise.all(ZIPS.map(download))]);
+  for (const { name, data } of zips) python.FS.writeFile(`/${name}`, data);
   return python.runPython(`
 import sys
-sys.path.insert(0, "/cribedu.zip")
+sys.path += ${JSON.stringify(ZIPS.map((name) => `/${name}`))}
 from cribedu.site.in_page import Page
 Page().handle`);
 }
