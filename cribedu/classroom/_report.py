@@ -15,6 +15,7 @@ from cribedu.display.html import ORANGE, aside, callout, framed, joined
 from cribedu.display.pages import document
 from cribedu.display.tables import Table
 from cribedu.files import PathLike, checked_suffix, to_path, write_new
+from cribedu.notation.rounding import briefly
 from cribedu.notation.words import plural
 from cribedu.practice.questions import Fault, Number, Question, did, fitting, right_answer
 from cribedu.practice.remedies import REMEDIES
@@ -225,7 +226,7 @@ def _cell(answers: list[MarkedAnswer]) -> str:
     if len(answers) != 1 or ": " in answers[0].question:
         return f"{sum(each.correct for each in answers)}/{len(answers)}" if answers else ""
     answer = answers[0].answer
-    shown = f"{float(answer):.3g}" if isinstance(answer, Fraction) else str(answer)
+    shown = briefly(answer) if isinstance(answer, Fraction | int) else str(answer)
     return "✓" if answers[0].correct else "–" if answer is None else shown
 
 

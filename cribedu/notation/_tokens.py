@@ -9,7 +9,7 @@ from cribedu.cards import RANK_CODES, RANK_NAMES, SUIT_NAMES, SUIT_SYMBOLS, SUIT
 from cribedu.errors import CribbageError
 from cribedu.notation.words import quoted
 
-EXAMPLE = "Write each card as a rank and a suit, like 5H, 10♠ or 'jack of clubs'."
+EXAMPLE = "Write each card as a rank and a suit, like 5H, 10♦ or 'jack of clubs'."
 
 _RANKS = (
     {code.lower(): rank for rank, code in RANK_CODES.items()}

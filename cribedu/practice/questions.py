@@ -7,8 +7,8 @@ from typing import TypeAlias
 from cribedu.cards import RANK_LABELS, Card
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, explain
-from cribedu.notation.arithmetic import worked_out
-from cribedu.notation.numbers import read_points, readings, rounds_to
+from cribedu.notation.numbers import read_points, readings
+from cribedu.notation.rounding import stands_for
 from cribedu.notation.words import quoted
 from cribedu.practice.diagnosis import fitting_mistakes
 from cribedu.practice.mistakes import MISREADINGS, Mistake, changes_total
@@ -57,10 +57,9 @@ def read_answer(question: Question | None, text: str) -> Number:
     """A decimal that is right to three figures, or is that near a known slip's, counts as it."""
     if not isinstance(question, Task):
         return read_points(text)
-    if not (given := readings(text) or readings(worked_out(text))):
-        raise CribbageError(f"{quoted(text)} is not a number. Write it like 12, 0.25 or 1/4.")
+    given = readings(text)
     for known in (question.right, *question.slips.values()):
-        if any(n == known if known.denominator == 1 else rounds_to(n, known) for n in given):
+        if any(stands_for(n, known) for n in given):
             return int(known) if known.denominator == 1 else known
     return int(number) if (number := min(given)).denominator == 1 else number
 

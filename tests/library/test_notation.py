@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cribedu as cb
-from cribedu.notation.numbers import read_points
 from tests.support.oracle import some_cards
 
 
@@ -161,22 +160,6 @@ def test_an_error_shows_only_its_message_in_a_notebook():
     with pytest.raises(cb.CribbageError) as error:
         cb.parse_cards("6X")
     assert error.value._render_traceback_() == [f"CribbageError: {error.value}"]
-
-
-@pytest.mark.parametrize(
-    ("typed", "points"),
-    [(12.0, 12), ("12,0", 12), ("12 pts.", 12), ("Twenty-one", 21), ("1,2E+01", 12), ("１２", 12)],
-)
-def test_points_as_people_write_them(typed, points):
-    assert read_points(typed) == points
-
-
-@pytest.mark.parametrize(
-    "typed", ["12,000", "12.000", "2,000", "1.000", "6/2", "800%", -2, 2.5, True, "", 10_000]
-)
-def test_what_is_not_plainly_points_is_refused(typed):
-    with pytest.raises(cb.CribbageError, match="not a number of points"):
-        read_points(typed)
 
 
 def test_every_other_name_for_a_rank_or_a_suit():

@@ -12,7 +12,7 @@ from cribedu.classroom.reading.names import Names, Register
 from cribedu.classroom.reading.sources import Source
 from cribedu.classroom.reading.table import CellError, Problem, Table, blame, require_table
 from cribedu.errors import CribbageError
-from cribedu.notation.numbers import readings
+from cribedu.notation.numbers import is_number
 from cribedu.notation.words import listed, quoted
 from cribedu.practice.questions import Number, Question
 from cribedu.practice.tasks.task import Task
@@ -98,7 +98,7 @@ class Reader:
         """Whether answers start a column late, and so spill into one that is not for them."""
         spill = row.cells[last + 1 : last + 2]
         heading = "".join(self.table.header.cells[last + 1 : last + 2])
-        if row.cells[first] or heading or not spill or not readings(spill[0]):
+        if row.cells[first] or heading or not spill or not is_number(spill[0]):
             return False
         message = (
             f"This is blank, but the column after the answers has {quoted(spill[0])} and no "
@@ -146,7 +146,7 @@ def _row_for_each_answer(reader: Reader) -> Iterator[Response]:
 
 def _report_numbers_beside(table: Table, column: int, rows: list[Row]) -> None:
     heading = "".join(table.header.cells[column : column + 1])
-    if heading and column in table.spare and any(readings(row.cells[column]) for row in rows):
+    if heading and column in table.spare and any(is_number(row.cells[column]) for row in rows):
         message = "No answer is filled in, but this column has numbers. Are they the answers?"
         table.problems.append(Problem(table.header.number, heading, message))
 

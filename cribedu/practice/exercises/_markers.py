@@ -11,9 +11,9 @@ from cribedu.cards import codes
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, explain
 from cribedu.notation import parse_cards, parse_exactly, parse_ranks_or_cards
-from cribedu.notation.arithmetic import worked_out
-from cribedu.notation.numbers import FIGURES, decimal_places, read_points, readings, rounds_to
-from cribedu.notation.words import plural, quoted
+from cribedu.notation.numbers import Number, read_points, readings
+from cribedu.notation.rounding import FIGURES, decimal_places, stands_for
+from cribedu.notation.words import plural
 from cribedu.odds import Distribution, discards
 from cribedu.odds.chances import rounded
 from cribedu.practice.diagnosis import Feedback, diagnose_count
@@ -32,7 +32,7 @@ def total(show: str, hint: str, *, crib: bool = False) -> Marker:
     """The total of one hand. A wrong one is diagnosed, but its subtotals are kept back."""
 
     def mark(answer: Any) -> Feedback:
-        feedback = diagnose_count(explain(show, crib=crib), read_points(worked_out(answer)))
+        feedback = diagnose_count(explain(show, crib=crib), read_points(answer))
         if feedback.correct or feedback.mistakes:
             clues = tuple(clue._replace(groups=()) for clue in feedback.clues)
             return replace(feedback, clues=clues, subtotals="")
@@ -59,41 +59,37 @@ def number(solve: Callable[[], int | Fraction], hint: str, traps: Traps | None =
     return mark
 
 
-def _fits(given: set[Fraction], trap: Fraction | int) -> bool:
-    return trap in given if trap.denominator == 1 else any(rounds_to(n, trap) for n in given)
+def _fits(given: set[Number], trap: Fraction | int) -> bool:
+    return trap in given if trap.denominator == 1 else any(stands_for(n, trap) for n in given)
 
 
 def _to_two_figures(trap: Fraction | int) -> Fraction | int:
     return trap if trap.denominator == 1 else round(Fraction(trap), decimal_places(trap) - 1)
 
 
-def _nearly(given: set[Fraction], right: Fraction) -> Feedback | None:
+def _nearly(given: set[Number], right: Fraction) -> Feedback | None:
     """The verdict on an answer that is right but for its rounding or its scale."""
     places = decimal_places(right)
     unit = Fraction(10) ** -places
     coarser = {
         cut(right / step) * step for step in (10 * unit, 100 * unit) for cut in (round, floor)
     }
-    if any(rounds_to(n, right) for n in given):
+    if any(stands_for(n, right) for n in given):
         return verdict(True, "")
     if given & coarser:
         digits = f"{FIGURES} significant figures, which here is {plural(places, 'decimal place')}"
         return verdict(False, f"That is close, but it needs more digits: {digits}.")
-    if any(abs(n / 100 - right) < 10 * unit for n in given):
+    if any(abs(Fraction(n, 100) - right) < 10 * unit for n in given):
         return verdict(False, "That looks like a percentage. Divide it by 100.")
     return None
 
 
-def _read_number(answer: Any) -> set[Fraction]:
+def _read_number(answer: Any) -> set[Number]:
     if isinstance(answer, Distribution):
         raise CribbageError(
             "That is a whole distribution. Ask it for one number, with .mean or .at_least(...)."
         )
-    if found := readings(answer) or readings(worked_out(answer)):
-        return found
-    raise CribbageError(
-        f"{quoted(str(answer))} is not one number. Write it like 1200, 0.25 or 1 / 4."
-    )
+    return readings(answer)
 
 
 def show(test: Callable[[Explanation], bool], hint: str, praise: str = "{spoken}.") -> Marker:

@@ -1,0 +1,49 @@
+"""When a rounded answer will do, and how to write an exact one."""
+
+from decimal import Decimal
+from fractions import Fraction
+from math import floor, log10
+
+from cribedu.notation.numbers import Number
+
+FIGURES = 3
+"""How many significant figures a rounded answer needs."""
+_LONGEST_WHOLE = 10**12
+
+
+def decimal_places(exact: Number) -> int:
+    """Those that make three significant figures."""
+    return FIGURES - 1 - floor(log10(abs(exact)))
+
+
+def last_place(exact: Number) -> Fraction:
+    """The worth of the third significant figure."""
+    return Fraction(10) ** -decimal_places(exact)
+
+
+def stands_for(given: Number, exact: Number) -> bool:
+    """A whole number must be exact, and any other right to three figures."""
+    if exact.denominator == 1:
+        return given == exact
+    unit = last_place(exact)
+    return abs(Fraction(given) - exact) <= unit / 2 or round(given / unit) == round(exact / unit)
+
+
+def shortened(exact: Number, figures: int) -> set[Number]:
+    """What it becomes, when rounded or cut off to so many figures."""
+    if exact.denominator == 1:
+        return {exact}
+    unit = last_place(exact) * 10 ** (FIGURES - figures)
+    return {round(exact / unit) * unit, floor(exact / unit) * unit}
+
+
+def briefly(number: Number) -> str:
+    """To three figures, unless it is whole. A student's number may be too large for a float."""
+    if number.denominator != 1:
+        return f"{float(number):.3g}"
+    return str(number) if abs(int(number)) < _LONGEST_WHOLE else f"{Decimal(int(number)):.3g}"
+
+
+def written(number: Number) -> str:
+    """A fraction comes with its decimal, since a student may give either."""
+    return str(number) if number.denominator == 1 else f"{number} ≈ {float(number):#.3g}"
