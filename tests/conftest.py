@@ -6,7 +6,7 @@ from hypothesis import settings
 from playwright.sync_api import expect
 
 from cribedu.course.progress import FileLog
-from cribedu.practice import log
+from cribedu.progress import log
 from tests.support.class_files import as_text
 from tests.support.jupyterlab_driver import chromium, find_chromium
 

@@ -3,22 +3,23 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
 from markupsafe import Markup
 
+from cribedu.classroom._printing import document
 from cribedu.classroom._spreadsheets import to_csv, to_xlsx
 from cribedu.classroom.reading.table import Problem
 from cribedu.display.html import ORANGE, aside, callout, framed, joined
-from cribedu.display.pages import document
 from cribedu.display.tables import Table
 from cribedu.files import PathLike, checked_suffix, to_path, write_new
+from cribedu.notation.numbers import Number
 from cribedu.notation.rounding import briefly
 from cribedu.notation.words import plural
-from cribedu.practice.questions import Fault, Number, Question, did, fitting, right_answer
-from cribedu.practice.remedies import REMEDIES
+from cribedu.questions.mistakes import KnownMistake
+from cribedu.questions.question import DealtQuestion
 
 _MOST_SHOWN = 5
 _MOST_NAMED = 40
@@ -27,19 +28,40 @@ _GRID_KEY = "A tick is right, a number is the wrong answer that was given, and a
 _CAVEAT = "A total can fit more than one mistake, so these are possibilities to ask about."
 
 
-class MarkedAnswer(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class MarkedAnswer:
     question: str
+    """Its label, which is unique among one student's answers."""
     answer: Number | str | None
     """None if it was blank or could not be marked. That of a lesson's exercise is text."""
     right: Number | str | None
-    mistakes: tuple[Fault, ...]
+    mistakes: tuple[KnownMistake, ...] = ()
+    group: str = ""
+    """The column that it shares with others in the grid, such as its lesson's, if it does."""
+    nearly: str = ""
+    """What is amiss, if it is right but for its digits or its scale."""
 
     @classmethod
-    def of(cls, label: str, question: Question | None, answer: Number | None) -> Self:
+    def of(cls, label: str, question: DealtQuestion | None, answer: Number | None) -> Self:
         if question is None:
-            return cls(label, None, None, ())
-        mistakes = () if answer is None else fitting(question, answer)
-        return cls(label, answer, right_answer(question), mistakes)
+            return cls(label, None, None)
+        if answer is None or answer == question.right:
+            return cls(label, answer, question.right)
+        mistakes = question.judge(answer).mistakes
+        nearly = "" if mistakes else question.nearly(answer)
+        return cls(label, answer, question.right, mistakes, nearly=nearly)
+
+    def within(self, group: str) -> Self:
+        return replace(self, question=f"{group}: {self.question}", group=group)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "question": self.question,
+            "answer": _plain(self.answer),
+            "right": _plain(self.right),
+            "mistakes": list(self.mistakes),
+            "correct": self.correct,
+        }
 
     @property
     def correct(self) -> bool:
@@ -74,7 +96,7 @@ class QuestionMarks(NamedTuple):
 
 
 class MistakeTally(NamedTuple):
-    mistake: Fault
+    mistake: KnownMistake
     answers: int
     """The wrong answers that it would explain."""
     only: int
@@ -107,11 +129,7 @@ class ClassReport:
                     "correct": student.correct,
                     "answered": student.answered,
                     "questions": student.questions,
-                    "answers": [
-                        {name: _plain(value) for name, value in marked._asdict().items()}
-                        | {"correct": marked.correct, "mistakes": list(marked.mistakes)}
-                        for marked in student.answers
-                    ],
+                    "answers": [marked.to_dict() for marked in student.answers],
                 }
                 for student in self.students
             ],
@@ -119,7 +137,7 @@ class ClassReport:
             "mistakes": [
                 tally._asdict()
                 | {"names": self.who_made(tally.mistake)}
-                | REMEDIES[tally.mistake]._asdict()
+                | tally.mistake.remedy._asdict()
                 for tally in self.mistakes
             ],
             "problems": [problem._asdict() for problem in self.problems],
@@ -128,7 +146,7 @@ class ClassReport:
             "missing": list(self.missing),
         }
 
-    def who_made(self, mistake: Fault) -> list[str]:
+    def who_made(self, mistake: KnownMistake) -> list[str]:
         """The students with an answer that this mistake would explain."""
         return [s.name for s in self.students if any(mistake in a.mistakes for a in s.answers)]
 
@@ -180,7 +198,7 @@ def _marks(report: ClassReport) -> list[Sequence[object]]:
 def _tables(report: ClassReport) -> Iterator[Table]:
     yield from _grids(report)
     if likely := [tally.mistake for tally in report.mistakes[:_MOST_SHOWN]]:
-        rows = [(did(m).capitalize(), _some(report.who_made(m)), str(REMEDIES[m])) for m in likely]
+        rows = [(m.wording.capitalize(), _some(report.who_made(m)), str(m.remedy)) for m in likely]
         yield Table(
             [("Likely mistake", "Students", "Go back to"), *rows],
             3,
@@ -193,9 +211,8 @@ def _tables(report: ClassReport) -> Iterator[Table]:
 
 
 def _some(names: Sequence[str]) -> str:
-    return "; ".join(names[:_MOST_NAMED]) + (
-        f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
-    )
+    named, more = "; ".join(names[:_MOST_NAMED]), len(names) - _MOST_NAMED
+    return f"{named} and {more} more" if more > 0 else named
 
 
 def _grids(report: ClassReport) -> Iterator[Table]:
@@ -203,7 +220,7 @@ def _grids(report: ClassReport) -> Iterator[Table]:
     cells: dict[str, dict[str, list[MarkedAnswer]]] = defaultdict(lambda: defaultdict(list))
     for student in report.students:
         for marked in student.answers:
-            cells[marked.question.partition(": ")[0]][student.name].append(marked)
+            cells[marked.group or marked.question][student.name].append(marked)
     headings = list(cells)
     wide = _GRID_WIDTH if all(len(heading) < 5 for heading in headings) else _GRID_WIDTH // 2
     for start in range(0, max(len(headings), 1), wide):
@@ -218,12 +235,15 @@ def _grids(report: ClassReport) -> Iterator[Table]:
         ]
         last = start + wide >= len(headings)
         yield Table(
-            [("Student", *some, "Correct"), *rows], 1, "" if start else "Marks", _GRID_KEY * last
+            [("Student", *some, "Correct"), *rows],
+            1,
+            "" if start else "Marks",
+            _GRID_KEY if last else "",
         )
 
 
 def _cell(answers: list[MarkedAnswer]) -> str:
-    if len(answers) != 1 or ": " in answers[0].question:
+    if len(answers) != 1 or answers[0].group:
         return f"{sum(each.correct for each in answers)}/{len(answers)}" if answers else ""
     answer = answers[0].answer
     shown = briefly(answer) if isinstance(answer, Fraction | int) else str(answer)

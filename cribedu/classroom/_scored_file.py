@@ -7,7 +7,7 @@ from typing import overload
 from cribedu.classroom.reading.hands import read_hands
 from cribedu.classroom.reading.table import Problem
 from cribedu.display.html import aside, framed, joined
-from cribedu.display.tables import hands_table
+from cribedu.display.results import hands_table
 from cribedu.explanation import Explanation
 from cribedu.files import PathLike
 from cribedu.notation.words import plural

@@ -20,7 +20,7 @@ from cribedu.classroom.reading.sources import gather
 from cribedu.classroom.reading.table import Problem
 from cribedu.files import File, PathLike
 from cribedu.notation.words import listed, quoted
-from cribedu.practice.questions import Fault
+from cribedu.questions.mistakes import KnownMistake
 
 
 def mark(
@@ -71,10 +71,22 @@ def mark_files(
         _hardest_first(students),
         _likeliest_first(students),
         tuple(sorted(batch.problems, key=lambda problem: problem.row)),
-        (*batch.notes, *_lookalikes(list(answers)), *_strangers(answers, register)),
+        (
+            *batch.notes,
+            *_lookalikes(list(answers)),
+            *_strangers(answers, register),
+            *_nearly_right(students),
+        ),
         tuple(batch.reading),
         tuple(name for name in expected.names if name not in present),
     )
+
+
+def _nearly_right(students: Iterable[StudentMarks]) -> Iterator[str]:
+    """These are marked wrong, but a teacher may want to give them some credit."""
+    for student in students:
+        for marked in (marked for marked in student.answers if marked.nearly):
+            yield f"{quoted(student.name)}, question {marked.question}: {marked.nearly}"
 
 
 def _strangers(names: Iterable[str], register: Register) -> Iterator[str]:
@@ -120,7 +132,7 @@ def _hardest_first(students: Sequence[StudentMarks]) -> tuple[QuestionMarks, ...
 
 def _likeliest_first(students: Sequence[StudentMarks]) -> tuple[MistakeTally, ...]:
     """A wrong answer that fits several mistakes gives each an equal share of its weight."""
-    fits: dict[Fault, list[tuple[str, int]]] = defaultdict(list)
+    fits: dict[KnownMistake, list[tuple[str, int]]] = defaultdict(list)
     for student in students:
         for marked in student.answers:
             for mistake in marked.mistakes:

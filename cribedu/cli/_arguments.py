@@ -8,7 +8,7 @@ from cribedu.cli import _commands
 from cribedu.cli._output import warn
 from cribedu.files import to_path
 from cribedu.odds.discarding import Opponent
-from cribedu.practice.drill.topics import TOPICS
+from cribedu.questions.topics import Topic
 from cribedu.scoring import PARTS
 
 _CARDS = "like 5H 10S JC, or just 5 10 J"
@@ -139,7 +139,7 @@ def _add_peg(sub: ArgumentParser) -> None:
 
 def _add_worksheet(sub: ArgumentParser) -> None:
     sub.add_argument(
-        "--topic", default="mixed", help=f"one or more, with commas: {', '.join(TOPICS)}"
+        "--topic", default="mixed", help=f"one or more, with commas: {', '.join(Topic)}"
     )
     sub.add_argument("--hands", type=int, default=8, metavar="N", help="each; default: %(default)s")
     sub.add_argument("--seed", type=int, help="the same seed gives the same files")

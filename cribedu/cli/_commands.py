@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cribedu import classroom, course, odds, pegging
-from cribedu.classroom.setting import FILES
+from cribedu.classroom.worksheets import FILES
 from cribedu.cli._output import say, say_json, warn
 from cribedu.errors import CribbageError
 from cribedu.explanation import explain
@@ -16,15 +16,15 @@ from cribedu.files import write_new
 from cribedu.notation import parse_ranks_or_cards
 from cribedu.notation.words import plural
 from cribedu.odds.conditions import read_starter
-from cribedu.practice.typed import typed_cards, typed_show
+from cribedu.shorthand import typed_cards, typed_show
 
 
 def lessons(args: Namespace) -> None:
     """Copy the lessons to a folder, never overwriting a file."""
-    copied, kept = course.copy_lessons(args.folder, solutions=not args.no_solutions)
+    copied, existing = course.copy_lessons(args.folder, solutions=not args.no_solutions)
     say(f"Copied {plural(len(copied), 'notebook')} to {args.folder}.")
-    if kept:
-        say(f"Already there, and left unchanged: {', '.join(path.name for path in kept)}.")
+    if existing:
+        say(f"Already there, and left unchanged: {', '.join(path.name for path in existing)}.")
 
 
 def lab(args: Namespace) -> int:

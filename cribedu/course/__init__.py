@@ -15,14 +15,14 @@ _HERE = Path(__file__).parent
 def copy_lessons(folder: Path, *, solutions: bool) -> tuple[list[Path], list[Path]]:
     """Return the files that were copied, and those left alone because they were there."""
     sources = {folder / source.name: source for source in lesson_files()}
-    kept = [target for target in sources if os.path.lexists(target)]
+    existing = [target for target in sources if os.path.lexists(target)]
     fresh = {
         target: learners_copy(source, solutions)
         for target, source in sources.items()
-        if target not in kept
+        if target not in existing
     }
     write_new(fresh)
-    return list(fresh), kept
+    return list(fresh), existing
 
 
 def lab_command(folder: Path, flags: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ import cribedu
 from cribedu import widgets
 from cribedu.course import PROGRESS_VARIABLE
 from cribedu.course.progress import FileLog
-from cribedu.practice import log
+from cribedu.progress import log
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -21,13 +21,13 @@ def load_ipython_extension(shell: Any) -> None:
     shell.push({"cb": cribedu, **names}, interactive=False)
     shell.events.register("post_run_cell", _explain_unknown_name)
     if path := os.environ.get(PROGRESS_VARIABLE):
-        log.keep_in(kept := FileLog(Path(path)))
+        log.keep_in(file_log := FileLog(Path(path)))
         told = {""}
 
         def tell_of_trouble(_: object) -> None:
-            if kept.trouble not in told:
-                told.add(kept.trouble)
-                print(kept.trouble)
+            if file_log.trouble not in told:
+                told.add(file_log.trouble)
+                print(file_log.trouble)
 
         shell.events.register("post_run_cell", tell_of_trouble)
 

@@ -7,32 +7,32 @@ from pathlib import Path
 
 from cribedu.errors import CribbageError
 from cribedu.files import write_new
-from cribedu.practice.log import Log, new_id
-from cribedu.practice.log import entries as form
-from cribedu.practice.log.entries import Entry
+from cribedu.progress import format as form
+from cribedu.progress.entries import LogEntry, new_id
+from cribedu.progress.log import Log
 
 
 class FileLog(Log):
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._unsaved: list[Entry] = []
+        self._unsaved: list[LogEntry] = []
         self._read = (b"", form.Reading([]))
 
-    def load(self) -> list[Entry]:
+    def load(self) -> list[LogEntry]:
         try:
             return [*self._saved(), *self._unsaved]
         except (OSError, CribbageError) as error:
-            self._not_kept(error)
+            self._not_saved(error)
             return list(self._unsaved)
 
-    def store(self, entries: list[Entry]) -> None:
+    def store(self, entries: list[LogEntry]) -> None:
         self._unsaved += entries
         try:
             self._saved()  # Nothing is added to a file that cannot be read.
             self._append(self._unsaved)
             self._unsaved = []
         except (OSError, CribbageError) as error:
-            self._not_kept(error)
+            self._not_saved(error)
 
     def clear(self) -> None:
         try:
@@ -42,7 +42,7 @@ class FileLog(Log):
         self._unsaved = []
         self.trouble = f"The old progress is in {old.name}, which you may delete." if old else ""
 
-    def _saved(self) -> list[Entry]:
+    def _saved(self) -> list[LogEntry]:
         try:
             data = self.path.read_bytes()
         except FileNotFoundError:
@@ -60,7 +60,7 @@ class FileLog(Log):
             )
         return self._saved()
 
-    def _append(self, entries: list[Entry]) -> None:
+    def _append(self, entries: list[LogEntry]) -> None:
         if not self.path.exists():
             try:
                 write_new({self.path: form.header().encode()})
@@ -80,6 +80,6 @@ class FileLog(Log):
             return self.path.rename(self.path.with_suffix(f".{label}{form.SUFFIX}"))
         return None
 
-    def _not_kept(self, error: Exception) -> None:
+    def _not_saved(self, error: Exception) -> None:
         cause = f"{self.path.name}: {error.strerror}." if isinstance(error, OSError) else error
         self.trouble = f"Your progress is not being kept. {cause}"

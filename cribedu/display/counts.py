@@ -1,10 +1,8 @@
-"""A count, and the feedback on someone's attempt at one."""
-
-from collections.abc import Iterable
+"""A count, line by line."""
 
 from markupsafe import Markup
 
-from cribedu.display.faces import chips, many, picked_out, show
+from cribedu.display.faces import picked_out, show
 from cribedu.display.html import (
     GREY,
     RULE,
@@ -14,15 +12,11 @@ from cribedu.display.html import (
     headline,
     joined,
     line,
-    row,
     span,
     tag,
-    verdict,
 )
 from cribedu.display.tables import Table
 from cribedu.explanation import Explanation, Step
-from cribedu.practice.diagnosis import Clue, Feedback
-from cribedu.practice.tasks.task import Task
 
 
 def explanation(count: Explanation) -> Markup:
@@ -68,20 +62,3 @@ def remarks(count: Explanation) -> Markup:
     said = line(f"“{count.spoken.capitalize()}.”", "font-style:italic")
     misses = joined(aside(f"Near miss: {miss}") for miss in count.near_misses)
     return said + joined(map(aside, count.shapes)) + (callout(misses, GREY) if misses else "")
-
-
-def clues(found: Iterable[Clue]) -> Markup:
-    return joined(line(clue.words) + row(map(chips, clue.groups), "0.2em 1em") for clue in found)
-
-
-def feedback(result: Feedback) -> Markup:
-    if not result.tried:
-        return callout(line(result.message), GREY)
-    details = clues(result.clues)
-    if result.subtotals:
-        details += tag("details", tag("summary", "Show the subtotals") + line(result.subtotals))
-    return verdict(result.correct, result.message, details)
-
-
-def task(question: Task) -> Markup:
-    return (many(question.cards) if question.cards else "") + line(question.prompt)

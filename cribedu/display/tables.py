@@ -6,16 +6,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cribedu.cards import Card, Cards, Rank
-from cribedu.deal import Ledger
 from cribedu.display.faces import chip, chips
 from cribedu.display.html import aside, div, line, tag
-from cribedu.explanation import Explanation
-from cribedu.odds.chances import one_in, percent
-from cribedu.odds.discarding import Discards
-from cribedu.odds.distributions import Distribution
-from cribedu.pegging import Plays
-from cribedu.scoring import PARTS
-from cribedu.seats import Seat
 
 
 class Table(NamedTuple):
@@ -68,73 +60,3 @@ def _cell(value: object) -> str:
     if isinstance(value, Card | Rank):
         return chip(value)
     return chips(value) if isinstance(value, Cards) else str(value)
-
-
-def distribution_table(data: Distribution) -> Table:
-    chances = {score: data.probability(score) for score in data.span}
-    rows = [
-        (score, f"{data[score]:,}", percent(p), one_in(p) if p or data.about.exhaustive else "–")
-        for score, p in chances.items()
-    ]
-    first = data.about.axis
-    return Table(
-        [(first, "Weight" if data.about.weighted else "Count", "Percent", "Chance"), *rows],
-        heading=data.heading,
-    )
-
-
-def discards_table(choices: Discards) -> Table:
-    rows = [
-        (
-            *(choice.toss, choice.keep),
-            *(f"{float(x):.3f}" for x in (choice.hand.mean, choice.crib.mean, choice.net)),
-            f"{min(choice.hand)} to {max(choice.hand)}",
-        )
-        for choice in choices
-    ]
-    header = ("Throw", "Keep", "Hand", "Crib", "Net", "Hand's range")
-    if not choices:
-        return Table([header])
-    net = f"net = hand {'+' if choices[0].dealer else '−'} crib"
-    return Table(
-        [header, *rows],
-        2,
-        f"{seat(choices[0].dealer, choices[0].players)}: {net}.",
-        choices[0].assumptions,
-    )
-
-
-def seat(dealer: bool, players: int) -> str:
-    if players == 4:
-        return f"The crib is {'your' if dealer else 'the other'} side's"
-    if dealer:
-        return "You are the dealer, so the crib is yours"
-    return f"You are {'pone' if players == 2 else 'not the dealer'}, so the crib is your opponent's"
-
-
-def plays_table(plays: Plays) -> Table:
-    rows = [(play.card, play.reason, play.count, play.points) for play in plays]
-    return Table([("Card", "Why", "Count", "Points"), *rows], 2)
-
-
-def ledger_table(ledger: Ledger) -> Table:
-    rows: list[Sequence[object]] = []
-    totals = dict.fromkeys(Seat, 0)
-    for entry in ledger.entries:
-        totals[entry.player] += entry.points
-        who = (entry.phase.capitalize(), entry.player.capitalize())
-        count = entry.play.count if entry.play else ""
-        rows.append((*who, entry.cards, entry.reason, count, entry.points, *totals.values()))
-    return Table(
-        [("Stage", "Player", "Cards", "Why", "Count", "Points", "Pone", "Dealer"), *rows], 4
-    )
-
-
-def hands_table(numbers: Sequence[int], counts: Sequence[Explanation]) -> Table:
-    rows = [
-        (n, c.hand, c.starter, c.mode, *(getattr(c, part) for part in PARTS), c.total)
-        for n, c in zip(numbers, counts, strict=True)
-    ]
-    return Table(
-        [("Row", "Hand", "Starter", "Mode", *map(str.capitalize, PARTS), "Total"), *rows], 4
-    )

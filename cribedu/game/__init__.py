@@ -10,17 +10,12 @@ from cribedu.cards import Card, Cards
 from cribedu.errors import whole_number
 from cribedu.game.casual import Casual
 from cribedu.game.expert import Expert
+from cribedu.game.levels import Level
 from cribedu.game.matches import match, play
 from cribedu.game.view import Player, View
 from cribedu.notation.keywords import Keyword
 
-__all__ = ["View", "match", "play", "player"]
-
-
-class Level(Keyword):
-    RANDOM = "random"
-    CASUAL = "casual"
-    EXPERT = "expert"
+__all__ = ["Keyword", "View", "match", "play", "player"]
 
 
 class Chance:

@@ -29,12 +29,14 @@ def stands_for(given: Number, exact: Number) -> bool:
     return abs(Fraction(given) - exact) <= unit / 2 or round(given / unit) == round(exact / unit)
 
 
-def shortened(exact: Number, figures: int) -> set[Number]:
-    """What it becomes, when rounded or cut off to so many figures."""
-    if exact.denominator == 1:
-        return {exact}
+def rounded_to(exact: Number, figures: int) -> Number:
     unit = last_place(exact) * 10 ** (FIGURES - figures)
-    return {round(exact / unit) * unit, floor(exact / unit) * unit}
+    return round(exact / unit) * unit
+
+
+def cut_to(exact: Number, figures: int) -> Number:
+    unit = last_place(exact) * 10 ** (FIGURES - figures)
+    return floor(exact / unit) * unit
 
 
 def briefly(number: Number) -> str:

@@ -18,8 +18,8 @@ from cribedu.display.html import verdict as verdict
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.panels._controls import with_error
-from cribedu.practice import log
-from cribedu.practice.log.entries import Entry
+from cribedu.progress import log
+from cribedu.progress.entries import LogEntry
 
 ONLY_A_PICTURE = "This is only a picture."
 """Saved notebooks hold these words, and the course knows its own widgets by them."""
@@ -44,7 +44,7 @@ class Panel(ABC):
     @abstractmethod
     def picture(self) -> Markup: ...
 
-    def entries_since(self, before: Self) -> Sequence[Entry]:
+    def entries_since(self, before: Self) -> Sequence[LogEntry]:
         """What the progress log should be told."""
         return ()
 
@@ -60,9 +60,9 @@ class Live:
         self.markup, self.panel = str(panel.draw()), panel
 
     def show(self, panel: Panel) -> None:
-        if kept := log.current():
+        if current := log.current():
             for entry in panel.entries_since(self.panel):
-                kept.add(entry)
+                current.add(entry)
         self.markup, self.panel = str(panel.draw()), panel
 
     def receive(self, message: Mapping[str, Any]) -> dict[str, Any]:

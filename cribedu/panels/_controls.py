@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from typing import TypeVar
 
 from markupsafe import Markup
 
@@ -20,7 +21,9 @@ from cribedu.display.html import (
     verdict,
 )
 from cribedu.explanation import Explanation, Step
-from cribedu.practice import log
+from cribedu.progress import log
+
+_Value = TypeVar("_Value", bound=str)
 
 
 def box(kind: str, *contents: Content) -> Markup:
@@ -58,7 +61,7 @@ def group(kind: str, label: str, buttons: Content) -> Markup:
     return tag("div", buttons, kind=f"cb-{kind}", role="group", aria_label=label, data_roving="")
 
 
-def switch(label: str, action: str, options: Mapping[str, str], chosen: str) -> Markup:
+def switch(label: str, action: str, options: Mapping[_Value, str], chosen: _Value) -> Markup:
     """A row of buttons of which one is pressed. `options` maps values to their labels."""
     buttons = joined(
         button(text, action, value, aria_pressed=value == chosen) for value, text in options.items()
@@ -108,15 +111,16 @@ def field(
 
 def upload(label: str, action: str, limit: int, *, several: bool = False) -> Markup:
     """A button that asks for a file. No more than `limit` bytes of it are read, and one over."""
+    kind = "cb-button cb-upload cb-drop" if several else "cb-button cb-upload"
     chooser = tag(
         "input", type="file", data_upload=action, data_limit=limit, multiple=several or None
     )
-    return tag("label", label + chooser, kind="cb-button cb-upload" + " cb-drop" * several)
+    return tag("label", label + chooser, kind=kind)
 
 
 def log_trouble() -> Markup:
-    kept = log.current()
-    return callout(line(kept.trouble), ORANGE) if kept and kept.trouble else NOTHING
+    current = log.current()
+    return callout(line(current.trouble), ORANGE) if current and current.trouble else NOTHING
 
 
 def status(*contents: Content) -> Markup:

@@ -16,7 +16,7 @@ from cribedu.notation import CardsLike, parse_card, parse_show, split_starter
 from cribedu.notation.words import plural
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
-from cribedu.practice.typed import typed_show
+from cribedu.shorthand import typed_show
 
 _EMPTY = Cards()
 _PRESETS = {

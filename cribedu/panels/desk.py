@@ -8,16 +8,16 @@ from markupsafe import Markup
 
 from cribedu.classroom import ClassReport
 from cribedu.classroom.marking import mark_files
+from cribedu.classroom.papers import Worksheet
 from cribedu.classroom.reading.class_list import class_list
-from cribedu.classroom.setting import worksheet_files
+from cribedu.classroom.worksheets import worksheet_files
 from cribedu.display.html import NOTHING, aside, div, joined, line, tag, verdict
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.notation.words import plural, quoted
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
-from cribedu.panels.drill import TOPIC_LABELS
-from cribedu.practice.papers import Sheet
+from cribedu.questions.topics import Topic
 
 # Sent as text, this just fits in one of Jupyter's messages.
 _MAX_BYTES = 7 * 2**20
@@ -39,8 +39,8 @@ _AT_THE_DESK = {
 class DeskPanel(Panel):
     address: str = ""
     """The page's, when it is on the site."""
-    topics: tuple[str, ...] = ("mixed",)
-    sheet: Sheet | None = None
+    topics: tuple[Topic, ...] = (Topic.MIXED,)
+    sheet: Worksheet | None = None
     made: tuple[File, ...] = ()
     notes: tuple[str, ...] = ()
     given: tuple[File, ...] = ()
@@ -54,8 +54,8 @@ class DeskPanel(Panel):
     def apply(self, event: Event) -> Self:
         match event.action:
             case "topic":
-                chosen = set(self.topics) ^ {event.value}
-                return replace(self, topics=tuple(t for t in TOPIC_LABELS if t in chosen))
+                chosen = set(self.topics) ^ {Topic.read(event.value)}
+                return replace(self, topics=tuple(t for t in Topic if t in chosen))
             case "make":
                 return self._made(event.fields)
             case "mark":
@@ -67,7 +67,9 @@ class DeskPanel(Panel):
     def _made(self, fields: Mapping[str, str]) -> Self:
         names, notes = _names(fields)
         seed = _whole(fields["seed"], "The seed") if fields["seed"].strip() else None
-        sheet = Sheet.read(self.topics, _whole(fields["hands"], "The number of questions"), seed)
+        sheet = Worksheet.read(
+            self.topics, _whole(fields["hands"], "The number of questions"), seed
+        )
         files = tuple(File(*each) for each in worksheet_files(sheet, names).items())
         papers = plural(len(names), "paper") if names else "one paper for everyone"
         return replace(self, sheet=sheet, made=files, notes=(*notes, f"Made {papers}. {sheet}"))
@@ -90,7 +92,7 @@ class DeskPanel(Panel):
         return [file for file in self.made if event.action == "file" and file.name == event.value]
 
     def draw(self) -> Markup:
-        return ui.box("page", self._setting(), div(self._files()), self._marking())
+        return ui.box("page", self._making(), div(self._files()), self._marking())
 
     def picture(self) -> Markup:
         steps = (
@@ -100,11 +102,11 @@ class DeskPanel(Panel):
         )
         return tag("ol", joined(tag("li", step) for step in steps))
 
-    def _setting(self) -> Markup:
+    def _making(self) -> Markup:
         names = tag("textarea", name="names", rows=6, spellcheck=False, autocomplete="off")
         topics = joined(
-            ui.button(label, "topic", topic, aria_pressed=topic in self.topics)
-            for topic, label in TOPIC_LABELS.items()
+            ui.button(topic.label, "topic", topic, aria_pressed=topic in self.topics)
+            for topic in Topic
         )
         hands = ui.field("Questions each", "hands", "make", value="8")
         seed = ui.field("Seed, to repeat a sheet", "seed", "make", example="any")

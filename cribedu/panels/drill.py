@@ -1,71 +1,104 @@
-"""Practise counting, with a diagnosis for every wrong answer."""
+"""Practise one question after another, with a diagnosis for every wrong answer."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from random import Random
-from types import SimpleNamespace
-from typing import Self
+from typing import NamedTuple, Self
 
 from markupsafe import Markup
 
-from cribedu.cards import Card
-from cribedu.display import counts, faces, tables
-from cribedu.display.html import BLUE, NOTHING, aside, callout, headline, joined, line, tag
+from cribedu.cards import Card, Cards
+from cribedu.display import counts
+from cribedu.display.html import BLUE, NOTHING, callout, line, tag
+from cribedu.drill import saved
+from cribedu.drill.state import DrillState
 from cribedu.errors import whole_number
-from cribedu.explanation import Explanation, running_totals
-from cribedu.notation.words import listed
-from cribedu.panels import Event, Panel, _counting, unknown
+from cribedu.explanation import running_totals
+from cribedu.panels import Event, Panel, _answering, _mastery
 from cribedu.panels import _controls as ui
-from cribedu.practice import log
-from cribedu.practice.drill import moves
-from cribedu.practice.drill.progress import STREAK_TO_MASTER, Progress
-from cribedu.practice.drill.state import DrillState
-from cribedu.practice.drill.topics import TOPICS
-from cribedu.practice.log.entries import Entry
-from cribedu.practice.questions import did, written
-
-TOPIC_LABELS = {topic: topic.replace("-", " ").capitalize() for topic in TOPICS}
+from cribedu.progress import log
+from cribedu.progress.entries import DrillEntry, LogEntry, new_id
+from cribedu.questions.attempt import Attempt
+from cribedu.questions.counting import Counting
+from cribedu.questions.feedback import draw_feedback
+from cribedu.questions.moves import Move, Reveal, Style
+from cribedu.questions.topics import Topic
 
 
 @dataclass(frozen=True)
-class DrillPanel(DrillState, Panel):
-    name: str = ""
+class DrillPanel(Panel):
+    state: DrillState
+    seed: int
+    name: str
     """Which drill this is, so that it can pick up where it was left."""
-    attempt: str = field(default_factory=log.new_id)
-    made: tuple[Entry, ...] = ()
-    """The moves that the last change made."""
+    attempt_id: str = field(default_factory=new_id)
+    made: tuple[LogEntry, ...] = ()
+    """The entries that the last change made."""
 
     @classmethod
     def start(cls, topic: str = "fifteens", *, style: str = "tap", seed: int | None = None) -> Self:
         number = Random().getrandbits(32) if seed is None else whole_number("seed", seed)
-        first = cls.fresh(topic, style, Progress(number))
-        name = f"{first.topic}/{first.style}/{seed}"
-        entries = kept.entries(*moves.LOGGED) if (kept := log.current()) else []
-        progress, attempts = moves.replay(entries, number)
-        last = next((entry for entry in reversed(entries) if entry.get("drill") == name), None)
-        left = attempts[last["attempt"]] if last else first
-        if last is None or left.done:
-            return replace(cls.fresh(left.topic, left.style, progress), name=name)
-        state = {each.name: getattr(left, each.name) for each in fields(left)}
-        return replace(cls(**state), progress=progress, name=name, attempt=last["attempt"])
+        topic, style = Topic.read(topic), Style.read(style)
+        name = f"{topic}/{style}/{seed}"
+        mastery, states = saved.replay(log.entries(LogEntry))
+        if moves := [entry for entry in log.entries(DrillEntry) if entry.drill == name]:
+            left = states[moves[-1].attempt]
+            if not left.attempt.done:
+                return cls(replace(left, mastery=mastery), number, name, moves[-1].attempt)
+            topic, style = left.topic, left.attempt.style
+        return cls(DrillState.next_question(topic, style, mastery, number), number, name)
 
     @property
-    def shown(self) -> Explanation | SimpleNamespace:
-        """The hand, starter and crib on show. A question that is not a hand has none."""
-        return SimpleNamespace(hand=None, starter=None, crib=None) if self.task else self.count
+    def topic(self) -> Topic:
+        return self.state.topic
 
-    def entries_since(self, before: Self) -> Sequence[Entry]:
+    @property
+    def style(self) -> Style:
+        return self.state.attempt.style
+
+    @property
+    def mastered(self) -> tuple[Topic, ...]:
+        return self.state.mastery.mastered
+
+    @property
+    def counting(self) -> Counting | None:
+        """The attempt, if the question is a hand."""
+        return self.state.attempt if isinstance(self.state.attempt, Counting) else None
+
+    @property
+    def hand(self) -> Cards | None:
+        return self.counting.count.hand if self.counting else None
+
+    @property
+    def starter(self) -> Card | None:
+        return self.counting.count.starter if self.counting else None
+
+    @property
+    def crib(self) -> bool | None:
+        return self.counting.count.crib if self.counting else None
+
+    def entries_since(self, before: Self) -> Sequence[LogEntry]:
         return () if self.made is before.made else self.made
 
     def move_on(self, topic: str | None = None) -> Self:
-        left = self if self.done or self.clean else self._play("reveal", {})
-        return replace(DrillState.move_on(left, topic), name=self.name, made=left.made)
+        """Deal the next question. One that had gone wrong, and is left, counts as not clean."""
+        attempt, chosen = self.state.attempt, Topic.read(topic or self.topic)
+        left = self if attempt.done or attempt.clean else self._make(Reveal())
+        state = DrillState.next_question(chosen, self.style, left.state.mastery, self.seed)
+        return replace(left, state=state, attempt_id=new_id())
 
-    def _play(self, move: str, answer: Mapping[str, str]) -> Self:
-        entry = moves.recorded(self, move, answer) | {"drill": self.name, "attempt": self.attempt}
-        return replace(moves.play(self, move, answer), made=(entry,))
+    def restyle(self, style: str) -> Self:
+        return self._with(self.state.attempt.restyled(Style.read(style)))
+
+    def _with(self, attempt: Attempt) -> Self:
+        return replace(self, state=replace(self.state, attempt=attempt))
+
+    def _make(self, move: Move) -> Self:
+        entry = saved.entry_for(move, self.state, self.name, self.attempt_id)
+        return replace(self, state=self.state.after(move), made=(entry,))
 
     def apply(self, event: Event) -> Self:
+        counting = self.counting
         match event.action:
             case "topic":
                 return self.move_on(event.value)
@@ -73,88 +106,63 @@ class DrillPanel(DrillState, Panel):
                 return self.restyle(event.value)
             case "next":
                 return self.move_on()
-            case _ if self.done:  # A second click that was already on its way.
+            case _ if self.state.attempt.done:  # A second click that was already on its way.
                 return self
             case "tap":
-                return self.tap(Card.parse(event.value))
-            case "claim" | "total" | "subtotals" | "complete" | "hint" | "reveal":
-                return self._play(event.action, _counting.answer(self, event))
-        raise unknown(event)
+                return self._with(counting.tap(Card.parse(event.value))) if counting else self
+        return self._make(_answering.move_for(event, counting.tapped if counting else ()))
 
     def draw(self) -> Markup:
-        feedback = "" if self.feedback is None else counts.feedback(self.feedback)
+        attempt, mastery = self.state.attempt, self.state.mastery
+        parts = _for_counting(self.counting) if self.counting else _for_typing(attempt)
+        hint = callout(line(attempt.hint), BLUE) if attempt.hint else NOTHING
         table = ui.box(
             "table",
-            _counting.cards(self),
-            tag("div", _answering(self), data_home=""),
+            parts.question,
+            tag("div", parts.controls, data_home=""),
             ui.alert(),
-            ui.status(feedback, callout(line(self.hint), BLUE) if self.hint else ""),
+            ui.status(draw_feedback(attempt.feedback), hint),
         )
+        summary = _mastery.table(mastery), _mastery.still_to_do(mastery, self.topic)
         return ui.box(
             "page",
-            ui.box("row", ui.switch("Topic", "topic", TOPIC_LABELS, self.topic)),
-            ui.box(
-                "row",
-                ""
-                if self.task
-                else ui.switch("How to answer", "style", _counting.STYLE_LABELS, self.style),
-            ),
-            ui.box(
-                "columns",
-                table,
-                ui.box(
-                    "count", _found(self), _summary(self.progress, self.topic), ui.log_trouble()
-                ),
-            ),
+            ui.box("row", ui.switch("Topic", "topic", {t: t.label for t in Topic}, self.topic)),
+            ui.box("row", parts.styles),
+            ui.box("columns", table, ui.box("count", parts.working, summary, ui.log_trouble())),
         )
 
     def picture(self) -> Markup:
-        if self.task:
-            return counts.task(self.task)
-        topic = line(f"Topic: {TOPIC_LABELS[self.topic]}. What do these cards score?")
-        return topic + faces.show(self.count.hand, self.count.starter, self.count.crib)
+        question = self.state.attempt.question
+        return line(f"Topic: {self.topic.label}. {question.prompt}") + question.picture()
 
 
-def _answering(state: DrillState) -> Markup:
-    if state.done:
-        return ui.box("row", ui.main_button("Next question" if state.task else "Next hand", "next"))
-    reveal = ui.button("Show the working" if state.task else "Show the count", "reveal")
-    return line(_counting.prompt(state)) + _counting.controls(state, reveal)
+class _Parts(NamedTuple):
+    question: Markup
+    controls: Markup
+    working: Markup
+    styles: Markup = NOTHING
 
 
-def _found(state: DrillState) -> Markup:
-    if task := state.task:
-        return line(task.working) + headline(written(task.right)) if state.done else NOTHING
-    count = state.count
-    if state.done:
-        return ui.steps(count, count.steps) + counts.total(count) + counts.remarks(count)
-    return ui.steps(count, running_totals(state.claimed))
+def _for_typing(attempt: Attempt) -> _Parts:
+    asked = attempt.question.picture() + line(attempt.question.prompt)
+    if attempt.done:
+        return _Parts(asked, _next("Next question"), attempt.question.solution())
+    reveal = ui.button("Show the working", "reveal")
+    return _Parts(asked, _answering.typing_controls(attempt, reveal), NOTHING)
 
 
-def mastery_table(progress: Progress) -> Markup:
-    rows = [
-        (label, "✓ mastered" if progress.mastered(topic) else "not yet", f"{sum(r)} of {len(r)}")
-        for topic, label in TOPIC_LABELS.items()
-        if (r := progress.record(topic))
-    ]
-    return (
-        tables.Table([("Topic", "Mastered?", "Right first time"), *rows], 2).html()
-        if rows
-        else NOTHING
-    )
+def _for_counting(counting: Counting) -> _Parts:
+    count = counting.count
+    if counting.done:
+        controls = _next("Next hand")
+        working = ui.steps(count, count.steps) + counts.total(count) + counts.remarks(count)
+    else:
+        buttons = _answering.counting_controls(counting, ui.button("Show the count", "reveal"))
+        controls = line(_answering.prompt(counting)) + buttons
+        working = ui.steps(count, running_totals(counting.claimed))
+    styles = _answering.style_switch(Style, counting.style)
+    return _Parts(_answering.cards(counting), controls, working, styles)
 
 
-def _summary(progress: Progress, topic: str) -> Markup:
-    notes = [
-        f"To test again{f' in {TOPIC_LABELS[where]}' * (where != topic)}: you may have {did(m)}."
-        for where, m, _ in progress.watched
-    ]
-    if uncovered := [TOPIC_LABELS[other] for other in progress.uncovered(topic)]:
-        notes.append(
-            f"To master Mixed, you still need a hand right first time in {listed(uncovered)}."
-        )
-    elif not progress.results:
-        notes.append(
-            f"Get {STREAK_TO_MASTER} right in a row with no slip or hint to master a topic."
-        )
-    return mastery_table(progress) + joined(map(aside, dict.fromkeys(notes)))
+def _next(label: str) -> Markup:
+    return ui.box("row", ui.main_button(label, "next"))

@@ -5,13 +5,14 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.display import counts
 from cribedu.display.html import joined
 from cribedu.errors import CribbageError
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
-from cribedu.practice import Feedback, check, log
-from cribedu.practice.exercises import marked
+from cribedu.progress import log
+from cribedu.progress.checking import check
+from cribedu.questions.exercises import marked
+from cribedu.questions.feedback import Feedback, draw_feedback
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ class ExercisePanel(Panel):
 
     @classmethod
     def start(cls, name: str) -> Self:
-        last = kept.last_answers().get(name) if (kept := log.current()) else None
-        return cls(name, last["answer"], marked(name, last["answer"])) if last else cls(name)
+        last = current.last_answers().get(name) if (current := log.current()) else None
+        return cls(name, last.answer, marked(name, last.answer)) if last else cls(name)
 
     def apply(self, event: Event) -> Self:
         if event.action != "check":
@@ -34,7 +35,7 @@ class ExercisePanel(Panel):
 
     def draw(self) -> Markup:
         box = ui.field("Your answer", "answer", "check", example="", value=self.typed)
-        verdict = "" if self.feedback is None else counts.feedback(self.feedback)
+        verdict = draw_feedback(self.feedback)
         return (
             ui.box("row", box, ui.main_button("Check", "check")) + ui.alert() + ui.status(verdict)
         )

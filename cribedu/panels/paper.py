@@ -6,27 +6,25 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.display import counts, faces
-from cribedu.display.html import aside, headline, joined, line, tag, verdict
+from cribedu.classroom.papers import Worksheet, deal_paper
+from cribedu.display.html import BLUE, NOTHING, aside, callout, headline, joined, line, tag, verdict
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.notation.words import listed, plural
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels.progress import file_name, read_name
-from cribedu.practice import log
-from cribedu.practice.log import entries as form
-from cribedu.practice.log.entries import Entry
-from cribedu.practice.papers import Sheet, deal_paper
-from cribedu.practice.questions import Question, as_columns, read_answer
-from cribedu.practice.tasks.task import Task
+from cribedu.progress import format as form
+from cribedu.progress import log
+from cribedu.progress.entries import LogEntry, PaperEntry
+from cribedu.questions.question import DealtQuestion
 
 
 @dataclass(frozen=True)
 class PaperPanel(Panel):
     link: str
     name: str = ""
-    questions: tuple[Question, ...] = ()
+    questions: tuple[DealtQuestion, ...] = ()
     answers: tuple[str, ...] = ()
     news: str = ""
 
@@ -34,7 +32,7 @@ class PaperPanel(Panel):
     def start(cls, address: str = "") -> Self:
         return cls(address.partition("#")[2])
 
-    def numbered(self) -> Iterator[tuple[int, Question, str]]:
+    def numbered(self) -> Iterator[tuple[int, DealtQuestion, str]]:
         return zip(range(1, len(self.answers) + 1), self.questions, self.answers, strict=True)
 
     def apply(self, event: Event) -> Self:
@@ -51,21 +49,20 @@ class PaperPanel(Panel):
         raise unknown(event)
 
     def _begun(self, name: str) -> Self:
-        sheet = Sheet.from_link(self.link)
+        sheet = Worksheet.from_link(self.link)
         saved = _saved(sheet.link, name)
-        answers = (saved[n]["answer"] if n in saved else "" for n in range(1, sheet.hands + 1))
+        answers = (saved[n].answer if n in saved else "" for n in range(1, sheet.hands + 1))
         return type(self)(sheet.link, name, tuple(deal_paper(sheet, name)), tuple(answers))
 
     def _with(self, fields: Mapping[str, str]) -> Self:
         answers = (fields.get(f"q{n}", old).strip()[:200] for n, old in enumerate(self.answers, 1))
         return replace(self, answers=tuple(answers), news="")
 
-    def entries_since(self, before: Self) -> Sequence[Entry]:
+    def entries_since(self, before: Self) -> Sequence[LogEntry]:
         """Blanks too, so that a hand-in has every question."""
         saved = _saved(self.link, self.name)
-        whose = {"kind": "paper", "sheet": self.link, "student": self.name}
         return [
-            whose | {"question": number, **as_columns(question), "answer": answer}
+            PaperEntry(self.link, self.name, number, question.columns, answer)
             for number, question, answer in self.numbered()
             if number not in saved or (before.name and answer != before.answers[number - 1])
         ]
@@ -97,10 +94,9 @@ class PaperPanel(Panel):
         return line("Your questions will be here.")
 
 
-def _saved(link: str, name: str) -> dict[int, Entry]:
-    entries = kept.entries("paper") if (kept := log.current()) else []
+def _saved(link: str, name: str) -> dict[int, PaperEntry]:
     mine = (link, name.casefold())
-    return {e["question"]: e for e in entries if (e["sheet"], e["student"].casefold()) == mine}
+    return {e.number: e for e in log.entries(PaperEntry) if (e.link, e.student.casefold()) == mine}
 
 
 def _handing_in(paper: PaperPanel) -> str:
@@ -110,24 +106,31 @@ def _handing_in(paper: PaperPanel) -> str:
     return f"Send your teacher {file_name(paper.name)}, from your downloads.{blank}"
 
 
-def _fault(question: Question, answer: str) -> str:
+def _fault(question: DealtQuestion, answer: str) -> str:
     try:
-        read_answer(question, answer or "0")
+        question.read(answer or "0")
     except CribbageError as error:
         return str(error)
     return ""
 
 
-def _question(number: int, question: Question, answer: str) -> Markup:
-    if isinstance(question, Task):
-        asked = counts.task(question)
-    else:
-        cards = faces.show(question.hand, question.starter, question.crib)
-        asked = cards + line(f"What does this {question.mode} score?")
-    example = "" if isinstance(question, Task) else None
+def _warning(question: DealtQuestion, answer: str) -> Markup:
+    """Only about its form: a paper is handed in unmarked."""
+    if fault := _fault(question, answer):
+        return verdict(False, fault)
+    doubt = question.doubt_about(question.read(answer)) if answer else ""
+    return callout(line(doubt), BLUE) if doubt else NOTHING
+
+
+def _question(number: int, question: DealtQuestion, answer: str) -> Markup:
+    example = None if question.whole else ""
     box = ui.field(
         f"Answer {number}", f"q{number}", "save", example=example, value=answer, keep=True
     )
-    fault = _fault(question, answer)
-    warning = ui.status(fault and verdict(False, fault))
-    return tag("h2", f"Question {number}") + asked + ui.box("row", box) + warning
+    return joined(
+        tag("h2", f"Question {number}"),
+        question.picture(),
+        line(question.prompt),
+        ui.box("row", box),
+        ui.status(_warning(question, answer)),
+    )

@@ -6,7 +6,7 @@ from typing import Self
 from markupsafe import Markup
 
 from cribedu.cards import DECK, Card, Cards
-from cribedu.display import faces, tables
+from cribedu.display import faces, results
 from cribedu.display.html import line, verdict
 from cribedu.errors import CribbageError
 from cribedu.notation import CardsLike, in_order, parse_cards
@@ -109,7 +109,7 @@ class PeggingPanel(Panel):
         )
         cards = [ui.still_card(card) for card in self.laid]
         cards.append(ui.still_card(self.pending, True) if self.pending else faces.empty_slot())
-        history = tables.plays_table(self.plays).html() if self.laid else ""
+        history = results.plays_table(self.plays).html() if self.laid else ""
         table = ui.box("table", faces.labelled("Laid", cards), ui.status(_news(self)), history)
         return ui.box("columns", picker, table)
 

@@ -8,16 +8,16 @@ from typing import Any, Self
 from markupsafe import Markup
 
 from cribedu.display.html import aside, div, line, tag, verdict
+from cribedu.drill.saved import replay
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.lessons import Lesson
 from cribedu.notation.words import plural, quoted
-from cribedu.panels import Event, Panel, unknown
+from cribedu.panels import Event, Panel, _mastery, unknown
 from cribedu.panels import _controls as ui
-from cribedu.panels.drill import mastery_table
-from cribedu.practice import log
-from cribedu.practice.drill.moves import LOGGED, replay
-from cribedu.practice.log.entries import MAX_BYTES, SUFFIX
+from cribedu.progress import log
+from cribedu.progress.entries import ExerciseEntry, LogEntry
+from cribedu.progress.format import MAX_BYTES, SUFFIX
 
 _MAX_NAME = 80
 
@@ -47,7 +47,7 @@ class ProgressPanel(Panel):
             case "ask" | "keep":
                 return replace(calm, asking=event.action == "ask")
             case "clear" if self.asking:
-                _kept().clear()
+                _current_log().clear()
                 return replace(calm, news="You are starting again.", restarts=self.restarts + 1)
             case "clear":
                 return self
@@ -57,13 +57,13 @@ class ProgressPanel(Panel):
         if event.action != "hand-in":
             return ()
         name = read_name(event.fields["name"])
-        return [File(file_name(name), _kept().hand_in(name).encode())]
+        return [File(file_name(name), _current_log().hand_in(name).encode())]
 
     def draw(self) -> Markup:
-        kept = log.current()
-        passed, tried = (kept.passed(), kept.entries("exercise")) if kept else (set(), [])
-        practice = mastery_table(replay(kept.entries(*LOGGED) if kept else ()).progress)
-        lead = self._next_up(passed, tried[-1]["name"] if tried else "")
+        tried = log.entries(ExerciseEntry)
+        passed = {entry.name for entry in tried if entry.correct}
+        practice = _mastery.table(replay(log.entries(LogEntry)).mastery)
+        lead = self._next_up(passed, tried[-1].name if tried else "")
         record = div(self._heading("Your practice") + practice if practice else "")
         return ui.box("page", lead, self._contents(passed), record, self._keeping())
 
@@ -147,13 +147,13 @@ def file_name(name: str) -> str:
     return "-".join(["cribedu", *re.findall(r"\w+", name)]) + SUFFIX
 
 
-def _kept() -> log.Log:
-    if kept := log.current():
-        return kept
+def _current_log() -> log.Log:
+    if current := log.current():
+        return current
     raise CribbageError("Progress is kept only in lessons that were opened with cribedu lab.")
 
 
 def _restore(file: File) -> str:
-    name, added = _kept().restore(*file)
+    name, added = _current_log().restore(*file)
     whose = f"the work of {quoted(name, _MAX_NAME)}" if name else quoted(file.name)
     return f"Restored {whose}: {plural(added, 'new record')}."

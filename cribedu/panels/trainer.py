@@ -9,7 +9,7 @@ from typing import Self
 from markupsafe import Markup
 
 from cribedu.cards import DECK, Card, Cards, toggled
-from cribedu.display import faces, tables
+from cribedu.display import faces, results
 from cribedu.display.html import line, verdict
 from cribedu.errors import CribbageError, flag
 from cribedu.notation import CardsLike, described, parse_cards
@@ -19,7 +19,7 @@ from cribedu.odds.chances import rounded
 from cribedu.odds.discarding import CARDS_DEALT, Discards, Opponent, read_opponent
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
-from cribedu.practice.typed import typed_cards
+from cribedu.shorthand import typed_cards
 
 _OPPONENTS = {str(opponent): opponent.label for opponent in Opponent}
 _PLAYERS = {str(players): str(players) for players in CARDS_DEALT}
@@ -159,7 +159,7 @@ class TrainerPanel(Panel):
 
 
 def _dealt(state: TrainerPanel, cards: list[Markup]) -> Markup:
-    label = tables.seat(state.dealer, state.players)
+    label = results.whose_crib(state.dealer, state.players)
     return faces.labelled(label, faces.in_slots(cards, state.size))
 
 
@@ -183,7 +183,7 @@ def _verdict(state: TrainerPanel) -> Markup:
 
 
 def _ranking(state: TrainerPanel) -> Markup:
-    table = tables.discards_table(state.ranking)
+    table = results.discards_table(state.ranking)
     header, *body = table.rows
     rows = [
         ("You ▶" if each is state.choice else "", *cells, rounded(state.ranking.cost(each), 3, 0))

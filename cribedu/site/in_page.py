@@ -8,9 +8,9 @@ from typing import Any
 
 from cribedu.notation.words import plural
 from cribedu.panels import Live, Panel
-from cribedu.practice import log
-from cribedu.practice.log import entries as form
-from cribedu.practice.log.entries import Entry
+from cribedu.progress import format as form
+from cribedu.progress import log
+from cribedu.progress.entries import LogEntry, new_id
 
 # By name, so that a page compiles only the panels that it has.
 PANELS = {
@@ -53,13 +53,13 @@ class BrowserLog(log.Log):
                 f"{'It' if len(faults) == 1 else 'The first'} {faults[0]}."
             )
 
-    def load(self) -> Iterator[Entry]:
+    def load(self) -> Iterator[LogEntry]:
         return (
             e for reading in self._readings.values() if not reading.fault for e in reading.entries
         )
 
-    def store(self, entries: list[Entry]) -> None:
-        key = log.new_id()
+    def store(self, entries: list[LogEntry]) -> None:
+        key = new_id()
         self._readings[key] = form.Reading(entries)
         self.changes[key] = form.header() + form.lines(entries)
 

@@ -48,9 +48,9 @@ class Drill(Host):
 
     topic = Mirror(DrillPanel.move_on)
     style = Mirror(DrillPanel.restyle)
-    hand = Mirror(inside="shown.")
-    starter = Mirror(inside="shown.")
-    crib = Mirror(inside="shown.")
+    hand = Mirror()
+    starter = Mirror()
+    crib = Mirror()
     mastered = Mirror()
 
     def __init__(

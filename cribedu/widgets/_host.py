@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import files
-from operator import attrgetter
 from typing import Any
 
 import anywidget
@@ -81,14 +80,12 @@ class Host(anywidget.AnyWidget):
 class Mirror(traitlets.TraitType[Any, Any]):
     """A trait that reads from the panel, and writes through one of its transitions."""
 
-    def __init__(
-        self, transition: Callable[[Any, Any], Panel] | None = None, inside: str = ""
-    ) -> None:
+    def __init__(self, transition: Callable[[Any, Any], Panel] | None = None) -> None:
         super().__init__(read_only=transition is None)
-        self._transition, self._inside = transition, inside
+        self._transition = transition
 
     def read(self, panel: Panel) -> Any:
-        return attrgetter(f"{self._inside}{self.name}")(panel)
+        return getattr(panel, str(self.name))
 
     def get(self, obj: Any, cls: Any = None) -> Any:
         return self.read(obj._live.panel)

@@ -8,9 +8,8 @@ import pytest
 
 import cribedu as cb
 from cribedu import classroom
-from cribedu.practice.drill.topics import TOPICS
-from cribedu.practice.papers import Sheet, deal_paper
-from cribedu.practice.questions import right_answer as key_answer
+from cribedu.classroom.papers import Worksheet, deal_paper
+from cribedu.questions.topics import Topic
 from tests.support import oracle
 
 AWKWARD = [
@@ -153,11 +152,11 @@ def test_a_missing_name_in_a_list(tmp_path):
         classroom.worksheet(tmp_path, students=["Student 1", float("nan")])
 
 
-@pytest.mark.parametrize("topic", TOPICS)
+@pytest.mark.parametrize("topic", Topic)
 @pytest.mark.parametrize(("hands", "seed"), [(8, 3), (4, 1)])
 def test_a_copied_paper_earns_under_half_marks(topic, hands, seed):
-    sheet = Sheet.read(topic, hands, seed)
-    keys = [list(map(key_answer, deal_paper(sheet, f"Student {n}"))) for n in range(25)]
+    sheet = Worksheet.read(topic, hands, seed)
+    keys = [[each.right for each in deal_paper(sheet, f"Student {n}")] for n in range(25)]
     same = [a == b for pair in combinations(keys, 2) for a, b in zip(*pair, strict=True)]
     assert sum(same) / len(same) < 0.5
 
@@ -167,8 +166,8 @@ def test_one_sheet_may_mix_topics_and_each_row_can_be_marked(tmp_path):
     *_, answers = classroom.worksheet(tmp_path, topic=topics, hands=5, seed=2)
     modes = [row["mode"] for row in read(answers)]
     assert modes == ["hand", "pegging", "counting", "probability", "expectation"]
-    paper = deal_paper(Sheet.read(topics, 5, 2), "")
-    fill_in(answers, lambda row: f"{float(key_answer(paper[int(row['question']) - 1])):.6g}")
+    paper = deal_paper(Worksheet.read(topics, 5, 2), "")
+    fill_in(answers, lambda row: f"{float(paper[int(row['question']) - 1].right):.6g}")
     assert classroom.mark(answers).students[0].correct == 5
 
 
@@ -177,4 +176,4 @@ def test_one_sheet_may_mix_topics_and_each_row_can_be_marked(tmp_path):
 )
 def test_a_link_that_is_cut_short_or_altered(link):
     with pytest.raises(cb.CribbageError):
-        Sheet.from_link(link)
+        Worksheet.from_link(link)

@@ -12,28 +12,46 @@ import pytest
 import cribedu as cb
 from cribedu import game
 from cribedu.cards import Cards
+from cribedu.coach import laying, review, throwing
+from cribedu.coach.coached_game import CoachedGame, Stage
+from cribedu.drill.saved import replay
+from cribedu.drill.state import DrillState
 from cribedu.game.state import GameState
 from cribedu.panels import Live
 from cribedu.panels.drill import DrillPanel
-from cribedu.panels.game import GamePanel, _talk
-from cribedu.practice.coach import accounts, laying, throwing
-from cribedu.practice.coach.sitting import Sitting
-from cribedu.practice.drill.moves import replay
-from cribedu.practice.remedies import REMEDIES
+from cribedu.panels.game import GamePanel, _buttons
+from cribedu.progress import format as form
+from cribedu.progress.game_moves import (
+    CutForDeal,
+    Lay,
+    NextDeal,
+    Options,
+    Reply,
+    SayGo,
+    Show,
+    Throw,
+)
+from cribedu.questions.moves import Style
 from tests.support import oracle
 
 CASUAL = game.player("casual")
+WITH_NO_CARDS = {
+    Stage.CUT: CutForDeal(),
+    Stage.GO: SayGo(),
+    Stage.SHOW: Show(),
+    Stage.DEAL: NextDeal(),
+}
 
 
-class Seat:
+class Learner:
     """Someone at the panel, who plays as the casual player does."""
 
     def __init__(self, *args, **options):
         self.live = Live(GamePanel.start(*args, **options))
 
     @property
-    def sitting(self):
-        return self.live.panel.sitting
+    def coached(self):
+        return self.live.panel.game
 
     @property
     def text(self):
@@ -41,62 +59,63 @@ class Seat:
 
     @property
     def true_count(self):
-        count = self.sitting.counting.count
+        count = self.coached.counting.count
         return oracle.total(count.hand, count.starter, count.crib)
 
     def send(self, action, value="", **fields):
         self.live.receive({"action": action, "value": value, "fields": fields})
 
     def step(self):
-        match self.sitting.stage:
-            case "throw":
-                for card in CASUAL.discard(self.sitting.view):
+        match self.coached.stage:
+            case Stage.THROW:
+                for card in CASUAL.discard(self.coached.view):
                     self.send("pick", card.code)
                 self.send("throw")
-            case "lay":
-                self.send("lay", CASUAL.lay(self.sitting.view).code)
-            case "go":
+            case Stage.LAY:
+                self.send("lay", CASUAL.lay(self.coached.view).code)
+            case Stage.GO:
                 self.send("go")
-            case "count":
+            case Stage.COUNT:
                 self.send("total", total=str(self.true_count))
             case _:
-                self.send("next", _talk.moment(self.sitting))
+                self.send("next", _buttons.step_id(self.coached))
 
     def until(self, stage, test=lambda: True):
         for _ in range(400):
-            if self.sitting.stage == stage and test():
+            if self.coached.stage == stage and test():
                 return self
             self.step()
         raise AssertionError(f"The game never came to {stage}")
 
 
-def moves(sitting, me=CASUAL):
+def moves(coached, me=CASUAL):
     """Every state of a game, without the cost of drawing it."""
-    while (stage := sitting.stage) != "over":
-        yield sitting
-        answer = {}
-        if stage == "throw":
-            yours = " ".join(card.code for card in me.discard(sitting.view))
-            answer = {"yours": yours, "theirs": sitting.computers_move()}
-        elif stage in ("lay", "reply"):
-            answer = {
-                "card": me.lay(sitting.view).code if stage == "lay" else sitting.computers_move()
-            }
-        sitting = sitting.after(stage, answer)
-    yield sitting
+    while coached.stage is not Stage.OVER:
+        yield coached
+        match coached.stage:
+            case Stage.THROW:
+                move = Throw(me.discard(coached.view), coached.computers_cards())
+            case Stage.LAY:
+                move = Lay(me.lay(coached.view))
+            case Stage.REPLY:
+                move = Reply(*coached.computers_cards())
+            case stage:
+                move = WITH_NO_CARDS[stage]
+        coached = coached.after(move)
+    yield coached
 
 
-def fresh(seed, level="casual"):
-    return Sitting(GameState(seed), level, counter="computer")
+def fresh(seed):
+    return CoachedGame(GameState(seed), Options(count_for_me=True))
 
 
-def test_a_sitting_is_the_same_game_that_the_library_plays_and_go_is_said_by_the_rules():
+def test_a_coached_game_is_the_same_game_that_the_library_plays_and_go_is_said_by_the_rules():
     gos = 0
     for seed in range(100):
         *states, last = moves(fresh(seed))
         assert last.ledgers == game.play(CASUAL, CASUAL, seed=seed).ledgers
         assert (last.side == 0) == (last.cut[0].rank < last.cut[1].rank)
-        for state in (state for state in states if state.stage == "go"):
+        for state in (state for state in states if state.stage is Stage.GO):
             laid, gos = state.deal.last_count, gos + 1
             count = sum(card.value for card in laid)
             assert count < 31 < count + min(card.value for card in state.view.cards)
@@ -106,20 +125,20 @@ def test_a_sitting_is_the_same_game_that_the_library_plays_and_go_is_said_by_the
 
 
 def test_a_whole_game_shows_no_card_before_it_is_turned_up():
-    seat = Seat("expert", seed=2)
-    while (sitting := seat.sitting).stage != "over":
-        state = sitting.game
-        known = {*state.dealt(sitting.side), *(sitting.cut or () if not state.ledgers else ())}
+    learner = Learner("expert", seed=2)
+    while (coached := learner.coached).stage is not Stage.OVER:
+        state = coached.state
+        known = {*state.dealt(coached.side), *(coached.cut or () if not state.ledgers else ())}
         if state.deal:
             known |= {state.deal.starter, *(c for e in state.deal.entries for c in e.cards)}
             known |= (
-                {*state.deal.crib} if sitting.counting and state.deal.phase == "crib" else {*()}
+                {*state.deal.crib} if coached.counting and state.deal.phase == "crib" else {*()}
             )
-        seat.send("hint")
-        assert set(re.findall("(?:10|[2-9AJQK])[♣♦♥♠]", seat.text)) <= set(map(str, known))
-        assert {card for card in cb.DECK if card.name in seat.live.markup} <= known
-        seat.step()
-    assert re.search(r"wins?, by 121 to \d+.*The luck of the cards", seat.text)
+        learner.send("hint")
+        assert set(re.findall("(?:10|[2-9AJQK])[♣♦♥♠]", learner.text)) <= set(map(str, known))
+        assert {card for card in cb.DECK if card.name in learner.live.markup} <= known
+        learner.step()
+    assert re.search(r"wins?, by 121 to \d+.*The luck of the cards", learner.text)
 
 
 def with_other_hidden_cards(state, seat, rng):
@@ -136,28 +155,28 @@ def with_other_hidden_cards(state, seat, rng):
 def test_hidden_cards_change_no_move_and_no_advice():
     rng, tried = Random(1), 0
     for seed in range(2000):
-        *_, sitting = (
+        *_, coached = (
             s for s, _ in zip(moves(fresh(seed)), range(rng.randint(4, 9)), strict=False)
         )
-        if sitting.stage != "lay":
+        if coached.stage is not Stage.LAY:
             continue
-        other = replace(sitting, game=with_other_hidden_cards(sitting.game, sitting.side, rng))
+        other = replace(coached, state=with_other_hidden_cards(coached.state, coached.side, rng))
         # With other cards, the opponent might have had to lay where they said go.
-        if other.stage != "lay" or other.deal.pile != sitting.deal.pile:
+        if other.stage is not Stage.LAY or other.deal.pile != coached.deal.pile:
             continue
-        assert other.view == sitting.view
-        assert CASUAL.lay(other.view) == CASUAL.lay(sitting.view)
+        assert other.view == coached.view
+        assert CASUAL.lay(other.view) == CASUAL.lay(coached.view)
         if (tried := tried + 1) % 25 == 0:
-            first = opinions(sitting)
+            first = opinions(coached)
             laying._opinions.cache_clear()
             assert opinions(other) == first
     assert tried > 500
 
 
-def opinions(sitting):
-    view = sitting.view
+def opinions(coached):
+    view = coached.view
     laid = [game.player(level, seed=1).lay(view) for level in game.Level]
-    return laid, accounts.hint(sitting), [laying.review(view, card) for card in view.legal]
+    return laid, review.hint(coached), [laying.review(view, card) for card in view.legal]
 
 
 def lay_view(cards, pile="", scores=(0, 0)):
@@ -219,119 +238,124 @@ def test_following_every_hint_costs_nothing():
             return cb.Card.parse(re.match(r"Lay (.*?)[.,]", laying.hint(view))[1])
 
     *_, last = moves(fresh(4), Obedient())
-    assert accounts.accounts(last)[:4] == (0, 0, 0, 0)
+    assert review.game_review(last)[:4] == (0, 0, 0, 0)
 
 
 def test_luck_averages_nothing_even_for_someone_who_throws_badly():
     games = [list(moves(fresh(n), game.player("random", seed=n)))[-1] for n in range(8)]
-    luck = [each for last in games for each in accounts._luck(last)]
+    luck = [each for last in games for each in review._luck(last)]
     # One deal's luck has a spread of about 6. Without allowing for throws, the mean is near −4.
     assert abs(mean(luck)) < 3 * 6 / len(luck) ** 0.5 < 2.5
 
 
 @pytest.mark.parametrize("muggins", [False, True])
 def test_too_many_points_are_refused_and_too_few_are_lost(muggins):
-    seat = Seat(seed=3, muggins=muggins)
-    seat.until("count", lambda: seat.sitting.counting.count.fifteens >= 4)
-    (mine, theirs), right = seat.sitting.scores, seat.true_count
+    learner = Learner(seed=3, muggins=muggins)
+    learner.until(Stage.COUNT, lambda: learner.coached.counting.count.fifteens >= 4)
+    (mine, theirs), right = learner.coached.scores, learner.true_count
     for wrong, words in (("", "Type your answer"), (str(right + 2), "one fifteen too many")):
-        seat.send("total", total=wrong)
-        assert words in seat.text
-        assert seat.sitting.scores == (mine, theirs)
-    seat.send("total", total=str(right - 2))
-    assert "Perhaps you missed one fifteen" in seat.text
-    assert seat.sitting.scores == (mine + right - 2, theirs + 2 * muggins)
-    assert accounts.accounts(seat.sitting)[2:4] == (2, 2 * muggins)
+        learner.send("total", total=wrong)
+        assert words in learner.text
+        assert learner.coached.scores == (mine, theirs)
+    learner.send("total", total=str(right - 2))
+    assert "Perhaps you missed one fifteen" in learner.text
+    assert learner.coached.scores == (mine + right - 2, theirs + 2 * muggins)
+    assert review.game_review(learner.coached)[2:4] == (2, 2 * muggins)
 
 
 def test_counting_by_tapping_pegs_what_was_found_and_survives_a_restart(file_log):
-    seat = Seat(seed=3)
-    seat.until("count", lambda: seat.sitting.counting.count.fifteens >= 4)
-    before = seat.sitting.scores[0]
-    for card in seat.sitting.counting.count.combinations[0].cards:
-        seat.send("tap", card.code)
-    seat.send("claim", "fifteen")
-    again = Seat(seed=3)
-    again.send("tap", again.sitting.counting.count.starter.code)
+    learner = Learner(seed=3)
+    learner.until(Stage.COUNT, lambda: learner.coached.counting.count.fifteens >= 4)
+    before = learner.coached.scores[0]
+    for card in learner.coached.counting.count.combinations[0].cards:
+        learner.send("tap", card.code)
+    learner.send("claim", "fifteen")
+    again = Learner(seed=3)
+    again.send("tap", again.coached.counting.count.starter.code)
     again.send("complete")
     assert "Say what those cards make first" in again.text
-    again.send("tap", again.sitting.counting.count.starter.code)
+    again.send("tap", again.coached.counting.count.starter.code)
     again.send("complete")
     assert "You missed a fifteen" in again.text
-    assert again.sitting.scores[0] == before + 2
+    assert again.coached.scores[0] == before + 2
     drill = Live(DrillPanel.start("nobs"))
     assert "To test again in Fifteens: you may have missed one fifteen" in drill.markup
-    assert DrillPanel.start("fifteens").dealt.retest
+    assert DrillPanel.start("fifteens").state.retest
 
 
 @pytest.mark.parametrize("mistake", cb.Mistake)
 def test_the_drills_can_retest_any_miscount(mistake):
-    progress = replay([{"kind": "miscount", "mistakes": [mistake.value, "new", {}]}]).progress
-    assert progress.next_hand(REMEDIES[mistake].topic).retest
+    stored = {"id": "a", "at": "", "kind": "miscount", "hand": "", "starter": "", "mode": ""}
+    line = json.dumps(stored | {"mistakes": [mistake.value, "new", {}]})
+    mastery = replay(form.read(form.header() + line).entries).mastery
+    assert DrillState.next_question(mistake.remedy.topic, Style.TAP, mastery, seed=0).retest
 
 
 def test_moves_out_of_turn_are_refused_or_ignored():
-    seat = Seat(seed=3).until("throw")
-    seat.send("throw")
-    assert "Tap two cards to throw first" in seat.text
-    for card in seat.sitting.view.cards[:3]:
-        seat.send("pick", card.code)
-    assert "You throw only two" in seat.text
-    seat = Seat(seed=3)
-    seat.until("lay", lambda: seat.sitting.view.legal != seat.sitting.view.cards)
-    before, view = seat.sitting, seat.sitting.view
-    seat.send("go")
-    assert "only when no card fits" in seat.text
-    seat.send("lay", max(view.cards).code)
-    assert "may not pass 31" in seat.text
+    learner = Learner(seed=3).until(Stage.THROW)
+    learner.send("throw")
+    assert "Tap two cards to throw first" in learner.text
+    for card in learner.coached.view.cards[:3]:
+        learner.send("pick", card.code)
+    assert "You throw only two" in learner.text
+    learner = Learner(seed=3)
+    learner.until(Stage.LAY, lambda: learner.coached.view.legal != learner.coached.view.cards)
+    before, view = learner.coached, learner.coached.view
+    learner.send("go")
+    assert "only when no card fits" in learner.text
+    learner.send("lay", max(view.cards).code)
+    assert "may not pass 31" in learner.text
     for stale in ("next", "throw", "complete", "new"):
-        seat.send(stale)
-    assert seat.sitting == before
-    press = _talk.moment(seat.until("reply").sitting)
-    seat.send("next", press)
-    before = seat.sitting
-    seat.send("next", press)
-    assert seat.sitting == before
+        learner.send(stale)
+    assert learner.coached == before
+    press = _buttons.step_id(learner.until(Stage.REPLY).coached)
+    learner.send("next", press)
+    before = learner.coached
+    learner.send("next", press)
+    assert learner.coached == before
 
 
 def test_the_counting_can_be_handed_over_and_a_new_game_asks_first(file_log):
-    seat = Seat("random", seed=3).until("count")
-    after = seat.sitting.scores[0] + seat.true_count
-    seat.send("counter", "computer")
-    seat.step()
-    assert seat.sitting.scores[0] == after
-    seat.send("quit")
-    seat.send("new")
-    again = Seat("random", seed=3).sitting
-    assert (again.stage, again.counter, again.game.seed) == ("cut", "computer", 4)
+    learner = Learner("random", seed=3).until(Stage.COUNT)
+    after = learner.coached.scores[0] + learner.true_count
+    learner.send("counter")
+    learner.step()
+    assert learner.coached.scores[0] == after
+    learner.send("quit")
+    learner.send("new")
+    again = Learner("random", seed=3).coached
+    assert (again.stage, again.state.seed) == (Stage.CUT, 4)
+    assert again.options.count_for_me
 
 
 def test_a_game_resumes_at_every_step_and_two_tabs_do_not_mix(file_log):
-    seat = Seat()
+    learner = Learner()
     assert not file_log.path.exists()
     for _ in range(40):
-        seat.step()
-        assert Seat().sitting == seat.sitting
-    seat.until("throw")
-    other = Seat()
-    for card in sorted(set(other.sitting.view.cards) - set(CASUAL.discard(seat.sitting.view)))[:2]:
+        learner.step()
+        assert Learner().coached == learner.coached
+    learner.until(Stage.THROW)
+    other = Learner()
+    for card in sorted(set(other.coached.view.cards) - set(CASUAL.discard(learner.coached.view)))[
+        :2
+    ]:
         other.send("pick", card.code)
-    seat.step()
+    learner.step()
     other.send("throw")
-    assert Seat().sitting == other.sitting
-    seat.step()
-    assert Seat().sitting == seat.sitting != other.sitting
-    assert Seat(seed=1).sitting.stage == "cut"
+    assert Learner().coached == other.coached
+    learner.step()
+    assert Learner().coached == learner.coached != other.coached
+    assert Learner(seed=1).coached.stage is Stage.CUT
 
 
 def test_the_back_peg_leaps_over_the_front_one():
-    seat, holes = Seat(seed=3), [0]
+    learner, holes = Learner(seed=3), [0]
     while len(holes) < 5:
-        seat.step()
-        holes += [seat.sitting.scores[0]] * (seat.sitting.scores[0] != holes[-1])
+        learner.step()
+        holes += [learner.coached.scores[0]] * (learner.coached.scores[0] != holes[-1])
     lane = re.findall(
         r'white-space:nowrap">(<span (?:title|style="display:inline-block;box).*?)</div>',
-        seat.live.markup,
+        learner.live.markup,
     )
     spans = re.findall("<span.*?</span>", "".join(lane[::2]))
     assert [hole for hole, span in enumerate(spans) if "•" not in span] == holes[-2:]
@@ -359,7 +383,7 @@ def test_a_stored_game_opens_as_far_as_it_can(file_log, spoilt, scores):
         for n, (move, answer) in enumerate(made)
     ]
     file_log.path.write_text("\n".join(map(json.dumps, lines)))
-    seat = Seat()
-    assert seat.sitting.scores == scores
-    assert ("could not be read" in seat.text) == (spoilt is not None)
-    assert seat.until("deal").sitting.scores > (0, 0)
+    learner = Learner()
+    assert learner.coached.scores == scores
+    assert ("could not be read" in learner.text) == (spoilt is not None)
+    assert learner.until(Stage.DEAL).coached.scores > (0, 0)

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 
 import cribedu as cb
-from cribedu.practice.exercises.catalogue import EXERCISES, RETIRED
+from cribedu.questions.exercises.catalogue import EXERCISES, RETIRED
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 LESSONS = [path for path in NOTEBOOKS if path.name[0].isdigit()]

@@ -10,8 +10,9 @@ import pytest
 
 import cribedu as cb
 from cribedu import widgets
-from cribedu.practice.exercises import marked
-from cribedu.practice.log import entries as form
+from cribedu.progress import format as form
+from cribedu.progress.entries import ExerciseEntry, LogEntry
+from cribedu.questions.exercises import marked
 from tests.support import oracle
 from tests.support.widget_driver import send, text
 
@@ -21,6 +22,10 @@ VERSION_1 = """\
 {"id":"a","at":"2026-03-02T09:10:00.000+00:00","kind":"exercise","name":"pairs","answer":"8","correct":true}
 {"id":"b","at":"2026-03-02T09:11:00.000+00:00","kind":"drill","topic":"runs","covers":"runs","retest":false,"style":"total","hand":"9C TD JH 2S","starter":"KC","mode":"hand","move":"total","answer":{"total":"3"},"drill":"runs/total/1","attempt":"c"}
 """  # noqa: E501
+
+
+def passed(log):
+    return {entry.name for entry in log.entries(ExerciseEntry) if entry.correct}
 
 
 def right_total(drill):
@@ -40,7 +45,7 @@ def test_version_1_is_read(file_log):
         "Student 1",
         0,
     )
-    assert file_log.passed() == {"pairs"}
+    assert passed(file_log) == {"pairs"}
     assert "1 of 1" in text(widgets.Drill("runs"))
     assert file_log.hand_in("Student 1") == VERSION_1
 
@@ -57,8 +62,10 @@ def test_logged_answers_can_be_marked_again(file_log):
     ]
     for name, answer in [*answers, answers[-1], ("runs", ...)]:
         cb.check(name, answer)
-    verdicts = [marked(entry["name"], entry["answer"]).correct for entry in file_log.entries()]
-    assert verdicts == [entry["correct"] for entry in file_log.entries()] == [False] + [True] * 6
+    verdicts = [marked(entry.name, entry.answer).correct for entry in file_log.entries(LogEntry)]
+    assert (
+        verdicts == [entry.correct for entry in file_log.entries(LogEntry)] == [False] + [True] * 6
+    )
 
 
 def test_a_drill_resumes_in_the_middle_of_a_hand_with_its_slip(file_log):
@@ -96,14 +103,15 @@ def test_two_kernels_lose_nothing(file_log):
     code = """
 import pathlib, sys
 from cribedu.course.progress import FileLog
+from cribedu.progress.entries import ExerciseEntry
 log = FileLog(pathlib.Path(sys.argv[1]))
 for number in range(60):
-    log.add({"kind": "note"})
+    log.add(ExerciseEntry("pairs", "8", True))
 assert not log.trouble, log.trouble
 """
     kernels = [subprocess.Popen([sys.executable, "-c", code, file_log.path]) for _ in range(3)]
     assert [kernel.wait() for kernel in kernels] == [0, 0, 0]
-    assert (len(file_log.entries()), file_log.trouble) == (180, "")
+    assert (len(file_log.entries(LogEntry)), file_log.trouble) == (180, "")
 
 
 @pytest.mark.parametrize(
@@ -124,7 +132,7 @@ def test_a_log_that_cannot_be_read_is_set_aside_whole(file_log, damage, words, s
         file_log.restore("file", broken.encode())
     cb.check("runs", 12)
     (aside,) = file_log.path.parent.glob("*set-aside*")
-    assert (aside.read_text(), len(file_log.entries())) == (broken, saved + 1)
+    assert (aside.read_text(), len(file_log.entries(LogEntry))) == (broken, saved + 1)
     assert words in file_log.trouble
     assert aside.name in text(widgets.Drill())
 
@@ -145,8 +153,11 @@ def test_the_widget_hands_in_and_starts_again_without_losing_the_old_log(file_lo
     reply = panel._live.receive({"action": "hand-in", "value": "", "fields": {"name": "../A/B"}})
     assert reply["files"][0]["name"] == "cribedu-A-B.jsonl"
     send(panel, "clear")
-    assert file_log.passed() == {"pairs"}
+    assert passed(file_log) == {"pairs"}
     send(panel, "ask")
     send(panel, "clear")
     (old,) = file_log.path.parent.iterdir()
-    assert (file_log.entries(), json.loads(old.read_text().splitlines()[1])["id"]) == ([], "a")
+    assert (file_log.entries(LogEntry), json.loads(old.read_text().splitlines()[1])["id"]) == (
+        [],
+        "a",
+    )

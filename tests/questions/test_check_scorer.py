@@ -5,7 +5,7 @@ import pytest
 
 import cribedu as cb
 from cribedu import progress_bar
-from cribedu.practice.scorer._cases import all_cases
+from cribedu.questions.scorer._cases import all_cases
 from tests.support import oracle
 
 

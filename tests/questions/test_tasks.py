@@ -9,9 +9,8 @@ import pytest
 
 import cribedu as cb
 from cribedu import lessons, widgets
-from cribedu.practice.questions import fitting, read_answer
-from cribedu.practice.remedies import REMEDIES
-from cribedu.practice.tasks import DRAWS, read_task
+from cribedu.questions.mistakes import Slip
+from cribedu.questions.tasks import TASK_TOPICS, read_task
 from tests.support import oracle
 from tests.support.widget_driver import send, text
 
@@ -74,7 +73,8 @@ def test_the_answer(code, right):
 )
 def test_a_slip_is_recognised(code, typed, slip):
     task = read_task(code)
-    assert (fitting(task, read_answer(task, typed)), fitting(task, task.right)) == ((slip,), ())
+    assert task.mark(typed).mistakes == (slip,)
+    assert task.mark(task.right).mistakes == ()
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_a_code_that_was_edited_is_refused(code):
         read_task(code)
 
 
-@pytest.mark.parametrize("topic", DRAWS)
+@pytest.mark.parametrize("topic", sorted(TASK_TOPICS))
 def test_a_topic_can_be_practised_and_mastered(topic):
     drill = widgets.Drill(topic, seed=1)
     assert drill.hand is None
@@ -94,12 +94,12 @@ def test_a_topic_can_be_practised_and_mastered(topic):
     send(drill, "hint")
     assert "Not 9999" in text(drill)
     for _ in range(4):
-        send(drill, "total", total=str(drill._live.panel.task.right))
+        send(drill, "total", total=str(drill._live.panel.state.attempt.question.right))
         send(drill, "next")
     assert drill.mastered == (topic,)
 
 
 def test_every_remedy_is_a_real_section():
-    for lesson, section, _ in REMEDIES.values():
+    for lesson, section, _ in (mistake.remedy for mistake in (*cb.Mistake, *Slip)):
         saved = lessons.lesson_files()[lesson].read_text(encoding="utf-8")
         assert re.search(rf'## {re.escape(section)}(\\n)?"', saved), section

@@ -24,8 +24,9 @@ from cribbage_scorer.cribbage_scorer import show_calc_score
 import cribedu as cb
 from cribedu.classroom._spreadsheets import to_csv, to_xlsx
 from cribedu.odds import _means
-from cribedu.practice.log import entries as form
-from cribedu.practice.questions import as_columns
+from cribedu.progress import format as form
+from cribedu.progress.entries import PaperEntry
+from cribedu.questions.hands import HandQuestion
 from cribedu.scoring import PARTS
 from tests.scripts import benchmark_site
 from tests.support import oracle
@@ -211,18 +212,8 @@ def hand_ins(folder):
             entries = []
             for n in range(1, 9):
                 count = cb.explain(*RNG.choice(DEALS))
-                whose = {
-                    "id": f"{RNG.getrandbits(64):x}",
-                    "at": "",
-                    "kind": "paper",
-                    "student": student,
-                }
-                answer = {
-                    "sheet": "1",
-                    "question": n,
-                    "answer": str(count.total + 2 * (n % 3 == 0)),
-                }
-                entries.append(whose | answer | as_columns(count))
+                answer = str(count.total + 2 * (n % 3 == 0))
+                entries.append(PaperEntry("1", student, n, HandQuestion(count).columns, answer))
             (inbox / f"{student}.jsonl").write_text(form.header(student) + form.lines(entries))
         run = partial(cold, f"str(classroom.mark({str(inbox)!r}))", "from cribedu import classroom")
         each = peer_hands(lambda run=run: run()[0], runs=3) / files

@@ -10,9 +10,9 @@ from statistics import mean, stdev
 
 import cribedu as cb
 from cribedu import game
+from cribedu.coach import laying
 from cribedu.game.matches import Match
 from cribedu.game.state import GameState
-from cribedu.practice.coach import laying
 from cribedu.seats import Side
 
 CASUAL, EXPERT = game.player("casual"), game.player("expert")

@@ -11,7 +11,8 @@ import pytest
 from playwright.sync_api import expect
 
 from cribedu import classroom
-from cribedu.practice.questions import from_columns, right_answer
+from cribedu.questions.question import Columns
+from cribedu.questions.stored import from_columns
 from tests.support import site_driver as site
 from tests.support.jupyterlab_driver import Lab, press, server
 from tests.support.site_driver import live
@@ -38,7 +39,7 @@ def answers_to(sheet):
     """Student n gets their first n % 4 questions wrong, counting students from 0."""
     rows = list(csv.DictReader(io.StringIO(sheet.read_text(encoding="utf-8-sig"))))
     for row in rows:
-        right = right_answer(from_columns(row["hand"], row["starter"], row["mode"]))
+        right = from_columns(Columns(row["hand"], row["starter"], row["mode"])).right
         row["answer"] = str(right + (int(row["question"]) <= NAMES.index(row["student"]) % 4))
     with sheet.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])

@@ -12,9 +12,12 @@ from cribedu.classroom.reading.table import CellError, Table, blame
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, explain
 from cribedu.notation import parse_card, split_starter
+from cribedu.notation.numbers import Number, is_number, readings
 from cribedu.notation.words import quoted
-from cribedu.practice.questions import Number, Question, from_columns, read_answer
-from cribedu.practice.tasks import DRAWS
+from cribedu.questions.hands import HandQuestion
+from cribedu.questions.question import Columns, DealtQuestion
+from cribedu.questions.stored import from_columns
+from cribedu.questions.tasks import TASK_TOPICS
 
 _MODES = {"": "", "hand": "hand", "h": "hand"} | dict.fromkeys(
     ("crib", "c", "box", "kitty"), "crib"
@@ -34,21 +37,22 @@ _THE_GAME = (
     r"crib(?= (?:quiz|test|homework|practice|worksheet|exam|lesson|class|club|week|game|revision))"
 )
 _CARD = re.compile(r"(?<![A-Za-z])(?:(?:10|[2-9])[CDHScdhs?]|[AJQKT][CDHS?])(?![A-Za-z])|[♠-♧]")
-_DATE = re.compile(r"(?i)\d+[-. ][a-z]{3}\.?|[a-z]{3}[-. ]\d+|\d+([-/.])\d+\1\d{2,4}( .*)?")
+_DATE_IN_WORDS = re.compile(r"(?i)\d+[-. ][a-z]{3}\.?|[a-z]{3}[-. ]\d+")
+_DATE_IN_DIGITS = re.compile(r"\d\d?([-/.])\d\d?\1\d{2,4}( \d+:.*)?|\d{4}-\d\d-\d\d( \d+:.*)?")
 _MAX_WORDS = 60
 
 
-def question_in_row(table: Table, row: Row) -> Question:
+def question_in_row(table: Table, row: Row) -> DealtQuestion:
     roles = CARD_COLUMNS if table.roles.issuperset(CARD_COLUMNS) else ("hand",)
     cells = {role: (table.heading(role), table.cell(row, role)) for role in (*roles, "starter")}
     starter_column, starter = cells.pop("starter")
     mode = mode_in_row(table, row) or "hand"
     try:
-        return from_columns(" ".join(text for _, text in cells.values()), starter, mode)
+        return from_columns(Columns(" ".join(text for _, text in cells.values()), starter, mode))
     except CribbageError as error:
         # Only now is it worth reading the cells one at a time, to find the column at fault.
         held = 0
-        for column, text in cells.values() if mode not in DRAWS else ():
+        for column, text in cells.values() if mode not in TASK_TOPICS else ():
             with blame(column):
                 held += len(split_starter(text)[0] if len(cells) == 1 else [parse_card(text)])
         if starter or (starter_column and held == 4):
@@ -65,7 +69,7 @@ def mode_in_row(table: Table, row: Row) -> str:
                 raise CellError(table.header.cells[index], f"This says crib. {_NAME_THE_MODE}")
     said = set()
     for role, meanings, wanted in (
-        ("mode", _MODES | {topic: topic for topic in DRAWS}, "hand or crib"),
+        ("mode", _MODES | {str(topic): str(topic) for topic in TASK_TOPICS}, "hand or crib"),
         ("is_crib", _YES_OR_NO, "yes or no"),
     ):
         text = table.cell(row, role)
@@ -102,7 +106,7 @@ def asks_about_cards(text: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def question_in_words(text: str) -> Explanation:
+def question_in_words(text: str) -> HandQuestion:
     """Read such as "Q2 (crib): what does A♥ 2♥ 6♥ 9♥ | K♣ score?"."""
     if re.search(r"\w\? ", text) and len(re.findall(r"\b(?:10|[2-9AJQK])\?", text)) > 2:
         raise CribbageError(
@@ -114,7 +118,7 @@ def question_in_words(text: str) -> Explanation:
     crib = _says_crib(wording.casefold())
     if crib is None and as_crib.total != count.total:
         raise CribbageError("Is this a hand or a crib? Put (hand) or (crib) in it.")
-    return as_crib if crib else count
+    return HandQuestion(as_crib if crib else count)
 
 
 def _cards_among(text: str) -> tuple[Explanation, str]:
@@ -152,9 +156,18 @@ def label_of(text: str) -> str:
     return str(int(number[1])) if number else unguarded(text)
 
 
-def answer_in(text: str, question: Question | None) -> Number | None:
-    if text == A_DATE or (_DATE.fullmatch(text) and not isinstance(question, Explanation | None)):
+def answer_in(text: str, question: DealtQuestion | None) -> Number | None:
+    """With no question it cannot be marked, but it still shows that the cell was filled in."""
+    if not text:
+        return None
+    if _is_a_date(text):
         raise CribbageError(
             "The spreadsheet has made this a date. Type it as a decimal, or with ' before it."
         )
-    return read_answer(question, text) if text else None
+    return question.read(text) if question else min(readings(text))
+
+
+def _is_a_date(text: str) -> bool:
+    """Months have other names in other languages, so "15-Okt" is one, though "4 pts" is not."""
+    in_words = _DATE_IN_WORDS.fullmatch(text) and not is_number(text)
+    return text == A_DATE or bool(in_words or _DATE_IN_DIGITS.fullmatch(text))

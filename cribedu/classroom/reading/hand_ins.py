@@ -9,16 +9,16 @@ from cribedu.classroom._report import MarkedAnswer
 from cribedu.classroom.reading.grid import Budget, tidy
 from cribedu.classroom.reading.names import Register
 from cribedu.classroom.reading.table import Problem
+from cribedu.drill.saved import replay
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.lessons import outline
 from cribedu.notation.words import plural, quoted
-from cribedu.practice.drill.moves import replay
-from cribedu.practice.exercises import marked
-from cribedu.practice.exercises.catalogue import EXERCISES
-from cribedu.practice.log import entries as form
-from cribedu.practice.log.entries import Entry
-from cribedu.practice.questions import from_columns, read_answer, right_answer
+from cribedu.progress import format as form
+from cribedu.progress.entries import DrillEntry, ExerciseEntry, LogEntry, PaperEntry
+from cribedu.questions.exercises import marked
+from cribedu.questions.exercises.catalogue import EXERCISES
+from cribedu.questions.stored import from_columns
 
 _marked = lru_cache(maxsize=4096)(marked)
 
@@ -33,7 +33,7 @@ class HandIns:
         self.problems: list[Problem] = []
         self.files = 0
         self._register = register
-        self._entries: dict[str, dict[str, Entry]] = defaultdict(dict)
+        self._entries: dict[str, dict[str, LogEntry]] = defaultdict(dict)
         self._first_file: dict[str, str] = {}
         self._owners: dict[str, str] = {}
 
@@ -54,8 +54,8 @@ class HandIns:
         self._first_file.setdefault(name, file.name)
         self.files += 1
         # A shared device's log may hold other people's worksheets.
-        own = [e for e in reading.entries if e["kind"] != "paper" or _same(e["student"], typed)]
-        if others := {self._owners.setdefault(entry["id"], name) for entry in own} - {name}:
+        own = [e for e in reading.entries if not _is_anothers(e, typed)]
+        if others := {self._owners.setdefault(entry.id, name) for entry in own} - {name}:
             self._report(
                 f"{quoted(name)} has some of the very same records as {quoted(min(others))}."
             )
@@ -63,20 +63,18 @@ class HandIns:
             self._report(
                 f"{file.name} has worksheet answers under another name, which are not marked."
             )
-        self._entries[name] |= {entry["id"]: entry for entry in own}
+        self._entries[name] |= {entry.id: entry for entry in own}
 
     def marks(self) -> dict[str, list[MarkedAnswer]]:
         logs = {
-            name: sorted(each.values(), key=lambda e: e["at"])
-            for name, each in self._entries.items()
+            name: sorted(each.values(), key=lambda e: e.at) for name, each in self._entries.items()
         }
-        sheets = sorted({e["sheet"] for log in logs.values() for e in log if e["kind"] == "paper"})
+        sheets = sorted({e.link for log in logs.values() for e in log if isinstance(e, PaperEntry)})
         self.account = f"{plural(self.files, 'hand-in')}, each marked again." + "".join(
             f" Worksheet {number}: {sheet[:100]}." for number, sheet in enumerate(sheets, 1)
         )
-        titles = {
-            sheet: f"Worksheet {n}: " * (len(sheets) > 1) for n, sheet in enumerate(sheets, 1)
-        }
+        # One worksheet alone has a column for each question, and so needs no title.
+        titles = {sheet: f"Worksheet {n}" for n, sheet in enumerate(sheets, 1) if len(sheets) > 1}
         return {
             name: [*self._papers(name, log, titles), *self._exercises(name, log), *_drills(log)]
             for name, log in logs.items()
@@ -86,40 +84,41 @@ class HandIns:
         self.problems.append(Problem(0, "", message))
 
     def _papers(
-        self, name: str, log: list[Entry], titles: dict[str, str]
+        self, name: str, log: list[LogEntry], titles: dict[str, str]
     ) -> Iterator[MarkedAnswer]:
-        latest = {(e["sheet"], e["question"]): e for e in log if e["kind"] == "paper"}
+        latest = {(e.link, e.number): e for e in log if isinstance(e, PaperEntry)}
         for (sheet, number), entry in sorted(latest.items()):
             question = answer = None
             try:
-                question = from_columns(entry["hand"], entry["starter"], entry["mode"])
-                answer = read_answer(question, entry["answer"]) if entry["answer"] else None
+                question = from_columns(entry.question)
+                answer = question.read(entry.answer) if entry.answer else None
             except CribbageError as error:
                 self._report(f"{quoted(name)}, question {number}: {error}")
-            yield MarkedAnswer.of(f"{titles[sheet]}{number}", question, answer)
+            result = MarkedAnswer.of(str(number), question, answer)
+            yield result.within(titles[sheet]) if titles else result
 
-    def _exercises(self, name: str, log: list[Entry]) -> Iterator[MarkedAnswer]:
+    def _exercises(self, name: str, log: list[LogEntry]) -> Iterator[MarkedAnswer]:
         """An exercise is right if any try at it was. The mistakes of every try are kept."""
         tries = defaultdict(list)
-        for entry in (entry for entry in log if entry["kind"] == "exercise"):
-            tries[entry["name"]].append(entry["answer"])
+        for entry in (entry for entry in log if isinstance(entry, ExerciseEntry)):
+            tries[entry.name].append(entry.answer)
         if unknown := tries.keys() - EXERCISES.keys():
             self._report(
                 f"{quoted(name)} has an exercise that is not known: {quoted(min(unknown))}."
             )
         for exercise in (exercise for exercise in EXERCISES if exercise in tries):
-            label, texts = f"{_lessons().get(exercise, 'Other')}: {exercise}", tries[exercise]
+            lesson, texts = _lessons().get(exercise, "Other"), tries[exercise]
             if texts[-1].startswith("<function"):  # Code is not handed in, so it cannot be run.
-                yield MarkedAnswer(label, None, None, ())
+                yield MarkedAnswer(exercise, None, None).within(lesson)
                 continue
             verdicts = [_marked(exercise, text) for text in texts]
             right = next((text for text, v in zip(texts, verdicts, strict=True) if v), None)
             mistakes = dict.fromkeys(mistake for v in verdicts for mistake in v.mistakes)
-            yield MarkedAnswer(label, right or texts[-1], right, tuple(mistakes))
+            yield MarkedAnswer(exercise, right or texts[-1], right, tuple(mistakes)).within(lesson)
 
 
-def _same(one: str, other: str) -> bool:
-    return tidy(one).casefold() == tidy(other).casefold()
+def _is_anothers(entry: LogEntry, name: str) -> bool:
+    return isinstance(entry, PaperEntry) and tidy(entry.student).casefold() != name.casefold()
 
 
 @cache
@@ -127,12 +126,13 @@ def _lessons() -> dict[str, str]:
     return {name: f"Lesson {int(each.name[:2])}" for each in outline() for name in each.exercises}
 
 
-def _drills(log: list[Entry]) -> Iterator[MarkedAnswer]:
+def _drills(log: list[LogEntry]) -> Iterator[MarkedAnswer]:
     """A finished hand is correct if it was right first time, with no hint."""
     seen: Counter[str] = Counter()
-    for state in replay(entry for entry in log if entry["kind"] == "drill").attempts.values():
-        if state.done:
+    for state in replay(entry for entry in log if isinstance(entry, DrillEntry)).states.values():
+        if (attempt := state.attempt).done:
             seen[state.topic] += 1
-            right = right_answer(state.dealt.question)
-            label = f"{state.topic.capitalize()}: {seen[state.topic]}"
-            yield MarkedAnswer(label, right if state.clean else "not at first", right, state.faults)
+            right = attempt.question.right
+            answer = right if attempt.clean else "not at first"
+            result = MarkedAnswer(str(seen[state.topic]), answer, right, attempt.mistakes)
+            yield result.within(state.topic.capitalize())

@@ -7,6 +7,7 @@ from cribedu.classroom.reading.table import CellError, Table, require_table
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation
 from cribedu.files import PathLike
+from cribedu.questions.hands import HandQuestion
 
 
 def read_hands(file: PathLike, encoding: str | None) -> tuple[dict[int, Explanation], Table]:
@@ -19,9 +20,9 @@ def read_hands(file: PathLike, encoding: str | None) -> tuple[dict[int, Explanat
     counts = {}
     for row in table.rows():
         with table.reporting(row):
-            if not isinstance(question := question_in_row(table, row), Explanation):
+            if not isinstance(question := question_in_row(table, row), HandQuestion):
                 raise CellError(table.heading("mode"), "This question is not a hand to score.")
-            counts[row.number] = question
+            counts[row.number] = question.count
     if not counts and not table.problems:
         raise CribbageError("The file has a header, but no hands under it.")
     return counts, table

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from cribedu.cards import Cards
+from cribedu.cards import Card
 from cribedu.classroom.reading import _columns as columns
 from cribedu.classroom.reading import cells
 from cribedu.classroom.reading.grid import Row, tidy
@@ -12,10 +12,9 @@ from cribedu.classroom.reading.names import Names, Register
 from cribedu.classroom.reading.sources import Source
 from cribedu.classroom.reading.table import CellError, Problem, Table, blame, require_table
 from cribedu.errors import CribbageError
-from cribedu.notation.numbers import is_number
+from cribedu.notation.numbers import Number, is_number
 from cribedu.notation.words import listed, quoted
-from cribedu.practice.questions import Number, Question
-from cribedu.practice.tasks.task import Task
+from cribedu.questions.question import DealtQuestion
 
 _NUMBERED = re.compile(r"(?:q|question|response|answer)?[ ._]*(\d{1,3})[.):]?", re.IGNORECASE)
 _CANVAS_ID = re.compile(r"^\d+: ")
@@ -26,7 +25,7 @@ class Response(NamedTuple):
     column: str
     student: str
     label: str
-    question: Question | None
+    question: DealtQuestion | None
     """None if it could not be read."""
     answer: Number | None
     """None if it is blank, or could not be read."""
@@ -36,13 +35,13 @@ class Key:
     """Each student's questions, by their labels. One paper alone serves everyone."""
 
     def __init__(self, responses: list[Response]) -> None:
-        self.papers: dict[str, dict[str, Question | None]] = {}
+        self.papers: dict[str, dict[str, DealtQuestion | None]] = {}
         for each in responses:
             self.papers.setdefault(each.student, {})[each.label] = each.question
         self.shared = list(self.papers) == ["Student 1"]
         self._register = Register(self.papers)
 
-    def paper(self, name: str) -> Mapping[str, Question | None] | None:
+    def paper(self, name: str) -> Mapping[str, DealtQuestion | None] | None:
         return self.papers.get("Student 1" if self.shared else self._register.find(name) or "")
 
 
@@ -81,7 +80,7 @@ class Reader:
         )
 
     def respond(
-        self, row: Row, column: int, name: str, label: str, asked: Question | None
+        self, row: Row, column: int, name: str, label: str, asked: DealtQuestion | None
     ) -> Response:
         heading, answer = self.table.header.cells[column], None
         # Moodle writes a dash for no answer.
@@ -114,11 +113,9 @@ def _some(labels: list[str]) -> str:
     )
 
 
-def _describe(question: Question | None, place: int) -> str:
+def _describe(question: DealtQuestion | None, place: int) -> str:
     """The label of a question that has no number."""
-    if question is None or isinstance(question, Task):
-        return question.code if question else f"unreadable ({place})"
-    return f"{question.mode} {Cards(sorted(question.hand))} | {question.starter}"
+    return question.description if question else f"unreadable ({place})"
 
 
 def _is_long(headings: list[str]) -> bool:
@@ -154,8 +151,11 @@ def _report_numbers_beside(table: Table, column: int, rows: list[Row]) -> None:
 def _without_lost_merges(table: Table, found: list[tuple[Response, str]]) -> Iterator[Response]:
     """Saved as text, a merged "crib" is in its first row alone, and the rest look like hands."""
 
-    def cards(response: Response) -> tuple[str, str]:
-        return response.label, _describe(response.question, 0).partition(" ")[2]
+    def cards(response: Response) -> tuple[str, frozenset[Card], str]:
+        """The same for a hand and a crib."""
+        if not (question := response.question):
+            return response.label, frozenset(), ""
+        return response.label, frozenset(question.cards), question.columns.starter
 
     cribs = {cards(response) for response, said in found if said == "crib"}
     for response, said in found:
@@ -188,7 +188,7 @@ def _column_for_each_question(reader: Reader) -> Iterator[Response]:
 
 
 def _across(
-    reader: Reader, asked: Callable[[str, Row], Mapping[int, tuple[str, Question | None]]]
+    reader: Reader, asked: Callable[[str, Row], Mapping[int, tuple[str, DealtQuestion | None]]]
 ) -> Iterator[Response]:
     for student, row in reader.students():
         questions = asked(student, row)
@@ -212,8 +212,8 @@ def _moodle(reader: Reader) -> Iterator[Response]:
     pairs = {a: q for a, q in pairs.items() if any(cells.asks_about_cards(row[q]) for row in rows)}
     table.used.update(pairs, pairs.values())
 
-    def asked(_name: str, row: Row) -> dict[int, tuple[str, Question | None]]:
-        questions: dict[int, tuple[str, Question | None]] = {}
+    def asked(_name: str, row: Row) -> dict[int, tuple[str, DealtQuestion | None]]:
+        questions: dict[int, tuple[str, DealtQuestion | None]] = {}
         for answer, text in pairs.items():
             question = None
             with table.reporting(row), blame(table.header.cells[text]):
@@ -245,7 +245,7 @@ def _gradebook(reader: Reader) -> Iterator[Response]:
         table.problems.append(Problem(table.header.number, "", message))
     table.used.update(labels)
 
-    def asked(name: str, row: Row) -> dict[int, tuple[str, Question | None]]:
+    def asked(name: str, row: Row) -> dict[int, tuple[str, DealtQuestion | None]]:
         with table.reporting(row):
             if (paper := key.paper(name)) is None:
                 raise CellError("", f"The key has no paper for {quoted(name)}. Check the spelling.")

@@ -2,32 +2,31 @@
 
 from markupsafe import Markup
 
+from cribedu.coach.coached_game import CoachedGame, Stage
+from cribedu.coach.review import GameReview, deal_review, game_review
 from cribedu.display.html import BLUE, NOTHING, aside, callout, div, joined, line, tag
 from cribedu.display.tables import Table
+from cribedu.game.levels import Level
 from cribedu.panels import _controls as ui
-from cribedu.practice.coach.accounts import Accounts, accounts, deal_review
-from cribedu.practice.coach.sitting import OPTIONS, Sitting
-from cribedu.practice.questions import did
-from cribedu.practice.remedies import REMEDIES
 
 _WORTH_A_LESSON = 3
 """Points lost in one way, over a whole game."""
 
 
-def review(sitting: Sitting) -> Markup:
-    if sitting.stage not in ("deal", "over"):
+def remarks(game: CoachedGame) -> Markup:
+    if game.stage not in (Stage.DEAL, Stage.OVER):
         return NOTHING
-    remarks = deal_review(sitting) or ["No complaints about your throw or your play."]
-    deal = callout(_heading("The coach, on this deal") + joined(map(line, remarks)), BLUE)
-    return deal + (_game(sitting) if sitting.stage == "over" else "")
+    said = deal_review(game) or ["No complaints about your throw or your play."]
+    deal = callout(_heading("The coach, on this deal") + joined(map(line, said)), BLUE)
+    return deal + (_game(game) if game.stage is Stage.OVER else "")
 
 
 def _heading(text: str) -> Markup:
     return line(text, "font-weight:bold")
 
 
-def _game(sitting: Sitting) -> Markup:
-    found = accounts(sitting)
+def _game(game: CoachedGame) -> Markup:
+    found = game_review(game)
     rows = [
         ("Where points went", "Points"),
         ("Your choice of throws", _signed(-found.throwing)),
@@ -42,7 +41,7 @@ def _game(sitting: Sitting) -> Markup:
     )
     table = Table(rows, left=1).html()
     return callout(
-        _heading("The coach, on the game") + table + aside(note) + _advice(sitting, found), BLUE
+        _heading("The coach, on the game") + table + aside(note) + _advice(game, found), BLUE
     )
 
 
@@ -50,15 +49,13 @@ def _signed(points: float) -> str:
     return f"{round(points):+}".replace("-", "−") if round(points) else "0"
 
 
-def _advice(sitting: Sitting, found: Accounts) -> Markup:
+def _advice(game: CoachedGame, found: GameReview) -> Markup:
     counting = found.counting + found.muggins
     most = max(found.throwing, found.laying, counting, _WORTH_A_LESSON)
     if found.mistake and most in (counting, _WORTH_A_LESSON):
-        remedy = REMEDIES[found.mistake]
-        topic = remedy.topic.replace("-", " ").capitalize()
         words = (
-            f"Work on your counting. You may have {did(found.mistake)}. "
-            f"The topic {topic} will test that."
+            f"Work on your counting. You may have {found.mistake.wording}. "
+            f"The topic {found.mistake.remedy.topic.label} will test that."
         )
         return _pointing(words, "practice", "Practice")
     if most == counting:
@@ -70,7 +67,7 @@ def _advice(sitting: Sitting, found: Accounts) -> Markup:
     if most == found.laying:
         words = "The play cost you most. Look again at its rules of thumb."
         return _pointing(words, "07_the_rest_of_the_deal", "The rest of the deal")
-    stronger = "" if sitting.level == OPTIONS["level"][-1] else " Try a stronger opponent."
+    stronger = "" if game.options.level is Level.EXPERT else " Try a stronger opponent."
     return _pointing(f"You gave away very little.{stronger}", "10_skill_or_luck", "Skill or luck?")
 
 

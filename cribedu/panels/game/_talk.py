@@ -2,84 +2,78 @@
 
 from markupsafe import Markup
 
+from cribedu.coach.coached_game import CoachedGame, PeggedCount, Stage
 from cribedu.deal import GAME, Deal, LedgerEntry, Phase
-from cribedu.display import counts
-from cribedu.display.html import NOTHING, joined, line, verdict
+from cribedu.display.html import joined, line, verdict
 from cribedu.notation.words import listed, plural
+from cribedu.panels import _answering
 from cribedu.panels import _controls as ui
-from cribedu.panels import _counting
 from cribedu.pegging import LIMIT
-from cribedu.practice.coach.sitting import Count, Sitting
-from cribedu.practice.diagnosis import diagnose_count
-from cribedu.scoring import Kind
+from cribedu.questions.feedback import draw_clues, draw_feedback
+from cribedu.questions.moves import Style
+from cribedu.scoring import Combination, Kind
 from cribedu.seats import Seat
 
 _SKUNK_LINE = 91
 _GO = "1 for the last card."
 
 
-def moment(sitting: Sitting) -> str:
-    """A name for this point in the game, which a press of Next carries back."""
-    entries = sitting.game.deal.entries if sitting.game.deal else ()
-    return f"{sitting.stage}/{sitting.cuts}/{len(sitting.game.ledgers)}/{len(entries)}"
-
-
-def news(sitting: Sitting) -> Markup:
-    deal = sitting.shown.deal
-    if attempt := sitting.counting:
-        return counts.feedback(attempt.feedback) if attempt.feedback is not None else NOTHING
+def news(game: CoachedGame) -> Markup:
+    deal = game.shown.deal
+    if attempt := game.counting:
+        return draw_feedback(attempt.feedback)
     if deal is None:
-        return line(_before_the_throw(sitting))
+        return line(_before_the_throw(game))
     entries = [entry for entry in deal.entries if entry.play or entry.explanation]
     if not entries:
-        return line(_the_starter(sitting, deal))
+        return line(_the_starter(game, deal))
     if entries[-1].play:
-        return line(_the_play(sitting, deal))
-    return _the_show(sitting, entries[-1])
+        return line(_the_play(game, deal))
+    return _the_show(game, entries[-1])
 
 
-def prompt(sitting: Sitting) -> Markup:
-    return ui.box("prompt", _next_step(sitting))
+def prompt(game: CoachedGame) -> Markup:
+    return ui.box("prompt", _next_step(game))
 
 
-def _does(sitting: Sitting, player: Seat, verb: str) -> str:
-    return f"You {verb}" if player == sitting.seat else f"The computer {verb}s"
+def _does(game: CoachedGame, player: Seat, verb: str) -> str:
+    return f"You {verb}" if player is game.seat else f"The computer {verb}s"
 
 
-def whose(sitting: Sitting, player: Seat) -> str:
-    return "your" if player == sitting.seat else "the computer's"
+def whose(game: CoachedGame, player: Seat) -> str:
+    return "your" if player is game.seat else "the computer's"
 
 
-def _before_the_throw(sitting: Sitting) -> str:
-    if sitting.cut is None:
+def _before_the_throw(game: CoachedGame) -> str:
+    if game.cut is None:
         return "You each cut a card. The lower one deals first, and an ace is low."
-    dealer = f"{_does(sitting, Seat.DEALER, 'deal')}."
-    if sitting.game.ledgers:
+    dealer = f"{_does(game, Seat.DEALER, 'deal')}."
+    if game.state.ledgers:
         return dealer
-    cut = "You cut {}, and the computer cut {}.".format(*sitting.cut)
-    return f"{cut} {'Those are equal.' if sitting.stage == 'cut' else dealer}"
+    cut = "You cut {}, and the computer cut {}.".format(*game.cut)
+    return f"{cut} {'Those are equal.' if game.stage is Stage.CUT else dealer}"
 
 
-def _the_starter(sitting: Sitting, deal: Deal) -> str:
-    words = f"You threw {listed(sitting.view.thrown)}. The starter is {deal.starter}."
-    heels = (f"{_does(sitting, entry.player, 'peg')} {entry.reason}." for entry in deal.entries)
+def _the_starter(game: CoachedGame, deal: Deal) -> str:
+    words = f"You threw {listed(game.view.thrown)}. The starter is {deal.starter}."
+    heels = (f"{_does(game, entry.player, 'peg')} {entry.reason}." for entry in deal.entries)
     return " ".join([words, *heels])
 
 
-def _the_play(sitting: Sitting, deal: Deal) -> str:
+def _the_play(game: CoachedGame, deal: Deal) -> str:
     entry = deal.entries[-1]
     assert entry.play
-    if sitting.said_go:
+    if game.said_go:
         words = "You say go."
         return f"{words} The computer pegs {_GO}" if _has_go(deal) else words
     early = deal.before_the_go.entries[-1]
-    words = f"{_does(sitting, entry.player, 'lay')} {entry.cards}, making {entry.play.count}"
+    words = f"{_does(game, entry.player, 'lay')} {entry.cards}, making {entry.play.count}"
     words += f": {early.reason}." if early.points else "."
     if deal.before_the_go.winner:
         return words
-    if deal.passes(other := entry.player.other) and other != sitting.seat:
+    if deal.passes(other := entry.player.other) and other is not game.seat:
         words += " The computer says go."
-    pegs = "You peg" if entry.player == sitting.seat else "It pegs"
+    pegs = "You peg" if entry.player is game.seat else "It pegs"
     return f"{words} {pegs} {_GO}" if _has_go(deal) else words
 
 
@@ -87,69 +81,71 @@ def _has_go(deal: Deal) -> bool:
     return deal.scores != deal.before_the_go.scores
 
 
-def _the_show(sitting: Sitting, entry: LedgerEntry) -> Markup:
+def _the_show(game: CoachedGame, entry: LedgerEntry) -> Markup:
     count = entry.explanation
     assert count
     said = f"“{count.spoken.capitalize()}.”"
-    if not sitting.counts or sitting.counts[-1].attempt.count != count:
-        owner = whose(sitting, entry.player).capitalize()
+    if not game.counts or game.counts[-1].attempt.count != count:
+        owner = whose(game, entry.player).capitalize()
         return line(f"{owner} {entry.phase} scores {count.total}. {said}")
     missed = count.total - entry.points
     if not missed:
         return verdict(True, f"Right: you peg {count.total}. {said}")
     lost = f"You lose the {plural(missed, 'point')} that you missed."
-    fate = lost if sitting.counts[-1].missed else "That is enough."
-    if sitting.deal.entries[-1].phase is Phase.MUGGINS:
+    fate = lost if game.counts[-1].missed else "That is enough."
+    if game.deal.entries[-1].phase is Phase.MUGGINS:
         fate = f"The computer calls muggins, and pegs the {missed} that you missed."
     return verdict(
         False,
         f"Your {entry.phase} scores {count.total}. You counted {entry.points}. {fate}",
-        _diagnosis(sitting.counts[-1], entry.points),
+        _diagnosis(game.counts[-1], entry.points),
     )
 
 
-def _diagnosis(count: Count, points: int) -> Markup:
+def _diagnosis(count: PeggedCount, points: int) -> Markup:
     if not count.overlooked:
-        return counts.clues(diagnose_count(count.attempt.count, points).clues)
-    return joined(
-        line(f"You missed {'a ' * (c.kind is not Kind.NOBS)}{c.kind}: {c.cards}, for {c.points}.")
-        for c in count.overlooked
-    )
+        return draw_clues(count.attempt.question.mark(points).clues)
+    return joined(map(_overlooked, count.overlooked))
 
 
-def _next_step(sitting: Sitting) -> str:
-    match sitting.stage:
-        case "cut":
+def _overlooked(found: Combination) -> Markup:
+    name = "nobs" if found.kind is Kind.NOBS else f"a {found.kind}"
+    return line(f"You missed {name}: {found.cards}, for {found.points}.")
+
+
+def _next_step(game: CoachedGame) -> str:
+    match game.stage:
+        case Stage.CUT:
             return "Press Cut."
-        case "throw":
-            return f"Your turn. Tap two cards for {whose(sitting, Seat.DEALER)} crib, then Throw."
-        case "go":
+        case Stage.THROW:
+            return f"Your turn. Tap two cards for {whose(game, Seat.DEALER)} crib, then Throw."
+        case Stage.GO:
             return f"Your turn, but every card of yours would pass {LIMIT}. Say go."
-        case "lay":
-            return f"{_new_count(sitting)}Your {_turn(sitting)}. Tap a card to lay it."
-        case "reply":
-            return f"{_new_count(sitting)}The computer's {_turn(sitting)}. Press Next."
-        case "count" if attempt := sitting.counting:
-            how = _counting.prompt(attempt) if attempt.style == "tap" else "Type its total."
+        case Stage.LAY:
+            return f"{_new_count(game)}Your {_turn(game)}. Tap a card to lay it."
+        case Stage.REPLY:
+            return f"{_new_count(game)}The computer's {_turn(game)}. Press Next."
+        case Stage.COUNT if attempt := game.counting:
+            how = _answering.prompt(attempt) if attempt.style is Style.TAP else "Type its total."
             return f"Count your {attempt.count.mode}. {how}"
-        case "show":
-            deal = sitting.deal
+        case Stage.SHOW:
+            deal = game.deal
             over = "The play is over. " if deal.entries[-1].play else ""
-            return f"{over}Press Next to count {whose(sitting, deal.turn)} {deal.phase}."
-        case "deal":
-            return f"That is the end of the deal. {_does(sitting, Seat.PONE, 'deal')} next."
-    low, high = sorted(sitting.scores)
-    winner = sitting.seat if sitting.scores[0] == high else sitting.seat.other
+            return f"{over}Press Next to count {whose(game, deal.turn)} {deal.phase}."
+        case Stage.DEAL:
+            return f"That is the end of the deal. {_does(game, Seat.PONE, 'deal')} next."
+    low, high = sorted(game.scores)
+    winner = game.seat if game.scores[0] == high else game.seat.other
     skunk = " That is a skunk." if low < _SKUNK_LINE else ""
-    return f"{_does(sitting, winner, 'win')}, by {min(high, GAME)} to {low}.{skunk}"
+    return f"{_does(game, winner, 'win')}, by {min(high, GAME)} to {low}.{skunk}"
 
 
-def _new_count(sitting: Sitting) -> str:
-    return "A new count starts. " if sitting.deal.last_count and not sitting.deal.pile else ""
+def _new_count(game: CoachedGame) -> str:
+    return "A new count starts. " if game.deal.last_count and not game.deal.pile else ""
 
 
-def _turn(sitting: Sitting) -> str:
-    deal = sitting.deal
+def _turn(game: CoachedGame) -> str:
+    deal = game.deal
     if not deal.pile:
         return "lead"
     return "turn again" if deal.entries[-1].player == deal.turn else "turn"

@@ -1,0 +1,126 @@
+"""Each student's paper. It depends only on the sheet and their name, so a link can set it too."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from random import Random
+from statistics import fmean
+from typing import NamedTuple, Self
+from urllib.parse import parse_qsl, urlencode
+
+from cribedu.errors import CribbageError, whole_number
+from cribedu.notation.numbers import Number
+from cribedu.notation.words import quoted
+from cribedu.questions.dealing import Slot, slot
+from cribedu.questions.question import DealtQuestion
+from cribedu.questions.topics import Topic
+
+MAX_HANDS = 100
+_SAMPLE = 60
+_GRADES = 4
+_PATIENCE = 300
+
+
+class Worksheet(NamedTuple):
+    """What a teacher sets. Each student gets a paper of their own from it."""
+
+    topics: tuple[Topic, ...]
+    hands: int
+    seed: int
+
+    @classmethod
+    def read(cls, topic: str | Iterable[str], hands: int, seed: int | None) -> Self:
+        """Topics may be a list, or text with commas. With no seed, one is drawn."""
+        named = topic if isinstance(topic, list | tuple) else str(topic).split(",")
+        topics = tuple(dict.fromkeys(map(Topic.read, named)))
+        if not topics:
+            raise CribbageError("Choose at least one topic.")
+        if not 1 <= (hands := whole_number("hands", hands)) <= MAX_HANDS:
+            raise CribbageError(f"hands must be from 1 to {MAX_HANDS}, not {hands}.")
+        if hands < len(topics):
+            raise CribbageError(f"{len(topics)} topics need at least {len(topics)} questions.")
+        return cls(
+            topics,
+            hands,
+            Random().randrange(100_000) if seed is None else whole_number("seed", seed),
+        )
+
+    @classmethod
+    def from_link(cls, query: str) -> Self:
+        found = dict(parse_qsl(query))
+        try:
+            topic, hands, seed = found["topic"], int(found["hands"]), int(found["seed"])
+        except (KeyError, ValueError):
+            raise CribbageError(
+                f"This link is not whole: it ends in {quoted(query)}. Ask for it again."
+            ) from None
+        return cls.read(topic, hands, seed)
+
+    @property
+    def link(self) -> str:
+        """The seed comes first, so that a link that is cut short is refused and not misread."""
+        parts = {"seed": self.seed, "hands": self.hands, "topic": ",".join(self.topics)}
+        return urlencode(parts, safe=",")
+
+    def __str__(self) -> str:
+        return f"Topic: {', '.join(self.topics)}. Seed: {self.seed}."
+
+
+class _Grade(NamedTuple):
+    """One of the few answers that a question commonly has, and how much there is to find."""
+
+    answer: Number
+    size: int
+
+
+def _grade(question: DealtQuestion) -> _Grade:
+    return _Grade(question.right, question.size)
+
+
+@lru_cache(maxsize=4)
+def _plan(sheet: Worksheet) -> list[tuple[Slot, list[_Grade]]]:
+    """Question n is of the same sort for everyone. With no grades, its answers vary enough."""
+    plan = []
+    for number in range(sheet.hands):
+        lap, place = divmod(number, len(sheet.topics))
+        where = slot(sheet.topics[place], sheet.seed, lap)
+        rng = Random(f"{sheet.seed}/plan/{number}")
+        seen = Counter(_grade(where.deal(rng)) for _ in range(_SAMPLE))
+        common: dict[Number, _Grade] = {}
+        for grade, times in seen.most_common():
+            if times > 1 and len(common) < _GRADES:
+                common.setdefault(grade.answer, grade)
+        varied = {grade.size for grade in seen} == {1} and max(seen.values()) < _SAMPLE / _GRADES
+        plan.append((where, [] if varied else list(common.values())))
+    return plan
+
+
+def deal_paper(
+    sheet: Worksheet, name: str, taken: Collection[DealtQuestion] = ()
+) -> list[DealtQuestion]:
+    """Answers are drawn evenly, so copying fails, and sizes add up alike, so papers are fair."""
+    rng = Random(f"{sheet.seed}/paper/{' '.join(name.casefold().split())}")
+    plan = _plan(sheet)
+    paper: list[DealtQuestion] = []
+    for (where, _), grade in zip(plan, _balanced([grades for _, grades in plan], rng), strict=True):
+        own, tries = Random(rng.getrandbits(64)), 0
+        while True:
+            question, tries = where.deal(own), tries + 1
+            new = question not in paper and not (question.plentiful and question in taken)
+            if (new and grade in (None, _grade(question))) or tries > _PATIENCE:
+                break
+        paper.append(question)
+    return paper
+
+
+def _balanced(choices: list[list[_Grade]], rng: Random) -> list[_Grade | None]:
+    """A grade for each question. Under four of them, equal sums would fix the answers."""
+    target = round(sum(fmean(grade.size for grade in grades) for grades in choices if grades))
+    hands = sum(any(grade.size > 1 for grade in grades) for grades in choices)
+    tries = 0
+    while True:
+        drawn = [rng.choice(grades) if grades else None for grades in choices]
+        gap = abs(sum(grade.size for grade in drawn if grade) - target)
+        if hands < _GRADES or gap <= tries // _PATIENCE:
+            return drawn
+        tries += 1

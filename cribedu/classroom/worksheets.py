@@ -1,0 +1,74 @@
+"""Write a worksheet, its key, and two ways to enter the answers."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from cribedu.classroom._printing import Papers, key_page, worksheet_page
+from cribedu.classroom._spreadsheets import to_csv, to_xlsx
+from cribedu.classroom.papers import Worksheet, deal_paper
+from cribedu.classroom.reading.class_list import class_list
+from cribedu.classroom.reading.keys import KEY_TITLE
+from cribedu.errors import CribbageError
+from cribedu.files import PathLike, refuse_existing, to_path, write_new
+from cribedu.questions.question import DealtQuestion
+
+FILES = ("worksheet.html", "key.html", "answers.csv", "answers.xlsx")
+_MAX_QUESTIONS = 10_000
+
+
+def worksheet(
+    out: PathLike,
+    *,
+    topic: str | Iterable[str] = "mixed",
+    hands: int = 8,
+    seed: int | None = None,
+    students: PathLike | Iterable[str] | None = None,
+    encoding: str | None = None,
+    name_column: str | None = None,
+) -> tuple[Path, ...]:
+    """Write worksheet.html, key.html and answers.csv in the folder `out`, and return their paths.
+
+    answers.xlsx, with a row for each student, is written beside them. `students` is a class
+    list's file, or the names. Each gets a paper of their own, as hard as the others'. With no
+    `seed`, one is drawn and printed on the pages. No file is ever overwritten.
+    """
+    paths = [to_path(out) / name for name in FILES]
+    refuse_existing(paths)
+    sheet = Worksheet.read(topic, hands, seed)
+    names, notes = ([], []) if students is None else class_list(students, encoding, name_column)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    write_new(dict(zip(paths, worksheet_files(sheet, names).values(), strict=True)))
+    return tuple(paths[:3])
+
+
+def worksheet_files(sheet: Worksheet, names: Sequence[str]) -> dict[str, bytes]:
+    if sheet.hands * len(names) > _MAX_QUESTIONS:
+        raise CribbageError(
+            f"{len(names):,} students with {sheet.hands} hands each is over {_MAX_QUESTIONS:,} "
+            "questions. Split the class list."
+        )
+    papers = _papers(sheet, names or [""])
+    header = ("student", "question", "hand", "starter", "mode", "answer")
+    rows = [
+        (name or "Student 1", number, *question.columns, "")
+        for name, paper in papers.items()
+        for number, question in enumerate(paper, 1)
+    ]
+    grid = [
+        ["Name", *(f"Q{n + 1}" for n in range(sheet.hands))],
+        *([name or "Student 1", *[""] * sheet.hands] for name in papers),
+    ]
+    workbook = to_xlsx({"Answers": grid, "Key": [[KEY_TITLE], header, *rows]})
+    pages = (worksheet_page(papers, str(sheet)), key_page(papers, str(sheet)))
+    return dict(zip(FILES, (*pages, to_csv([header, *rows]), workbook), strict=True))
+
+
+def _papers(sheet: Worksheet, names: Sequence[str]) -> Papers:
+    papers = {}
+    taken: set[DealtQuestion] = set()
+    for name in names:
+        papers[name] = deal_paper(sheet, name, taken)
+        taken.update(papers[name])
+    return papers

@@ -1,0 +1,121 @@
+"""The odds and the play, as tables."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from cribedu.deal import Ledger
+from cribedu.display.faces import chip
+from cribedu.display.html import div
+from cribedu.display.tables import Table
+from cribedu.explanation import Explanation
+from cribedu.odds.chances import one_in, percent
+from cribedu.odds.discarding import Discard, Discards
+from cribedu.odds.distributions import Distribution
+from cribedu.odds.pattern_rows import PatternRow, Patterns
+from cribedu.pegging import Play, Plays
+from cribedu.scoring import PARTS
+from cribedu.seats import Seat
+
+
+def text(result: object) -> str:
+    match result:
+        case Distribution():
+            return distribution_table(result).text()
+        case Discards():
+            return discards_table(result).text()
+        case Plays():
+            return plays_table(result).text()
+        case Ledger():
+            return f"Starter: {result.starter}\n{ledger_table(result).text()}"
+    return repr(result)
+
+
+def markup(result: object) -> Markup:
+    match result:
+        case Distribution():
+            return distribution_table(result).html("font-weight:bold")
+        case Discard():
+            return markup(Discards([result]))
+        case Discards():
+            return discards_table(result).html()
+        case Play():
+            return markup(Plays([result]))
+        case Plays():
+            return plays_table(result).html()
+        case Ledger():
+            return div(["Starter: ", chip(result.starter)]) + ledger_table(result).html()
+        case Patterns():
+            note = f"The first 5 of {len(result):,} rows. Give them all to pandas.DataFrame."
+            return Table([PatternRow._fields, *result[:5]], note=note if result[5:] else "").html()
+    raise TypeError(f"There is no way to draw a {type(result).__name__}.")
+
+
+def distribution_table(data: Distribution) -> Table:
+    chances = {score: data.probability(score) for score in data.span}
+    rows = [
+        (score, f"{data[score]:,}", percent(p), one_in(p) if p or data.about.exhaustive else "–")
+        for score, p in chances.items()
+    ]
+    first = data.about.axis
+    return Table(
+        [(first, "Weight" if data.about.weighted else "Count", "Percent", "Chance"), *rows],
+        heading=data.heading,
+    )
+
+
+def discards_table(choices: Discards) -> Table:
+    rows = [
+        (
+            *(choice.toss, choice.keep),
+            *(f"{float(x):.3f}" for x in (choice.hand.mean, choice.crib.mean, choice.net)),
+            f"{min(choice.hand)} to {max(choice.hand)}",
+        )
+        for choice in choices
+    ]
+    header = ("Throw", "Keep", "Hand", "Crib", "Net", "Hand's range")
+    if not choices:
+        return Table([header])
+    net = f"net = hand {'+' if choices[0].dealer else '−'} crib"
+    return Table(
+        [header, *rows],
+        2,
+        f"{whose_crib(choices[0].dealer, choices[0].players)}: {net}.",
+        choices[0].assumptions,
+    )
+
+
+def whose_crib(dealer: bool, players: int) -> str:
+    if players == 4:
+        return f"The crib is {'your' if dealer else 'the other'} side's"
+    if dealer:
+        return "You are the dealer, so the crib is yours"
+    return f"You are {'pone' if players == 2 else 'not the dealer'}, so the crib is your opponent's"
+
+
+def plays_table(plays: Plays) -> Table:
+    rows = [(play.card, play.reason, play.count, play.points) for play in plays]
+    return Table([("Card", "Why", "Count", "Points"), *rows], 2)
+
+
+def ledger_table(ledger: Ledger) -> Table:
+    rows: list[Sequence[object]] = []
+    totals = dict.fromkeys(Seat, 0)
+    for entry in ledger.entries:
+        totals[entry.player] += entry.points
+        who = (entry.phase.capitalize(), entry.player.capitalize())
+        count = entry.play.count if entry.play else ""
+        rows.append((*who, entry.cards, entry.reason, count, entry.points, *totals.values()))
+    return Table(
+        [("Stage", "Player", "Cards", "Why", "Count", "Points", "Pone", "Dealer"), *rows], 4
+    )
+
+
+def hands_table(numbers: Sequence[int], counts: Sequence[Explanation]) -> Table:
+    rows = [
+        (n, c.hand, c.starter, c.mode, *(getattr(c, part) for part in PARTS), c.total)
+        for n, c in zip(numbers, counts, strict=True)
+    ]
+    return Table(
+        [("Row", "Hand", "Starter", "Mode", *map(str.capitalize, PARTS), "Total"), *rows], 4
+    )

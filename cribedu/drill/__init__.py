@@ -1,0 +1,1 @@
+"""Practice to mastery: which question comes next, and what a learner has mastered."""

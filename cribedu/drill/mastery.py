@@ -1,0 +1,76 @@
+"""What a learner has mastered, and which of their mistakes are still to be tested again."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from cribedu.questions.mistakes import KnownMistake
+from cribedu.questions.question import DealtQuestion
+from cribedu.questions.topics import IN_MIXED, Topic
+
+STREAK_TO_MASTER = 3
+RETESTS = 2
+
+
+class Outcome(NamedTuple):
+    """Of one finished question."""
+
+    topic: Topic
+    covers: Topic
+    clean: bool
+    """Right at the first try, with no hint."""
+    retest: bool
+
+
+class Watched(NamedTuple):
+    """A mistake that the learner may have made, and how many clean answers will clear it."""
+
+    topic: Topic
+    mistake: KnownMistake
+    retests_left: int
+
+
+@dataclass(frozen=True, slots=True)
+class Mastery:
+    outcomes: tuple[Outcome, ...] = ()
+    watched: tuple[Watched, ...] = ()
+
+    @property
+    def mastered(self) -> tuple[Topic, ...]:
+        return tuple(filter(self._has_mastered, Topic))
+
+    def record(self, topic: Topic) -> list[bool]:
+        """Whether each question in this topic was clean."""
+        return [outcome.clean for outcome in self.outcomes if outcome.topic == topic]
+
+    def to_retest(self, topic: Topic) -> list[KnownMistake]:
+        return [item.mistake for item in self.watched if item.topic == topic]
+
+    def uncovered(self, topic: Topic) -> list[Topic]:
+        """For Mixed, the topics of the show whose latest hand in it was not clean."""
+        if topic != Topic.MIXED:
+            return []
+        latest = {each.covers: each.clean for each in self.outcomes if each.topic == topic}
+        return [other for other in IN_MIXED if not latest.get(other)]
+
+    def watching(self, topic: Topic, mistakes: Iterable[KnownMistake]) -> Self:
+        """With these mistakes at the front of the queue for retesting."""
+        made = dict.fromkeys(mistakes)
+        fresh = [Watched(topic, mistake, RETESTS) for mistake in made]
+        older = [each for each in self.watched if each.topic != topic or each.mistake not in made]
+        return replace(self, watched=(*fresh, *older))
+
+    def after(self, outcome: Outcome, question: DealtQuestion) -> Self:
+        """A clean answer counts against each mistake that its question could have caught."""
+        watched = []
+        for item in self.watched:
+            if outcome.clean and question.catches(item.mistake):
+                item = item._replace(retests_left=item.retests_left - 1)
+            if item.retests_left:
+                watched.append(item)
+        return replace(self, outcomes=(*self.outcomes, outcome), watched=tuple(watched))
+
+    def _has_mastered(self, topic: Topic) -> bool:
+        latest = self.record(topic)[-STREAK_TO_MASTER:]
+        streak = len(latest) == STREAK_TO_MASTER and all(latest)
+        return streak and not self.to_retest(topic) and not self.uncovered(topic)

@@ -1,1 +1,0 @@
-"""Hands made for a topic, a learner's attempt at one, and what they have mastered."""

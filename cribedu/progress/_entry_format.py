@@ -1,0 +1,119 @@
+"""An entry as the log stores it: one JSON object."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias, TypeVar
+
+from cribedu.progress._move_format import read_game_move, read_move, write_move
+from cribedu.progress.entries import (
+    DrillEntry,
+    ExerciseEntry,
+    GameEntry,
+    LogEntry,
+    MiscountEntry,
+    PaperEntry,
+)
+from cribedu.progress.game_moves import GameMove
+from cribedu.questions.mistakes import Mistake
+from cribedu.questions.moves import Claim, Style
+from cribedu.questions.question import Columns
+from cribedu.questions.stored import from_columns
+from cribedu.questions.topics import Topic
+
+Fields: TypeAlias = Mapping[str, object]
+T = TypeVar("T")
+
+
+def write_entry(entry: LogEntry) -> Fields:
+    return {"id": entry.id, "at": entry.at, **_own_fields(entry)}
+
+
+def _own_fields(entry: LogEntry) -> Fields:
+    match entry:
+        case ExerciseEntry(name, answer, correct):
+            return {"kind": "exercise", "name": name, "answer": answer, "correct": correct}
+        case DrillEntry():
+            return {
+                "kind": "drill",
+                "topic": entry.topic,
+                "covers": entry.covers,
+                "retest": entry.retest,
+                "style": entry.style,
+                **entry.question.columns._asdict(),
+                **_move_fields(entry.move),
+                "drill": entry.drill,
+                "attempt": entry.attempt,
+            }
+        case PaperEntry(link, student, number, question, answer):
+            whose = {"sheet": link, "student": student, "question": number}
+            return {"kind": "paper", **whose, **question._asdict(), "answer": answer}
+        case GameEntry(name, after, move) if move:
+            return {"kind": "game", "name": name, "after": after, **_move_fields(move)}
+        case MiscountEntry(question, mistakes):
+            return {"kind": "miscount", **question._asdict(), "mistakes": list(mistakes)}
+    raise TypeError(f"The log has no way to write {entry!r}.")
+
+
+def _move_fields(move: GameMove) -> Fields:
+    name, answer = write_move(move)
+    return {"move": name, "answer": answer}
+
+
+def read_entry(fields: Fields, line: str) -> LogEntry:
+    """Raises ValueError if it is damaged."""
+
+    def text(name: str) -> str:
+        return _field(fields, name, str)
+
+    def columns() -> Columns:
+        return Columns(text("hand"), text("starter"), text("mode"))
+
+    common = {"id": text("id"), "at": text("at"), "line": line}
+    match text("kind"):
+        case "exercise":
+            correct = _field(fields, "correct", bool)
+            return ExerciseEntry(text("name"), text("answer"), correct, **common)
+        case "drill":
+            question, move = from_columns(columns()), read_move(text("move"), _answer(fields))
+            if isinstance(move, Claim) and not set(move.cards) <= set(question.cards):
+                raise ValueError("The cards claimed are not those of the hand.")
+            return DrillEntry(
+                drill=text("drill"),
+                attempt=text("attempt"),
+                topic=Topic(text("topic")),
+                covers=Topic(text("covers")),
+                retest=_field(fields, "retest", bool),
+                style=Style(text("style")),
+                question=question,
+                move=move,
+                **common,
+            )
+        case "paper":
+            number = _field(fields, "question", int)
+            return PaperEntry(
+                text("sheet"), text("student"), number, columns(), text("answer"), **common
+            )
+        case "game":
+            game_move = _game_move(text("move"), _answer(fields))
+            return GameEntry(text("name"), text("after"), game_move, **common)
+        case "miscount":
+            names = _field(fields, "mistakes", list)
+            return MiscountEntry(columns(), tuple(m for m in Mistake if m in names), **common)
+    return LogEntry(**common)
+
+
+def _field(fields: Fields, name: str, kind: type[T]) -> T:
+    if not isinstance(value := fields.get(name), kind):
+        raise ValueError(f"The field {name} is missing, or of the wrong type.")
+    return value
+
+
+def _answer(fields: Fields) -> dict[str, str]:
+    answer: dict[str, Any] = _field(fields, "answer", dict)
+    return {name: _field(answer, name, str) for name in answer}
+
+
+def _game_move(name: str, answer: Mapping[str, str]) -> GameMove | None:
+    try:
+        return read_game_move(name, answer)
+    except ValueError:
+        return None

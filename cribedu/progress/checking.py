@@ -1,0 +1,56 @@
+"""`check`, which marks an exercise and notes the try in the log."""
+
+import inspect
+import linecache
+import re
+from types import FrameType
+
+from cribedu.errors import CribbageError
+from cribedu.progress import log
+from cribedu.progress.entries import ExerciseEntry
+from cribedu.questions.exercises import marked
+from cribedu.questions.exercises.as_text import as_text
+from cribedu.questions.exercises.catalogue import EXERCISES
+from cribedu.questions.feedback import Feedback
+
+NOT_A_POWER = "In Python, ^ does not mean a power. Write ** in its place."
+_MAX_LOGGED = 1000
+
+
+def check(exercise: str, answer: object) -> Feedback:
+    """Mark an answer to a named exercise. A wrong one gets a hint, never the solution.
+
+    >>> check("pairs", ...)
+    <Feedback: not tried>
+    >>> check("pairs", 8)
+    <Feedback: correct>
+    """
+    if not isinstance(exercise, str) or exercise not in EXERCISES:
+        raise CribbageError(
+            f"There is no exercise called {exercise!r}. The name comes first, as the lesson "
+            'gave it, like cb.check("pairs", answer).'
+        )
+    if answer is ...:
+        message = "Not tried yet. Put your answer in place of the three dots, and run this again."
+        return Feedback(False, message, tried=False)
+    feedback = marked(exercise, answer)
+    here = inspect.currentframe()
+    if not feedback.correct and here and here.f_back and _answer_has_a_caret(here.f_back):
+        return Feedback(False, NOT_A_POWER)
+    _note(ExerciseEntry(exercise, as_text(answer)[:_MAX_LOGGED], feedback.correct))
+    return feedback
+
+
+def _answer_has_a_caret(cell: FrameType) -> bool:
+    """Python makes 48 of `answer = 50^2` with no complaint, so only the source can show it."""
+    so_far = linecache.getlines(cell.f_code.co_filename)[: cell.f_lineno]
+    answers = [line for line in so_far if re.match(r"answer\s*=", line)]
+    return bool(answers and re.match(r"""[^#"']*\^""", answers[-1]))
+
+
+def _note(entry: ExerciseEntry) -> None:
+    """Running a cell again is not a new try."""
+    if current := log.current():
+        last = current.last_answers().get(entry.name)
+        if not last or (last.answer, last.correct) != (entry.answer, entry.correct):
+            current.add(entry)

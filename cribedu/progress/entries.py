@@ -1,0 +1,75 @@
+"""The kinds of thing that the log records."""
+
+import os
+from dataclasses import dataclass, field
+
+from cribedu.progress.game_moves import GameMove
+from cribedu.questions.mistakes import KnownMistake
+from cribedu.questions.moves import Move, Style
+from cribedu.questions.question import Columns, DealtQuestion
+from cribedu.questions.topics import Topic
+
+
+def new_id() -> str:
+    return os.urandom(8).hex()
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogEntry:
+    """One that is of none of the kinds below came from a later release, and is only passed on."""
+
+    id: str = field(default_factory=new_id)
+    at: str = ""
+    """The time in UTC, which the log fills in."""
+    line: str = ""
+    """As it was read, if it was. That is what is written back, so no field is ever lost."""
+
+
+@dataclass(frozen=True)
+class ExerciseEntry(LogEntry):
+    name: str
+    answer: str
+    correct: bool
+
+
+@dataclass(frozen=True)
+class DrillEntry(LogEntry):
+    """All that is needed to mark a move, and no verdict."""
+
+    drill: str
+    """Which drill it was, so that each can pick up where it was left."""
+    attempt: str
+    """Shared by the moves on one question."""
+    topic: Topic
+    covers: Topic
+    retest: bool
+    style: Style
+    question: DealtQuestion
+    move: Move
+
+
+@dataclass(frozen=True)
+class PaperEntry(LogEntry):
+    link: str
+    student: str
+    number: int
+    question: Columns
+    answer: str
+
+
+@dataclass(frozen=True)
+class GameEntry(LogEntry):
+    name: str
+    """Which game it was, so that each can pick up where it was left."""
+    after: str
+    """The id of the move before."""
+    move: GameMove | None
+    """None if it could not be read. The game then opens as far as the move before."""
+
+
+@dataclass(frozen=True)
+class MiscountEntry(LogEntry):
+    """A wrong count in a game, for the drills to test again."""
+
+    question: Columns
+    mistakes: tuple[KnownMistake, ...]

@@ -1,0 +1,17 @@
+"""Mark a lesson's exercise."""
+
+import re
+
+from cribedu.errors import CribbageError
+from cribedu.questions.exercises.catalogue import EXERCISES
+from cribedu.questions.feedback import Feedback
+
+
+def marked(exercise: str, answer: object) -> Feedback:
+    """The verdict alone. `check` also notes it in the log."""
+    if isinstance(answer, str):  # A box may get all that the notebook's cell would hold.
+        answer = re.sub(r"^\s*answer\s*=", "", answer).strip().strip("\"'“”‘’")
+    try:
+        return EXERCISES[exercise].mark(answer)
+    except CribbageError as error:  # A beginner is better served by words than by a traceback.
+        return Feedback(False, str(error))

@@ -1,0 +1,117 @@
+"""What does this hand score? A wrong total is worked back to the mistakes that would give it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from markupsafe import Markup
+
+from cribedu.cards import RANK_LABELS, Card, Cards
+from cribedu.display import counts, faces
+from cribedu.display.html import div
+from cribedu.explanation import Explanation, explain
+from cribedu.notation import CardsLike
+from cribedu.notation.numbers import Number, read_points
+from cribedu.questions.feedback import Feedback
+from cribedu.questions.miscounts import cards_concerned, mistaken_total
+from cribedu.questions.mistakes import KnownMistake, Mistake
+from cribedu.questions.question import Columns, DealtQuestion, WrongAnswer
+from cribedu.scoring import PARTS
+
+
+@dataclass(frozen=True)
+class HandQuestion(DealtQuestion):
+    count: Explanation
+
+    plentiful = True
+    whole = True
+    instruction = "Count each hand or crib with its starter."
+    boxes = (*(part.capitalize() for part in PARTS), "Total")
+
+    @cached_property
+    def right(self) -> Number:
+        return self.count.total
+
+    @property
+    def praise(self) -> str:
+        return f"Right: {self.count.spoken}."
+
+    @property
+    def prompt(self) -> str:
+        return f"What does this {self.count.mode} score?"
+
+    @property
+    def cards(self) -> Cards:
+        return Cards((*self.count.hand, self.count.starter))
+
+    @property
+    def columns(self) -> Columns:
+        return Columns(_plain(*self.count.hand), _plain(self.count.starter), self.count.mode)
+
+    @property
+    def description(self) -> str:
+        return f"{self.count.mode} {Cards(sorted(self.count.hand))} | {self.count.starter}"
+
+    @property
+    def size(self) -> int:
+        return len(self.count.combinations)
+
+    def read(self, answer: object) -> int:
+        return read_points(answer)
+
+    def wrong_answers(self) -> Iterator[WrongAnswer]:
+        for mistake, total in self._mistaken_totals.items():
+            yield WrongAnswer(total, mistake.rule, mistake)
+
+    @cached_property
+    def _mistaken_totals(self) -> dict[Mistake, int]:
+        totals = {mistake: mistaken_total(mistake, self.count) for mistake in Mistake}
+        return {mistake: total for mistake, total in totals.items() if total != self.right}
+
+    def catches(self, mistake: KnownMistake) -> bool:
+        """A drill asks this of thousands of hands, so only the one mistake is tried."""
+        return isinstance(mistake, Mistake) and mistaken_total(mistake, self.count) != self.right
+
+    def when_nothing_fits(self) -> str:
+        return "That does not match any mistake that we know. Count again, one part at a time."
+
+    def mark(self, answer: object) -> Feedback:
+        """A wrong total also gets the cards to look at, and the subtotals."""
+        feedback = super().mark(answer)
+        if feedback.correct:
+            return feedback
+        clues = tuple(
+            clue._replace(groups=cards_concerned(Mistake(clue.mistake), self.count))
+            for clue in feedback.clues
+        )
+        subtotals = ", ".join(f"{part} {getattr(self.count, part)}" for part in PARTS)
+        return replace(feedback, clues=clues, subtotals=f"Subtotals: {subtotals}.")
+
+    def picture(self) -> Markup:
+        return faces.show(self.count.hand, self.count.starter, self.count.crib)
+
+    def printed(self) -> Markup:
+        return div(self.picture(), "font-size:8.5pt")
+
+    def solution(self) -> Markup:
+        return counts.working(self.count)
+
+    def working(self) -> str:
+        count = self.count
+        steps = (f"{c.kind.capitalize()} {c.cards} ({c.points})." for c in count.combinations)
+        return " ".join([f"{count.mode.capitalize()} {count.hand} | {count.starter}.", *steps])
+
+
+def _plain(*cards: Card) -> str:
+    return " ".join(RANK_LABELS[card.rank] + card.suit for card in cards)
+
+
+def diagnose(
+    hand: CardsLike, starter: CardsLike | None, answer: int | str, *, crib: bool = False
+) -> Feedback:
+    """Say whether a total is right, and if not, which mistakes would explain it.
+
+    >>> diagnose("AH 2H 6H 9H", "KC", 6, crib=True)
+    <Feedback: not right, four-card-crib-flush>
+    """
+    return HandQuestion(explain(hand, starter, crib=crib)).mark(answer)

@@ -1,0 +1,74 @@
+"""A question that is not the count of a hand."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from markupsafe import Markup
+
+from cribedu.cards import Cards
+from cribedu.display import faces
+from cribedu.display.html import NOTHING, div, headline, line, tag
+from cribedu.notation.numbers import Number
+from cribedu.notation.rounding import written
+from cribedu.questions.mistakes import Slip
+from cribedu.questions.question import LIKE_A_PERCENTAGE, Columns, DealtQuestion, WrongAnswer
+from cribedu.questions.topics import Topic
+
+_NO_CARDS = Cards()
+
+
+@dataclass(frozen=True, slots=True)
+class Task(DealtQuestion):
+    prompt: str = field(compare=True)
+    right: Number = field(compare=True)
+    hint: str = field(compare=False)
+    method: str = field(compare=False)
+    slips: Mapping[Slip, Number] = field(compare=False)
+    """The answer that each would give."""
+    cards: Cards = _NO_CARDS
+    rules: Mapping[Slip, str] = field(default_factory=dict, compare=False)
+    """What to say instead, where a slip's own rule would not put this question right."""
+    topic: Topic | None = None
+    code: str = ""
+    """A kind and its numbers or cards, such as "choose 9 4". It is all that files hold."""
+
+    size = 1
+    plentiful = False
+    whole = False
+    instruction = "Give a fraction, or a decimal to three figures."
+    boxes = ("Answer",)
+
+    @property
+    def praise(self) -> str:
+        return f"Right: {written(self.right)}."
+
+    @property
+    def columns(self) -> Columns:
+        return Columns(self.code, "", str(self.topic))
+
+    @property
+    def description(self) -> str:
+        return self.code
+
+    def wrong_answers(self) -> Iterator[WrongAnswer]:
+        for slip, number in self.slips.items():
+            yield WrongAnswer(number, self.rules.get(slip, slip.rule), slip)
+
+    def when_nothing_fits(self) -> str:
+        return "Try a hint."
+
+    def doubt_about(self, number: Number) -> str:
+        return LIKE_A_PERCENTAGE if self.topic is Topic.PROBABILITY and 2 <= number <= 100 else ""
+
+    def picture(self) -> Markup:
+        return faces.many(self.cards) if self.cards else NOTHING
+
+    def printed(self) -> Markup:
+        cards = tag("p", map(faces.chip, self.cards)) if self.cards else NOTHING
+        return div([self.prompt, cards], "font-size:9.5pt")
+
+    def solution(self) -> Markup:
+        return line(self.method) + headline(written(self.right))
+
+    def working(self) -> str:
+        return f"{self.cards}. {self.method}" if self.cards else self.method
