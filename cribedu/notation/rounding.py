@@ -31,12 +31,12 @@ def stands_for(given: Number, exact: Number) -> bool:
 
 def rounded_to(exact: Number, figures: int) -> Number:
     unit = last_place(exact) * 10 ** (FIGURES - figures)
-    return round(exact / unit) * unit
+    return Fraction(round(exact / unit) * unit)
 
 
 def cut_to(exact: Number, figures: int) -> Number:
     unit = last_place(exact) * 10 ** (FIGURES - figures)
-    return floor(exact / unit) * unit
+    return Fraction(floor(exact / unit) * unit)
 
 
 def briefly(number: Number) -> str:
