@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Self
 
 from markupsafe import Markup
 
+from cribedu.classroom._csv import to_csv
 from cribedu.classroom._printing import document
-from cribedu.classroom._spreadsheets import to_csv, to_xlsx
-from cribedu.classroom.reading.table import Problem
+from cribedu.classroom.reading.headed import Problem
 from cribedu.display.html import ORANGE, aside, callout, framed, joined
 from cribedu.display.tables import Table
 from cribedu.files import PathLike, checked_suffix, to_path, write_new
@@ -175,9 +175,15 @@ class ClassReport:
         return framed((callout(warnings, ORANGE) if warnings else "") + tables + remarks)
 
 
+def _as_workbook(report: ClassReport) -> bytes:
+    from cribedu.classroom._workbook import to_xlsx  # Late: openpyxl is slow to load.
+
+    return to_xlsx({"Marks": _marks(report)})
+
+
 _FORMATS: dict[str, Callable[[ClassReport], bytes]] = {
     ".csv": lambda report: to_csv(_marks(report)),
-    ".xlsx": lambda report: to_xlsx({"Marks": _marks(report)}),
+    ".xlsx": _as_workbook,
     ".html": lambda report: document("Marks", Markup(report.html())),
     ".txt": lambda report: "\n".join(
         map(str, (report, *report.problems, *report.notes, ""))

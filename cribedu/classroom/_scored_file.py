@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import overload
 
 from cribedu.classroom.reading.hands import read_hands
-from cribedu.classroom.reading.table import Problem
+from cribedu.classroom.reading.headed import Problem
 from cribedu.display.html import aside, framed, joined
 from cribedu.display.results import hands_table
 from cribedu.explanation import Explanation

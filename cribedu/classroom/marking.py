@@ -13,11 +13,12 @@ from cribedu.classroom._report import (
 )
 from cribedu.classroom.reading.batch import Batch
 from cribedu.classroom.reading.class_list import class_list
+from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.keys import key_file, read_key
 from cribedu.classroom.reading.layouts import Response
 from cribedu.classroom.reading.names import Register
+from cribedu.classroom.reading.options import ReadOptions
 from cribedu.classroom.reading.sources import gather
-from cribedu.classroom.reading.table import Problem
 from cribedu.files import File, PathLike
 from cribedu.notation.words import listed, quoted
 from cribedu.questions.mistakes import KnownMistake
@@ -36,21 +37,16 @@ def mark(
     `key` is a worksheet's folder, for a gradebook whose questions are only numbered. With
     `students`, a class list, the report says who is missing. What is unreadable is in `.problems`.
     """
-    names = [] if students is None else class_list(students, encoding)[0]
-    return mark_files(
-        gather(file), names, None if key is None else key_file(key), encoding, name_column
-    )
+    names = [] if students is None else class_list(students, ReadOptions(encoding))[0]
+    options = ReadOptions(encoding, name_column)
+    return mark_files(gather(file), names, options, None if key is None else key_file(key))
 
 
 def mark_files(
-    files: Sequence[File],
-    names: Sequence[str] = (),
-    key: File | None = None,
-    encoding: str | None = None,
-    name_column: str | None = None,
+    files: Sequence[File], names: Sequence[str], options: ReadOptions, key: File | None = None
 ) -> ClassReport:
     register = Register(names)
-    batch = Batch(files, register, key and read_key(key, encoding), encoding, name_column)
+    batch = Batch(files, register, key and read_key(key, options), options)
     given: dict[str, dict[str, list[Response]]] = defaultdict(lambda: defaultdict(list))
     for response in batch.responses:
         given[response.student][response.label].append(response)

@@ -4,11 +4,12 @@ import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from cribedu.classroom._csv import to_csv
 from cribedu.classroom._printing import Papers, key_page, worksheet_page
-from cribedu.classroom._spreadsheets import to_csv, to_xlsx
 from cribedu.classroom.papers import Worksheet, deal_paper
 from cribedu.classroom.reading.class_list import class_list
 from cribedu.classroom.reading.keys import KEY_TITLE
+from cribedu.classroom.reading.options import ReadOptions
 from cribedu.errors import CribbageError
 from cribedu.files import PathLike, refuse_existing, to_path, write_new
 from cribedu.questions.question import DealtQuestion
@@ -36,7 +37,9 @@ def worksheet(
     paths = [to_path(out) / name for name in FILES]
     refuse_existing(paths)
     sheet = Worksheet.read(topic, hands, seed)
-    names, notes = ([], []) if students is None else class_list(students, encoding, name_column)
+    names, notes = (
+        ([], []) if students is None else class_list(students, ReadOptions(encoding, name_column))
+    )
     for note in notes:
         warnings.warn(note, stacklevel=2)
     write_new(dict(zip(paths, worksheet_files(sheet, names).values(), strict=True)))
@@ -44,6 +47,8 @@ def worksheet(
 
 
 def worksheet_files(sheet: Worksheet, names: Sequence[str]) -> dict[str, bytes]:
+    from cribedu.classroom._workbook import to_xlsx  # Late: openpyxl is slow to load.
+
     if sheet.hands * len(names) > _MAX_QUESTIONS:
         raise CribbageError(
             f"{len(names):,} students with {sheet.hands} hands each is over {_MAX_QUESTIONS:,} "

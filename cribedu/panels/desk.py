@@ -10,6 +10,7 @@ from cribedu.classroom import ClassReport
 from cribedu.classroom.marking import mark_files
 from cribedu.classroom.papers import Worksheet
 from cribedu.classroom.reading.class_list import class_list
+from cribedu.classroom.reading.options import Fix, ReadOptions
 from cribedu.classroom.worksheets import worksheet_files
 from cribedu.display.html import NOTHING, aside, div, joined, line, tag, verdict
 from cribedu.errors import CribbageError
@@ -28,11 +29,14 @@ _FILES = {
     "answers.csv": "The same as CSV",
 }
 _REPORTS = {".html": "Save the report", ".xlsx": "Save the marks"}
-_AT_THE_DESK = {
-    "with --name-column": "in the box for it, and press Mark again",
-    ", or use --name-column": "",
-    "Give the worksheet's folder with --key": "Choose it together with the worksheet's workbook",
-}
+_AT_THE_DESK = ReadOptions(
+    fixes={
+        Fix.NAME_THE_COLUMN: "Type the heading of the names in the box, and press Mark again.",
+        Fix.TIDY_THE_CLASS_LIST: "Give one name a line, or put 'name' above the names.",
+        Fix.GIVE_THE_KEY: "Choose it together with the worksheet's workbook.",
+        Fix.NAME_THE_ENCODING: "If that looks wrong, save the file as CSV UTF-8.",
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -79,11 +83,10 @@ class DeskPanel(Panel):
         try:
             if sum(len(file.data) for file in given) > _MAX_BYTES:
                 raise CribbageError("The desk takes 7 MB at a time. Zip them, or mark fewer.")
-            report = mark_files(
-                given, _names(fields)[0], name_column=fields["column"].strip() or None
-            )
+            options = _AT_THE_DESK._replace(name_column=fields["column"].strip() or None)
+            report = mark_files(given, _names(fields)[0], options)
         except CribbageError as error:
-            return replace(self, report=None, given=given, failure=_for_the_desk(str(error)))
+            return replace(self, report=None, given=given, failure=_AT_THE_DESK.words_for(error))
         return replace(self, report=report, given=given, failure="")
 
     def downloads(self, event: Event) -> Sequence[File]:
@@ -163,19 +166,14 @@ def _names(fields: Mapping[str, str]) -> tuple[list[str], list[str]]:
     if not fields["names"].strip():
         return [], []
     try:
-        return class_list(File("the class list", fields["names"].encode(errors="replace")), None)
+        return class_list(
+            File("the class list", fields["names"].encode(errors="replace")), _AT_THE_DESK
+        )
     except CribbageError as error:
-        raise CribbageError(_for_the_desk(str(error))) from error
+        raise CribbageError(_AT_THE_DESK.words_for(error)) from error
 
 
 def _whole(text: str, what: str) -> int:
     if not (text.strip().isdecimal() and len(text) < 20):
         raise CribbageError(f"{what} must be a whole number, not {quoted(text)}.")
     return int(text)
-
-
-def _for_the_desk(message: str) -> str:
-    """The reader's remedies name the command's flags, which the desk does not have."""
-    for flag, instead in _AT_THE_DESK.items():
-        message = message.replace(flag, instead)
-    return message

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from cribedu.decoding import decode
 from cribedu.progress._entry_format import Fields, read_entry, write_entry
 from cribedu.progress.entries import LogEntry
 
@@ -32,7 +33,7 @@ def lines(entries: Iterable[LogEntry]) -> str:
 
 
 def read(data: bytes | str) -> Reading:
-    text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "replace")
+    text = data if isinstance(data, str) else decode(data).text
     numbered = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     top = _object(numbered[0][1]) if numbered else {}
     version, name = top.get("version"), top.get("name")

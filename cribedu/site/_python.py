@@ -13,7 +13,10 @@ _PACKAGE = Path(__file__).parent.parent
 _OTHER_HOSTS = {"cli", "course", "plots", "widgets"}
 
 EVERY_PAGE = ("cribedu", "markupsafe")
-NEEDED_BY: dict[str, tuple[str, ...]] = {}
+NEEDED_BY = {
+    "MyProgress": ("charset_normalizer",),
+    "TeacherDesk": ("charset_normalizer", "openpyxl", "et_xmlfile"),
+}
 """What a page loads as well, if it has one of these panels."""
 LIBRARIES = sorted({*EVERY_PAGE, *(n for names in NEEDED_BY.values() for n in names)} - {"cribedu"})
 

@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import json
+import re
 import zipfile
 
 import openpyxl
@@ -331,3 +332,73 @@ def test_the_limits_are_for_a_folder_or_a_zip_as_a_whole(tmp_path, save):
 def test_a_semicolon_in_a_name_is_not_taken_for_that_excel(save):
     report = classroom.mark(save([LONG[0], ["Student; 1", *ROW[1:], "hand", 6]]))
     assert marks(report) == [("Student; 1", 1, 1, 1)]
+
+
+def with_parts_changed(workbook, changes):
+    with zipfile.ZipFile(io.BytesIO(workbook)) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    for old, new in changes.items():
+        assert any(old in part for part in parts.values())
+        parts = {name: part.replace(old, new) for name, part in parts.items()}
+    return zipped(parts)
+
+
+@pytest.mark.parametrize("built_in", [14, 27, 36, 50, 56, 58])
+def test_each_built_in_date_format_is_a_date(save, built_in):
+    rows = [LONG[0], ["Student 1", 1, "both 10 4", "", "probability", datetime.date(2026, 2, 15)]]
+    workbook = with_parts_changed(
+        as_workbook(rows), {'<xf numFmtId="164"': f'<xf numFmtId="{built_in}"'}
+    )
+    assert "made this a date" in classroom.mark(save(workbook)).problems[0].message
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {'<dimension ref="A1:F10"': '<dimension ref="A1"'},
+        {"</sheetData>": '</sheetData><mergeCells><mergeCell ref="H1:XFD1048576"/></mergeCells>'},
+        {
+            "schemas.openxmlformats.org/spreadsheetml/2006": "purl.oclc.org/ooxml/spreadsheetml",
+            "schemas.openxmlformats.org/officeDocument/2006": "purl.oclc.org/ooxml/officeDocument",
+            "<workbook ": '<workbook conformance="strict" ',
+        },
+    ],
+    ids=["wrong size", "huge merge", "strict"],
+)
+def test_workbooks_as_other_programs_write_them(save, changes):
+    report = classroom.mark(save(with_parts_changed(as_workbook(LONG), changes)))
+    assert (marks(report), report.problems) == (MARKS, ())
+
+
+@pytest.mark.parametrize("name", ["Ученик 2", "طالب", "Ελένη", "学生 1", "Zoë"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+def test_unicode_is_never_taken_for_anything_else(save, name, encoding):
+    report = classroom.mark(save(as_text(LONG).replace("Élève 2", name).encode(encoding)))
+    assert (report.students[1].name, report.notes) == (name, ())
+
+
+@pytest.mark.parametrize("ending", ["", "\r\n"])
+def test_one_name_in_windows_1252(save, tmp_path, ending):
+    with pytest.warns(UserWarning, match="read as cp1252, which gives 'José'"):
+        *_, sheet = classroom.worksheet(tmp_path, students=save(f"José{ending}".encode("cp1252")))
+    assert classroom.mark(sheet).students[0].name == "José"
+
+
+@pytest.mark.parametrize("typed", ["4 pts", "4 PTS.", "2 + 2"])
+def test_points_are_not_a_date_in_any_topic(save, typed):
+    rows = [LONG[0], ["Student 1", 1, "last KC 9D 6H 6S", "", "pegging", typed]]
+    assert marks(classroom.mark(save(rows))) == ONE_RIGHT
+
+
+def test_an_enormous_answer_is_only_wrong(save, tmp_path):
+    rows = [LONG[0], ["Student 1", 1, "both 10 4", "", "probability", "10**200*10**200/3"]]
+    report = classroom.mark(save(rows))
+    for suffix in ("json", "html", "xlsx"):
+        report.save(tmp_path / f"marks.{suffix}")
+    assert (marks(report), report.problems) == ([("Student 1", 0, 1, 1)], ())
+    assert "3.33e+399" in str(report)
+
+
+def test_a_label_with_a_colon_has_its_own_column(save):
+    rows = [["Student 1", label, *ROW[2:], "hand", 5] for label in ("A: one", "A: two")]
+    assert re.search(r"A: one +A: two.*\n.* 5 +5", str(classroom.mark(save([LONG[0], *rows]))))

@@ -177,3 +177,12 @@ def test_one_sheet_may_mix_topics_and_each_row_can_be_marked(tmp_path):
 def test_a_link_that_is_cut_short_or_altered(link):
     with pytest.raises(cb.CribbageError):
         Worksheet.from_link(link)
+
+
+def test_the_same_seed_gives_the_same_workbook_with_every_box_as_text(tmp_path):
+    for folder in "ab":
+        classroom.worksheet(tmp_path / folder, hands=2, seed=1, students=["a_x0041_"])
+    assert (tmp_path / "a/answers.xlsx").read_bytes() == (tmp_path / "b/answers.xlsx").read_bytes()
+    sheet = openpyxl.load_workbook(tmp_path / "a/answers.xlsx")["Answers"]
+    assert [cell.number_format for cell in sheet[2]] == ["@"] * 3
+    assert classroom.mark(tmp_path / "a/answers.xlsx").students[0].name == "a_x0041_"

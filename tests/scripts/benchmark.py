@@ -22,7 +22,8 @@ from types import SimpleNamespace
 from cribbage_scorer.cribbage_scorer import show_calc_score
 
 import cribedu as cb
-from cribedu.classroom._spreadsheets import to_csv, to_xlsx
+from cribedu.classroom._csv import to_csv
+from cribedu.classroom._workbook import to_xlsx
 from cribedu.odds import _means
 from cribedu.progress import format as form
 from cribedu.progress.entries import PaperEntry

@@ -1,5 +1,5 @@
 """Everything that reads a teacher's file, in three steps.
 
 `sources` turns bytes into grids, `layouts` finds which of a few layouts a grid has, and `cells`
-reads what is in it. Where two readings are possible, a file is refused and the remedy is named.
+reads what is in it. Where two readings are possible, a file is refused and the fix is named.
 """

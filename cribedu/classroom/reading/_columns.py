@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections import defaultdict
 
+from cribedu.classroom.reading.options import Fix, Fixable
 from cribedu.errors import CribbageError
 from cribedu.notation.words import listed, quoted
 
-CHOOSE_NAMES = "Say which column has the names, with --name-column."
 CARD_COLUMNS = ("card1", "card2", "card3", "card4")
 # Beside one of these, a plain "answer" may well be the teacher's key.
 _STUDENTS_OWN = "student answer, student's answer, student total, student score, your answer"
@@ -108,10 +108,10 @@ def preferred(role: str, headings: list[str], indexes: list[int]) -> list[int]:
 
 
 def ambiguous(role: str, headings: list[str]) -> CribbageError:
-    remedy = CHOOSE_NAMES if role in NAME_ROLES else f"Call just one of them '{role}'."
-    return CribbageError(
-        f"The columns {listed(map(quoted, headings))} could each be the {role}. {remedy}"
-    )
+    cause = f"The columns {listed(map(quoted, headings))} could each be the {role}."
+    if role in NAME_ROLES:
+        return Fixable(cause, Fix.NAME_THE_COLUMN)
+    return CribbageError(f"{cause} Call just one of them '{role}'.")
 
 
 def mentions_cards(text: str) -> bool:

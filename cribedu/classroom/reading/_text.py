@@ -1,6 +1,5 @@
 """Text as grids: one for each separator that it might use."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,6 +7,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cribedu.classroom.reading.grid import SAVE_AS, Budget, Grid, Row, make_row, tidy
+from cribedu.classroom.reading.options import Fix, ReadOptions
+from cribedu.decoding import Decoded, decode
 from cribedu.errors import CribbageError
 from cribedu.notation.words import quoted
 
@@ -19,17 +20,10 @@ _MARKUP = {
     "%PDF-": "a PDF",
     r"<(!doctype|html|\?xml|table)": "a web page or XML",
 }
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
 
 
-def text_grids(data: bytes, encoding: str | None, budget: Budget) -> tuple[list[Grid], list[str]]:
-    text, notes = _decode(data, encoding)
+def text_grids(data: bytes, options: ReadOptions, budget: Budget) -> tuple[list[Grid], list[str]]:
+    text, notes = _text_of(data, options)
     for start, kind in _MARKUP.items():
         if re.match(rf"\s*{start}", text, re.IGNORECASE):
             raise CribbageError(f"The file is {kind}. Save it as plain text, CSV or .xlsx.")
@@ -41,35 +35,27 @@ def text_grids(data: bytes, encoding: str | None, budget: Budget) -> tuple[list[
     ], notes
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
-    known = encoding or next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    if not known and data.count(0) > len(data) / 10:
-        # UTF-16 with no byte-order mark: the zeros are the high halves of its ASCII.
-        known = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+def _text_of(data: bytes, options: ReadOptions) -> tuple[str, list[str]]:
+    """With a note, if its encoding had to be assumed."""
+    decoded = _in_encoding(data, options.encoding) if options.encoding else decode(data)
+    if "\0" in decoded.text:
+        raise CribbageError(f"The file is not text, or is damaged: it has NUL bytes. {SAVE_AS}")
+    if options.encoding or decoded.is_unicode:
+        return decoded.text, []
+    sample = max(re.split("[,;\t\r\n]", decoded.text), key=lambda word: not word.isascii())
+    assumed = f"so it was read as {decoded.encoding}, which gives {quoted(sample)}"
+    return decoded.text, [
+        f"The file is not UTF-8, {assumed}. {options.fixes[Fix.NAME_THE_ENCODING]}"
+    ]
+
+
+def _in_encoding(data: bytes, encoding: str) -> Decoded:
     try:
-        text = data.decode(known or "utf-8")
+        return Decoded(data.decode(encoding), encoding)
     except LookupError as error:
         raise CribbageError(f"{encoding!r} is not an encoding. Try cp1252 or utf-8.") from error
     except UnicodeError as error:
-        if known:
-            raise CribbageError(f"The file is not text in {known}. {SAVE_AS}") from error
-        return _decode_legacy(data)
-    if "\0" in text:
-        raise CribbageError(f"The file is not text, or is damaged: it has NUL bytes. {SAVE_AS}")
-    return text, []
-
-
-def _decode_legacy(data: bytes) -> tuple[str, list[str]]:
-    """Older Western encodings cannot be told apart for sure, so say what was assumed."""
-    mac = b"\n" not in data or re.search(b"[\x81\x8d\x8f\x90\x9d]", data)
-    name = "mac_roman" if mac else "cp1252"
-    text = data.decode(name, errors="replace")
-    sample = next(word for word in re.split("[,;\t\r\n]", text) if not word.isascii())
-    return text, [
-        f"The file is not UTF-8, so it was read as {name}, which gives {quoted(sample)}. "
-        "If that looks wrong, name the encoding (such as --encoding cp1251), "
-        "or save the file as CSV UTF-8."
-    ]
+        raise CribbageError(f"The file is not text in {encoding}. {SAVE_AS}") from error
 
 
 def _text_rows(lines: list[str], separator: str) -> Iterator[Row]:

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 
 from cribedu.classroom.reading.grid import Budget, TooBig
 from cribedu.classroom.reading.hand_ins import HandIns, is_hand_in
+from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.keys import own_key
 from cribedu.classroom.reading.layouts import Key, NeedsKey, Reader, Response
 from cribedu.classroom.reading.names import Register
+from cribedu.classroom.reading.options import ReadOptions
 from cribedu.classroom.reading.sources import Source, open_source, unzipped
-from cribedu.classroom.reading.table import Problem
 from cribedu.errors import CribbageError
 from cribedu.files import File
 
@@ -24,8 +25,7 @@ class Batch:
         files: Sequence[File],
         register: Register,
         key: Key | None,
-        encoding: str | None,
-        name_column: str | None,
+        options: ReadOptions,
     ) -> None:
         self.problems: list[Problem] = []
         self.notes: list[str] = []
@@ -33,7 +33,7 @@ class Batch:
         self.responses: list[Response] = []
         self.expected: list[str] = []
         """Everyone who was set a paper, if that is known."""
-        self._key, self._name_column = key, name_column
+        self._key, self._options = key, options
         self._readers: dict[str, Reader] = {}
         self._gradebooks: list[Source] = []
         budget, hand_ins, opened = Budget(), HandIns(register), []
@@ -47,7 +47,7 @@ class Batch:
                 if is_hand_in(file):
                     hand_ins.add(file, budget)
                 elif self._alone or file.name.rpartition("/")[2] not in _PRINTED_PAGES:
-                    self._read_table(open_source(file, encoding, budget))
+                    self._read_table(open_source(file, options, budget))
         self._read_gradebooks()
         self.handed_in = hand_ins.marks()
         self.problems += hand_ins.problems
@@ -64,12 +64,13 @@ class Batch:
         except CribbageError as error:
             if self._alone or isinstance(error, TooBig):
                 raise
-            self.problems.append(Problem(0, "", f"{name} could not be read. {error}"))
+            cause = self._options.words_for(error)
+            self.problems.append(Problem(0, "", f"{name} could not be read. {cause}"))
 
     def _read_table(self, whole: Source) -> None:
         source, key = own_key(whole)
         try:
-            self._keep(source, Reader(source, self._name_column, key or self._key))
+            self._keep(source, Reader(source, self._options.name_column, key or self._key))
         except NeedsKey:
             self._gradebooks.append(source)
 
@@ -87,7 +88,9 @@ class Batch:
         agreed = blank and all(key.papers == blank[0].papers for key in blank)
         for source in self._gradebooks:
             with self._reporting(source.name):
-                self._keep(source, Reader(source, self._name_column, blank[0] if agreed else None))
+                self._keep(
+                    source, Reader(source, self._options.name_column, blank[0] if agreed else None)
+                )
 
     def _take_tables(self) -> None:
         filled = [name for name, reader in self._readers.items() if not _is_blank(reader)]

@@ -4,11 +4,10 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from cribedu.classroom._spreadsheets import unguarded
+from cribedu.classroom._csv import unguarded
 from cribedu.classroom.reading._columns import CARD_COLUMNS, LABEL, mentions_cards
-from cribedu.classroom.reading._xlsx import A_DATE
-from cribedu.classroom.reading.grid import Row
-from cribedu.classroom.reading.table import CellError, Table, blame
+from cribedu.classroom.reading.grid import A_DATE, Row
+from cribedu.classroom.reading.headed import CellError, HeadedGrid, blame
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, explain
 from cribedu.notation import parse_card, split_starter
@@ -42,7 +41,7 @@ _DATE_IN_DIGITS = re.compile(r"\d\d?([-/.])\d\d?\1\d{2,4}( \d+:.*)?|\d{4}-\d\d-\
 _MAX_WORDS = 60
 
 
-def question_in_row(table: Table, row: Row) -> DealtQuestion:
+def question_in_row(table: HeadedGrid, row: Row) -> DealtQuestion:
     roles = CARD_COLUMNS if table.roles.issuperset(CARD_COLUMNS) else ("hand",)
     cells = {role: (table.heading(role), table.cell(row, role)) for role in (*roles, "starter")}
     starter_column, starter = cells.pop("starter")
@@ -61,7 +60,7 @@ def question_in_row(table: Table, row: Row) -> DealtQuestion:
         raise CellError(cells[roles[0]][0], str(error)) from error
 
 
-def mode_in_row(table: Table, row: Row) -> str:
+def mode_in_row(table: HeadedGrid, row: Row) -> str:
     """A hand, a crib, one of the other topics, or nothing if the row does not say."""
     if table.roles.isdisjoint({"mode", "is_crib"}):
         for index in table.spare:
@@ -81,7 +80,7 @@ def mode_in_row(table: Table, row: Row) -> str:
     return max(said)
 
 
-def refuse_doubtful_columns(table: Table) -> None:
+def refuse_doubtful_columns(table: HeadedGrid) -> None:
     """Ignoring one of these as an extra column would give wrong scores in silence."""
     if table.roles.isdisjoint({"mode", "is_crib"}):
         for index in table.spare:

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from itertools import takewhile
 from os import PathLike as OsPathLike
 
-from cribedu.classroom._spreadsheets import unguarded
+from cribedu.classroom._csv import unguarded
 from cribedu.classroom.reading._columns import name_role_of, role_of
 from cribedu.classroom.reading.grid import tidy
+from cribedu.classroom.reading.headed import HeadedGrid, find_header
 from cribedu.classroom.reading.names import Names
+from cribedu.classroom.reading.options import Fix, Fixable, ReadOptions
 from cribedu.classroom.reading.sources import Source, load, one_source
-from cribedu.classroom.reading.table import Table, find_table
 from cribedu.errors import CribbageError
 from cribedu.files import File, PathLike
 from cribedu.notation.words import listed, quoted
@@ -26,13 +27,14 @@ _TITLE = re.compile(
 
 
 def class_list(
-    students: File | PathLike | Iterable[str], encoding: str | None, column: str | None = None
+    students: File | PathLike | Iterable[str], options: ReadOptions
 ) -> tuple[list[str], list[str]]:
     """Distinct names, and notes on what was passed over."""
     notes: list[str] = []
     if isinstance(students, File | str | OsPathLike):
-        source = one_source(students if isinstance(students, File) else load(students), encoding)
-        table = find_table(source, lambda cells: _is_header(cells, column))
+        source = one_source(students if isinstance(students, File) else load(students), options)
+        column = options.name_column
+        table = find_header(source, lambda cells: _is_header(cells, column))
         if column and not table:
             raise CribbageError(f"{source.name} has no column {quoted(column)}.")
         names = _column_of_names(table, column) if table else _lines_of_names(source)
@@ -64,7 +66,7 @@ def _is_header(cells: list[str], column: str | None) -> bool:
     return bool(named) and not (might_be_a_name and words.isdisjoint(_OTHER_HEADINGS))
 
 
-def _column_of_names(table: Table, column: str | None) -> list[str]:
+def _column_of_names(table: HeadedGrid, column: str | None) -> list[str]:
     above = takewhile(lambda row: row.number < table.header.number, table.grid.rows())
     if titles := [quoted(" ".join(row.cells).strip()) for row in above if any(row.cells)]:
         table.notes.append(f"Taken as a title, being above the header: {listed(titles)}.")
@@ -84,10 +86,8 @@ def _lines_of_names(source: Source) -> list[str]:
         for row in grid.rows():
             cells = [text for cell in row.cells if (text := cell.strip(",; "))]
             if len(cells) > 1 or (cells and not sheets and re.search(r";|,\S", cells[0])):
-                raise CribbageError(
-                    f"Row {row.number} of {source.name} has several columns. Give one name a "
-                    "line, or put 'name' above the names, or use --name-column."
-                )
+                cause = f"Row {row.number} of {source.name} has several columns."
+                raise Fixable(cause, Fix.TIDY_THE_CLASS_LIST)
             names += map(unguarded, cells)
     while names[1:] and (_TITLE.search(names[0]) or name_role_of(names[0])):
         source.notes.append(f"Taken as a title, and not a name: {quoted(names.pop(0))}.")

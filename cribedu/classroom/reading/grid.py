@@ -13,6 +13,8 @@ MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_ROWS = 100_000
 MAX_COLUMNS = 1000
 SAVE_AS = "Save it as CSV UTF-8 or as .xlsx."
+A_DATE = "a date"
+"""What a cell that a spreadsheet took for a date, such as 3/13, is read as."""
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
 
 

@@ -7,8 +7,9 @@ from functools import cache, lru_cache
 
 from cribedu.classroom._report import MarkedAnswer
 from cribedu.classroom.reading.grid import Budget, tidy
+from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.names import Register
-from cribedu.classroom.reading.table import Problem
+from cribedu.decoding import decode
 from cribedu.drill.saved import replay
 from cribedu.errors import CribbageError
 from cribedu.files import File
@@ -24,8 +25,9 @@ _marked = lru_cache(maxsize=4096)(marked)
 
 
 def is_hand_in(file: File) -> bool:
-    start = file.data[:200].replace(b"\0", b"")
-    return file.name.endswith(form.SUFFIX) or bool(re.match(rb'[^\w{]*\{\s*"cribedu"', start))
+    if file.name.endswith(form.SUFFIX):
+        return True
+    return bool(re.match(r'\s*\{\s*"cribedu"', decode(file.data).text))
 
 
 class HandIns:

@@ -2,17 +2,18 @@
 
 from cribedu.classroom.reading._columns import find_columns, has_cards
 from cribedu.classroom.reading.cells import question_in_row, refuse_doubtful_columns
+from cribedu.classroom.reading.headed import CellError, HeadedGrid, require_header
+from cribedu.classroom.reading.options import ReadOptions
 from cribedu.classroom.reading.sources import load, one_source
-from cribedu.classroom.reading.table import CellError, Table, require_table
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation
 from cribedu.files import PathLike
 from cribedu.questions.hands import HandQuestion
 
 
-def read_hands(file: PathLike, encoding: str | None) -> tuple[dict[int, Explanation], Table]:
-    table = require_table(
-        one_source(load(file), encoding),
+def read_hands(file: PathLike, encoding: str | None) -> tuple[dict[int, Explanation], HeadedGrid]:
+    table = require_header(
+        one_source(load(file), ReadOptions(encoding)),
         lambda cells: has_cards(set(find_columns(cells))),
         "a column 'hand' (or 'card1' to 'card4'), and usually 'starter' and 'mode'.",
     )

@@ -46,7 +46,9 @@ def blame(column: str) -> Iterator[None]:
 
 
 @dataclass
-class Table:
+class HeadedGrid:
+    """A grid, and the row of it that is the header."""
+
     grid: Grid
     header: Row
     notes: list[str]
@@ -119,9 +121,9 @@ class Table:
             self.problems.append(Problem(row.number, error.column, str(error)))
 
 
-def find_table(source: Source, is_header: Callable[[list[str]], bool]) -> Table | None:
+def find_header(source: Source, is_header: Callable[[list[str]], bool]) -> HeadedGrid | None:
     found = [
-        Table(grid, header, list(source.notes))
+        HeadedGrid(grid, header, list(source.notes))
         for grid in source.grids
         if (header := _best_header(grid, is_header))
     ]
@@ -147,8 +149,10 @@ def find_table(source: Source, is_header: Callable[[list[str]], bool]) -> Table 
     return found[0]
 
 
-def require_table(source: Source, is_header: Callable[[list[str]], bool], wanted: str) -> Table:
-    if table := find_table(source, is_header):
+def require_header(
+    source: Source, is_header: Callable[[list[str]], bool], wanted: str
+) -> HeadedGrid:
+    if table := find_header(source, is_header):
         return table
     tops = [row.cells for grid in source.grids for row in _top(grid)]
     if not tops:

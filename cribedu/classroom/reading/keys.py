@@ -4,6 +4,7 @@ import os
 
 from cribedu.classroom.reading.grid import Grid
 from cribedu.classroom.reading.layouts import Key, Reader
+from cribedu.classroom.reading.options import ReadOptions
 from cribedu.classroom.reading.sources import Source, load, one_source
 from cribedu.errors import CribbageError
 from cribedu.files import File, PathLike, to_path
@@ -36,8 +37,8 @@ def key_file(where: PathLike) -> File:
     raise CribbageError(f"{path} has no answers.csv or answers.xlsx, so it is not a worksheet's.")
 
 
-def read_key(file: File, encoding: str | None) -> Key:
-    source, key = own_key(one_source(file, encoding))
+def read_key(file: File, options: ReadOptions) -> Key:
+    source, key = own_key(one_source(file, options))
     return key or _key_in(source, source.grids)
 
 

@@ -8,9 +8,10 @@ from cribedu.cards import Card
 from cribedu.classroom.reading import _columns as columns
 from cribedu.classroom.reading import cells
 from cribedu.classroom.reading.grid import Row, tidy
+from cribedu.classroom.reading.headed import CellError, HeadedGrid, Problem, blame, require_header
 from cribedu.classroom.reading.names import Names, Register
+from cribedu.classroom.reading.options import Fix, Fixable
 from cribedu.classroom.reading.sources import Source
-from cribedu.classroom.reading.table import CellError, Problem, Table, blame, require_table
 from cribedu.errors import CribbageError
 from cribedu.notation.numbers import Number, is_number
 from cribedu.notation.words import listed, quoted
@@ -45,15 +46,17 @@ class Key:
         return self.papers.get("Student 1" if self.shared else self._register.find(name) or "")
 
 
-class NeedsKey(CribbageError):
-    pass
+class NeedsKey(Fixable):
+    def __init__(self) -> None:
+        cause = "The questions are only numbered, so their cards are not known."
+        super().__init__(cause, Fix.GIVE_THE_KEY)
 
 
 class Reader:
     """One table, with its layout and its names worked out."""
 
     def __init__(self, source: Source, name_column: str | None, key: Key | None) -> None:
-        self.table = table = require_table(
+        self.table = table = require_header(
             source,
             lambda headings: _is_header(headings, name_column),
             "the columns 'student', 'hand', 'starter' and 'answer', or else 'name' and a column "
@@ -141,14 +144,16 @@ def _row_for_each_answer(reader: Reader) -> Iterator[Response]:
     yield from _without_lost_merges(table, [(response, said) for response, said, _ in found])
 
 
-def _report_numbers_beside(table: Table, column: int, rows: list[Row]) -> None:
+def _report_numbers_beside(table: HeadedGrid, column: int, rows: list[Row]) -> None:
     heading = "".join(table.header.cells[column : column + 1])
     if heading and column in table.spare and any(is_number(row.cells[column]) for row in rows):
         message = "No answer is filled in, but this column has numbers. Are they the answers?"
         table.problems.append(Problem(table.header.number, heading, message))
 
 
-def _without_lost_merges(table: Table, found: list[tuple[Response, str]]) -> Iterator[Response]:
+def _without_lost_merges(
+    table: HeadedGrid, found: list[tuple[Response, str]]
+) -> Iterator[Response]:
     """Saved as text, a merged "crib" is in its first row alone, and the rest look like hands."""
 
     def cards(response: Response) -> tuple[str, frozenset[Card], str]:
@@ -233,10 +238,7 @@ def _numbered(headings: list[str]) -> dict[int, str]:
 def _gradebook(reader: Reader) -> Iterator[Response]:
     table, key = reader.table, reader.key
     if key is None:
-        raise NeedsKey(
-            "The questions are only numbered, so their cards are not known. "
-            "Give the worksheet's folder with --key."
-        )
+        raise NeedsKey
     known = {label for paper in key.papers.values() for label in paper}
     labels = {n: label for n, label in _numbered(table.header.cells).items() if label in known}
     if strangers := set(_numbered(table.header.cells).values()) ^ known:

@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from cribedu.classroom._spreadsheets import unguarded
+from cribedu.classroom._csv import unguarded
 from cribedu.classroom.reading import _columns as columns
 from cribedu.classroom.reading.grid import Row, tidy
-from cribedu.classroom.reading.table import Problem, Table
+from cribedu.classroom.reading.headed import HeadedGrid, Problem
+from cribedu.classroom.reading.options import Fix, Fixable
 from cribedu.errors import CribbageError
 from cribedu.notation.words import listed, quoted
 
@@ -23,7 +24,7 @@ _FORMS_OWN = re.compile(
 class Names:
     """The names in a table. With no columns, the form was anonymous."""
 
-    def __init__(self, table: Table, chosen: str | None) -> None:
+    def __init__(self, table: HeadedGrid, chosen: str | None) -> None:
         self._table, self._rows = table, list(table.rows())
         self.columns = [self._named(chosen)] if chosen else self._found()
         table.used.update(self.columns)
@@ -76,7 +77,9 @@ class Names:
             if role := columns.name_role_of(heading):
                 roles[role].append(index)
         filled = {
-            role: kept for role, each in roles.items() if (kept := list(filter(self._filled, each)))
+            role: with_names
+            for role, each in roles.items()
+            if (with_names := list(filter(self._filled, each)))
         }
         if not filled:
             return self._without_names(roles)
@@ -113,7 +116,7 @@ class Names:
             return next(iter(roles.values()))[:1]  # Each row is then reported as having no name.
         if unknown or not is_form:
             maybe = f" Is it {listed(map(quoted, unknown), 'or')}?" if unknown else ""
-            raise CribbageError(f"No column is headed as the names.{maybe} {columns.CHOOSE_NAMES}")
+            raise Fixable(f"No column is headed as the names.{maybe}", Fix.NAME_THE_COLUMN)
         emails = [n for n in spare if _EMAIL.fullmatch(headings[n])][:1]
         table.notes.append(
             f"There are no names, so students go by their {'address' if emails else 'row'}."

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cribedu.classroom.reading._text import text_grids
-from cribedu.classroom.reading._xlsx import sheet_grids
 from cribedu.classroom.reading.grid import MAX_BYTES, SAVE_AS, Budget, Grid, Row, make_row, tidy
+from cribedu.classroom.reading.options import ReadOptions
 from cribedu.errors import CribbageError
 from cribedu.files import File, PathLike, to_path
 
@@ -76,22 +76,22 @@ def unzipped(file: File, budget: Budget) -> list[File]:
         return [File(tidy(member.filename), archive.read(member)) for member in wanted]
 
 
-def open_source(file: File, encoding: str | None, budget: Budget) -> Source:
+def open_source(file: File, options: ReadOptions, budget: Budget) -> Source:
     if file.data.startswith(b"\xd0\xcf\x11\xe0"):
         raise CribbageError(f"The file is an old .xls file, or has a password. {SAVE_AS}")
     if file.data.startswith(_ZIP):
         grids, notes = _workbook(file, budget)
     else:
-        grids, notes = text_grids(file.data, encoding, budget)
+        grids, notes = text_grids(file.data, options, budget)
     return Source(file.name, _unfolded(grids) or grids, notes)
 
 
-def one_source(file: File, encoding: str | None) -> Source:
+def one_source(file: File, options: ReadOptions) -> Source:
     budget = Budget()
     files = unzipped(file, budget)
     if len(files) != 1:
         raise CribbageError(f"{file.name} holds {len(files)} files, but just one is wanted here.")
-    return open_source(files[0], encoding, budget)
+    return open_source(files[0], options, budget)
 
 
 @contextmanager
@@ -109,6 +109,8 @@ def _archive(file: File) -> Iterator[zipfile.ZipFile]:
 
 
 def _workbook(file: File, budget: Budget) -> tuple[list[Grid], list[str]]:
+    from cribedu.classroom.reading._xlsx import sheet_grids  # Late: openpyxl is slow to load.
+
     with _archive(file) as archive:
         budget.spend(unpacked=sum(member.file_size for member in archive.infolist()))
         names = archive.namelist()

@@ -1,0 +1,55 @@
+"""Write a workbook in which users' text stays text."""
+
+import io
+import re
+import zipfile
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from itertools import zip_longest
+
+from openpyxl import Workbook
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.writer.excel import ExcelWriter
+
+_TEXT = "@"
+_BOLD = Font(name="Calibri", size=11, bold=True)
+_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel reads _x0041_ as A.
+
+
+def to_xlsx(sheets: Mapping[str, Sequence[Sequence[object]]]) -> bytes:
+    """Every cell but a number is formatted as text, so 3/13 typed in one is not made a date."""
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    for name, rows in sheets.items():
+        _fill(book.create_sheet(name), rows)
+    return _undated(book)
+
+
+def _fill(sheet: Worksheet, rows: Sequence[Sequence[object]]) -> None:
+    sheet.freeze_panes = "B2"
+    for number, values in enumerate(zip_longest(*rows, fillvalue=""), 1):
+        column = sheet.column_dimensions[get_column_letter(number)]
+        column.width = min(max(9, *(len(str(value)) + 2 for value in values)), 40)
+        column.number_format = _TEXT
+    for row, values_across in enumerate(rows, 1):
+        for place, value in enumerate(values_across, 1):
+            if isinstance(value, int):
+                sheet.cell(row, place, value)
+                continue
+            cell = sheet.cell(row, place, _LIKE_AN_ESCAPE.sub("_x005F_", str(value)))
+            cell.data_type, cell.number_format = "s", _TEXT  # Or "=Sam" would be a formula.
+            if row == 1:
+                cell.font = _BOLD
+
+
+def _undated(book: Workbook) -> bytes:
+    """With no times in it, the same table gives the same bytes."""
+    book.properties.created = book.properties.modified = datetime(2000, 1, 1)
+    dated, undated = io.BytesIO(), io.BytesIO()
+    ExcelWriter(book, zipfile.ZipFile(dated, "w")).save()
+    with zipfile.ZipFile(dated) as parts, zipfile.ZipFile(undated, "w") as archive:
+        for name in parts.namelist():
+            archive.writestr(zipfile.ZipInfo(name), parts.read(name), zipfile.ZIP_DEFLATED)
+    return undated.getvalue()

@@ -1,0 +1,34 @@
+"""The teacher's desk, with no browser."""
+
+from base64 import b64encode
+
+import pytest
+
+from cribedu import widgets
+from tests.support.class_files import LONG, as_text
+from tests.support.widget_driver import send, text
+
+FIELDS = {"names": "", "column": "", "hands": "2", "seed": "1"}
+
+
+@pytest.mark.parametrize("beside", [[], [as_text(LONG[:2]).encode()]], ids=["alone", "with others"])
+@pytest.mark.parametrize(
+    ("data", "fix"),
+    [
+        (b"Name,Q1,Q2\nStudent 1,2,3\n", "together with the worksheet's workbook"),
+        (b"Who?,Table,Q1: AH 2H 6H 9H | KC\nStudent 1,3,6\n", "press Mark again"),
+        (as_text(LONG).encode("cp1252"), "save the file as CSV UTF-8"),
+    ],
+    ids=["key", "names", "encoding"],
+)
+def test_a_fix_is_given_in_the_desks_own_words(data, fix, beside):
+    desk = widgets.TeacherDesk()
+    files = [{"name": f"{n}.csv", "data": b64encode(d)} for n, d in enumerate([data, *beside])]
+    desk._handle_custom_msg({"action": "mark", "value": "", "fields": FIELDS, "files": files}, [])
+    assert fix in text(desk)
+    assert "--" not in text(desk)
+
+
+def test_a_class_list_in_columns_names_no_flag():
+    send(desk := widgets.TeacherDesk(), "make", **FIELDS | {"names": "7,Student 1"})
+    assert "Give one name a line, or put 'name' above the names." in text(desk)
