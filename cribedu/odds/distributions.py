@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from cribedu.cards import Shown
 from cribedu.errors import CribbageError, whole_number
 from cribedu.notation import CardsLike
+from cribedu.odds._series import scores_or_counts
 from cribedu.odds.chances import rounded
 from cribedu.odds.conditions import Conditions, read_conditions
 from cribedu.odds.counting import count_cases, pattern_points
@@ -32,7 +33,7 @@ class Distribution(Shown, Mapping[int, int]):
 
     @staticmethod
     def of(data: Iterable[int] | Mapping[int, int], *, label: str = "") -> "Distribution":
-        """From scores, or from a mapping of each score to its count.
+        """From scores, or from a mapping of each score to its count. A pandas Series may be either.
 
         >>> die = Distribution.of(range(1, 7), label="one die")
         >>> (die + die).probability(7)
@@ -40,6 +41,7 @@ class Distribution(Shown, Mapping[int, int]):
         """
         if isinstance(data, str | bytes) or not isinstance(data, Iterable):
             raise CribbageError(f"Give a list of scores, like [4, 8, 2], not {repr(data)[:40]}.")
+        data = scores_or_counts(data)
         counts: Counter[int] = Counter()
         for score, count in data.items() if isinstance(data, Mapping) else zip(data, repeat(1)):
             if _integer("A count", count) < 0:

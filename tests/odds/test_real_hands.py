@@ -10,6 +10,7 @@ from random import Random
 from xml.etree import ElementTree
 
 import matplotlib.pyplot as plt
+import pandas as pd
 import pytest
 
 import cribedu as cb
@@ -192,3 +193,38 @@ def test_the_explorer_pins_compares_with_kept_hands_and_saves():
     assert "hands kept by pone: mean 8.133" in text(explorer)
     (file,) = explorer._live.panel.downloads(Event("save", "", {}))
     assert "kept by pone" in "".join(ElementTree.fromstring(file.data).itertext())
+
+
+SCORES = [8, 2, 2, 0, 8, 8]
+TABLE = pd.DataFrame({"deal": range(10, 16), "score": SCORES, "one": 1})
+
+
+@pytest.mark.parametrize(
+    "series",
+    [
+        pd.Series(SCORES),
+        pd.Series(SCORES, index=list("abcdef")),
+        TABLE.score,
+        TABLE.sort_values("score").score,
+        pd.Series(SCORES).value_counts(),
+        pd.Series(SCORES, dtype=float).value_counts().sort_index(),
+        pd.Series(SCORES).value_counts().reindex(range(9), fill_value=0),
+        TABLE.groupby("score").size(),
+        TABLE.groupby("score").one.sum(),
+    ],
+)
+def test_a_series_of_scores_or_of_counts(series):
+    assert dict(cb.Distribution.of(series)) == {0: 1, 2: 2, 8: 3}
+
+
+def test_the_patterns_grouped_by_total_are_the_whole_distribution():
+    found = cb.Distribution.of(pd.DataFrame(cb.patterns()).groupby("total").ways.sum())
+    assert [found[score] for score in range(30)] == oracle.HAND_COUNTS
+
+
+@pytest.mark.parametrize(
+    "doubtful", [pd.Series({2: 10, 4: 5}), TABLE.groupby("deal").score.sum(), TABLE]
+)
+def test_what_could_be_either_is_told_how_to_write_each(doubtful):
+    with pytest.raises(cb.CribbageError, match=r"For .*scores, give .* For counts, give"):
+        cb.Distribution.of(doubtful)
