@@ -14,6 +14,7 @@ from cribedu.display.chart_file import chart_file
 from cribedu.display.html import aside, div, joined, line, row, tag
 from cribedu.errors import CribbageError, flag, whole_number
 from cribedu.files import File
+from cribedu.notation.keywords import Keyword
 from cribedu.notation.words import plural
 from cribedu.odds import Distribution
 from cribedu.odds.chances import one_in, percent
@@ -29,6 +30,23 @@ _EXAMPLES = 6
 _NO_CARDS = Cards()
 
 
+class Picking(Keyword):
+    """What a click on the deck picks."""
+
+    HELD = "held"
+    STARTER = "starter"
+    ELSEWHERE = "elsewhere"
+
+
+class Against(Keyword):
+    """What the hollow bars show."""
+
+    RANDOM = "random"
+    PONE = "pone"
+    DEALER = "dealer"
+    PINNED = "pinned"
+
+
 @dataclass(frozen=True)
 class ExplorerPanel(Panel):
     holding: Cards
@@ -38,9 +56,8 @@ class ExplorerPanel(Panel):
     log_scale: bool = False
     score: int | None = None
     excluding: Cards = _NO_CARDS
-    picking: str = "held"
-    """What a click on the deck picks."""
-    against: str = "random"
+    picking: Picking = Picking.HELD
+    chosen_against: Against = Against.RANDOM
     pinned: Distribution | None = None
 
     @classmethod
@@ -56,15 +73,27 @@ class ExplorerPanel(Panel):
         return count_scores(self.conditions)
 
     @property
+    def comparisons(self) -> dict[Against, str]:
+        """Only those that count the same points as the question. Kept hands are whole scores."""
+        labels = {Against.RANDOM: "Random cards"}
+        if self.part is None:
+            labels |= {Against.PONE: "Kept by pone", Against.DEALER: "Kept by the dealer"}
+        if self.pinned and self.pinned.about.part == self.part:
+            labels[Against.PINNED] = "Pinned"
+        return labels
+
+    @property
+    def against(self) -> Against:
+        return self.chosen_against if self.chosen_against in self.comparisons else Against.RANDOM
+
+    @property
     def baseline(self) -> Distribution:
-        """What the hollow bars show."""
-        if self.against in ("pone", "dealer"):
-            return kept_hands(dealer=self.against == "dealer")
-        return (
-            self.pinned
-            if self.against == "pinned" and self.pinned
-            else _baseline(self.crib, self.part)
-        )
+        match self.against:
+            case Against.PONE | Against.DEALER:
+                return kept_hands(dealer=self.against is Against.DEALER)
+            case Against.PINNED if self.pinned:
+                return self.pinned
+        return _baseline(self.crib, self.part)
 
     def downloads(self, event: Event) -> Sequence[File]:
         if event.action != "save":
@@ -94,9 +123,9 @@ class ExplorerPanel(Panel):
             return self.asking(starter=None)
         if card in self.holding:
             return self.asking(holding=toggled(self.holding, card))
-        if card in self.excluding or self.picking == "elsewhere":
+        if card in self.excluding or self.picking is Picking.ELSEWHERE:
             return self.asking(excluding=toggled(self.excluding, card))
-        if self.picking == "starter" or (len(self.holding) == 4 and self.starter is None):
+        if self.picking is Picking.STARTER or (len(self.holding) == 4 and self.starter is None):
             return self.asking(starter=card)
         if len(self.holding) == 4:
             raise CribbageError("Four cards are held already. Click one to put it back.")
@@ -113,7 +142,7 @@ class ExplorerPanel(Panel):
             case "pick":
                 return self.pick(Card.parse(event.value))
             case "target":
-                return replace(self, picking=event.value)
+                return replace(self, picking=Picking(event.value))
             case "rank":
                 return self.asking(starter=event.value or None)
             case "mode":
@@ -125,14 +154,14 @@ class ExplorerPanel(Panel):
             case "score":
                 return self.with_score(int(event.value))
             case "against":
-                return replace(self, against=event.value)
+                return replace(self, chosen_against=Against(event.value))
             case "pin":
-                return replace(self, against="pinned", pinned=self.distribution)
+                return replace(self, chosen_against=Against.PINNED, pinned=self.distribution)
             case "save":
                 return self
             case "clear":
                 return self.asking(
-                    holding=(), starter=None, excluding=(), score=None, picking="held"
+                    holding=(), starter=None, excluding=(), score=None, picking=Picking.HELD
                 )
         raise unknown(event)
 
@@ -174,7 +203,11 @@ def _baseline(crib: bool, part: str | None) -> Distribution:
 
 
 def _settings(state: ExplorerPanel) -> Markup:
-    targets = {"held": "Held cards", "starter": "The starter", "elsewhere": "Cards elsewhere"}
+    targets = {
+        Picking.HELD: "Held cards",
+        Picking.STARTER: "The starter",
+        Picking.ELSEWHERE: "Cards elsewhere",
+    }
     ranks = {"": "Any"} | {RANK_CODES[rank]: RANK_LABELS[rank] for rank in RANKS}
     parts = {"": "All points"} | {part: part.capitalize() for part in PARTS}
     scales = {"linear": "Linear", "log": "Log"}
@@ -197,9 +230,7 @@ def _settings(state: ExplorerPanel) -> Markup:
 
 
 def _comparing(state: ExplorerPanel) -> Markup:
-    options = {"random": "Random cards", "pone": "Kept by pone", "dealer": "Kept by the dealer"}
-    options |= {"pinned": "Pinned"} if state.pinned else {}
-    against = ui.switch("Compare with", "against", options, state.against)
+    against = ui.switch("Compare with", "against", state.comparisons, state.against)
     buttons = ui.button("Pin this question", "pin") + ui.button("Save the chart", "save")
     return ui.box("settings", ui.box("row", "Compare with", against, buttons))
 

@@ -19,6 +19,7 @@ from cribedu.odds.chances import rounded
 from cribedu.odds.discarding import CARDS_DEALT, Discards, Opponent, read_opponent
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
+from cribedu.seats import Seat
 from cribedu.shorthand import typed_cards
 
 _OPPONENTS = {str(opponent): opponent.label for opponent in Opponent}
@@ -108,7 +109,7 @@ class TrainerPanel(Panel):
             case "throw":
                 return self.with_toss(toggled(self.toss, Card.parse(event.value)))
             case "seat":
-                return self.with_dealer(event.value == "dealer")
+                return self.with_dealer(Seat(event.value) is Seat.DEALER)
             case "opponent":
                 return self.with_opponent(event.value)
             case "players":
@@ -125,13 +126,16 @@ class TrainerPanel(Panel):
         raise unknown(event)
 
     def draw(self) -> Markup:
-        seats = {"dealer": "Dealer", "pone": "Pone" if self.players == 2 else "Not the dealer"}
+        seats = {
+            Seat.DEALER: "Dealer",
+            Seat.PONE: "Pone" if self.players == 2 else "Not the dealer",
+        }
         picker = ui.box(
             "picker",
             ui.deck(self.deal),
             ui.box(
                 "row",
-                ui.switch("You are", "seat", seats, "dealer" if self.dealer else "pone"),
+                ui.switch("You are", "seat", seats, Seat.of(self.dealer)),
                 ui.button("Clear", "clear"),
                 ui.button("Random deal", "deal"),
             ),

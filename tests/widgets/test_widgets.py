@@ -245,3 +245,18 @@ def test_text_is_escaped_wherever_it_is_put():
     typed = '"><b>'
     drawn = tag("p", typed, [[typed], tag("br") + typed], title=typed)
     assert drawn == '<p title="X">XX<br>X</p>'.replace("X", "&#34;&gt;&lt;b&gt;")
+
+
+@pytest.mark.parametrize(("action", "value"), [("against", "pone"), ("pin", "")])
+def test_the_explorer_compares_like_with_like(action, value):
+    explorer = widgets.DistributionExplorer(holding="5H")
+    send(explorer, action, value)
+    whole_scores = explorer._markup
+    explorer.part = "runs"
+    assert re.findall("All (hands.*?): mean", text(explorer)) == [
+        "hands holding 5♥ (runs only)",
+        "hands (runs only)",
+    ]
+    assert not re.search("Kept by|Pinned", text(explorer))
+    explorer.part = None
+    assert explorer._markup == whole_scores
