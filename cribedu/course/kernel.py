@@ -12,6 +12,7 @@ from typing import Any
 import cribedu
 from cribedu import widgets
 from cribedu.course import PROGRESS_VARIABLE
+from cribedu.course._beginners import advice_on
 from cribedu.course.progress import FileLog
 from cribedu.progress import log
 
@@ -19,7 +20,7 @@ from cribedu.progress import log
 def load_ipython_extension(shell: Any) -> None:
     names = {name: getattr(widgets, name) for name in widgets.__all__}
     shell.push({"cb": cribedu, **names}, interactive=False)
-    shell.events.register("post_run_cell", _explain_unknown_name)
+    shell.events.register("post_run_cell", _explain_error)
     if path := os.environ.get(PROGRESS_VARIABLE):
         log.keep_in(file_log := FileLog(Path(path)))
         told = {""}
@@ -32,11 +33,8 @@ def load_ipython_extension(shell: Any) -> None:
         shell.events.register("post_run_cell", tell_of_trouble)
 
 
-def _explain_unknown_name(result: Any) -> None:
-    error = result and result.error_in_exec
-    if isinstance(error, NameError) and error.name:
-        print(
-            f"Python does not know {error.name} yet. If a cell further up makes it, choose\n"
-            "Run All Above Selected Cell from the Run menu, then run this cell again.\n"
-            f'If it is a card or a word, put it in quotation marks, like "{error.name}".'
-        )
+def _explain_error(result: Any) -> None:
+    if not result:
+        return
+    if advice := advice_on(result.error_before_exec or result.error_in_exec, result.info.raw_cell):
+        print(advice)
