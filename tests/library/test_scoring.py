@@ -165,3 +165,14 @@ def test_near_misses_are_exactly_these(show, crib):
     found = cb.explain(hand, starter, crib=crib).near_misses
     assert len(found) == len(expected)
     assert all(words in miss.reason for words, miss in zip(expected, found, strict=True))
+
+
+def test_printing_an_explanation_loads_none_of_the_kit_but_its_drawing():
+    code = """
+import sys, cribedu as cb
+count = cb.explain("5C 5D 5H JS | 5S")
+str(count), count._repr_html_(), count.hand._repr_html_()
+print(*{name.split(".")[1] for name in sys.modules if name.startswith("cribedu.")})
+"""
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert loaded == {"errors", "cards", "notation", "scoring", "explanation", "display"}

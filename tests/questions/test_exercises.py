@@ -1,5 +1,6 @@
 """Each marker accepts the right answers and no others. The right ones are worked out here."""
 
+import re
 from fractions import Fraction
 from itertools import combinations
 from math import comb
@@ -8,6 +9,8 @@ import pytest
 from hypothesis import example, given
 
 import cribedu as cb
+from cribedu.questions.exercises._kinds import OneNumber
+from cribedu.questions.exercises.catalogue import EXERCISES
 from tests.support import oracle
 
 WHOLE_NUMBERS = {
@@ -148,3 +151,46 @@ def test_a_typed_calculation(name, typed):
 )
 def test_what_is_typed_is_never_run(typed, words):
     assert words in cb.check("pairs", typed).message
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [("games-to-show", 1 / (0.52 - 0.5) ** 2), ("deals-needed", 3.1**2 / 0.02**2)],
+)
+def test_a_floats_last_digit_does_not_make_an_answer_wrong(name, answer):
+    assert accepted(name, [answer, str(answer), answer + 1e-4]) == [answer, str(answer)]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "note"),
+    [
+        ("five-card-fifteen", "AC 2D 3H 4S 5C", "Taking the last card, 5♣, as the starter"),
+        ("five-card-fifteen", cb.parse_cards("AC 2D 3H 4S 5C"), "Taking the last card"),
+        ("make-twelve", "KKKK2", "Suits were left out"),
+        ("throw-as-pone", "9 Q", "chosen: 9♣ Q♦"),
+    ],
+)
+def test_cards_are_read_as_the_widgets_read_them(name, typed, note):
+    feedback = cb.check(name, typed)
+    assert feedback.correct
+    assert note in feedback.message
+
+
+@pytest.mark.parametrize("typed", ["2 9", "9 9", "5H 2C"])
+def test_a_throw_must_come_from_the_deal(typed):
+    assert "cards that were dealt" in cb.check("throw-as-pone", typed).message
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_no_example_in_a_message_is_the_answer(name):
+    for unreadable in ("lots", "?", "", "4 *", "5H 6X", "2C 3C 4C", "7 8", (1, 2, 3), 10**5000):
+        examples = cb.check(name, unreadable).message.partition(" like ")[2].rstrip(".")
+        assert accepted(name, re.split(", | or ", examples)) == []
+
+
+def test_each_likely_slip_gets_its_own_hint():
+    numbers = {name: each for name, each in EXERCISES.items() if isinstance(each, OneNumber)}
+    for name, question in numbers.items():
+        for wrong in question.wrong_answers():
+            for typed in (wrong.number, f"{float(wrong.number):.8g}"):
+                assert wrong.advice in cb.check(name, typed).message

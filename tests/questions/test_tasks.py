@@ -8,10 +8,13 @@ from statistics import mean
 import pytest
 
 import cribedu as cb
-from cribedu import lessons, widgets
+from cribedu import classroom, lessons, widgets
+from cribedu.panels import Live
+from cribedu.panels.paper import PaperPanel
 from cribedu.questions.mistakes import Slip
 from cribedu.questions.tasks import TASK_TOPICS, read_task
 from tests.support import oracle
+from tests.support.class_files import LONG
 from tests.support.widget_driver import send, text
 
 SEEN = cb.parse_cards("JC JD 5H KS 5S 2C")
@@ -103,3 +106,80 @@ def test_every_remedy_is_a_real_section():
     for lesson, section, _ in (mistake.remedy for mistake in (*cb.Mistake, *Slip)):
         saved = lessons.lesson_files()[lesson].read_text(encoding="utf-8")
         assert re.search(rf'## {re.escape(section)}(\\n)?"', saved), section
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [  # The answer is 1 - 4/9 × 3/8, which is 5/6.
+        ("0.278", "Not yet. Try a hint."),
+        ("0.83", "needs more digits"),
+        ("83.3", "looks like a percentage"),
+        ("5/9 + 5/9", "counts a draw of two hearts twice"),
+        ("0.17", "Take that from 1"),
+    ],
+)
+def test_what_is_said_of_at_least_one(typed, said):
+    feedback = str(read_task("either 9 5").mark(typed))
+    assert said in feedback
+    assert "multiply" not in feedback
+    assert ("digits" in feedback) == (typed == "0.83")
+
+
+def test_a_last_digit_that_was_cut_off():
+    assert "Round it instead" in read_task("either 10 4").mark("0.666").message
+
+
+# Every pairing of a slip with a question of mathematics. Each has some words of its advice, and
+# what doing as they say makes of the wrong answer.
+ADVICE = {
+    ("choose 7 3", "counted-orders"): ("Divide by the number of orders", lambda n: n / 6),
+    ("choose 7 3", "used-a-card-twice"): ("one fewer. Then divide", lambda _: 7 * 6 * 5 / 6),
+    ("cases 7", "starter-not-apart"): ("Any of the five", lambda n: n * 5),
+    ("cases 7", "used-a-card-twice"): ("cannot be one of the four", lambda n: n / 7 * 3),
+    ("cases 7", "added-the-choices"): ("multiply", lambda _: 35 * 3),
+    ("cases 7", "counted-orders"): ("orders of the four in the hand", lambda n: n / 24),
+    ("runs 2 1 3 4", "added-the-choices"): ("multiply", lambda _: 2 * 1 * 3 * 4),
+    ("pairs 4 1 3", "counted-orders"): ("each pair once", lambda n: n / 2),
+    ("pairs 4 1 3", "used-each-card-once"): ("may be in many pairs", lambda _: 6 + 3),
+    ("both 10 4", "used-a-card-twice"): ("leaves one fewer", lambda _: 4 / 10 * 3 / 9),
+    ("both 10 4", "added-the-chances"): ("multiply", lambda _: 4 / 10 * 3 / 9),
+    ("either 10 4", "gave-the-opposite"): ("Take that from 1", lambda n: 1 - n),
+    ("either 10 4", "added-the-chances"): ("neither is a heart", lambda _: 1 - 6 / 10 * 5 / 9),
+    ("either 10 4", "used-a-card-twice"): ("leaves one fewer", lambda _: 1 - 6 / 10 * 5 / 9),
+    ("mean 2 6 12 10 3", "unweighted-mean"): ("Weight each", lambda _: (66 + 60 + 36) / 46),
+    ("mean 2 6 12 10 3", "likeliest-for-mean"): ("mean of all", lambda _: (66 + 60 + 36) / 46),
+    ("mean 2 6 12 10 3", "whole-deck"): ("possible starters", lambda n: n * 52 / 46),
+    ("pair-points 3 4", "forgot-the-points"): ("Each pair scores 2", lambda n: n * 2),
+    ("pair-points 3 4", "counted-orders"): ("in either order", lambda n: n / 2),
+    ("pair-points 3 4", "used-a-card-twice"): ("one card fewer", lambda _: 3 * 3 / 15 * 2),
+}
+for kind, seen_and_wanted in (("ten", 3), ("match", 6), ("nobs", 3)):
+    code = f"{kind} JC JD 5H KS 5S 2C"
+    ADVICE[code, "whole-deck"] = ("not seen", lambda n: n * 52 / 46)
+    ADVICE[code, "counted-seen-cards"] = ("cannot be the", lambda n, k=seen_and_wanted: n - k / 46)
+
+
+@pytest.mark.parametrize("code", sorted({code for code, _ in ADVICE}))
+def test_doing_as_the_advice_says_gives_the_answer(code):
+    wrong_answers = list(read_task(code).wrong_answers())
+    assert {wrong.mistake for wrong in wrong_answers} == {slip for c, slip in ADVICE if c == code}
+    for wrong in wrong_answers:
+        words, followed = ADVICE[code, wrong.mistake]
+        assert words in wrong.advice
+        assert followed(wrong.number) == pytest.approx(BY_BRUTE_FORCE[code])
+
+
+def test_a_paper_queries_a_percentage_whether_or_not_it_is_right():
+    paper = Live(PaperPanel.start("#seed=1&hands=2&topic=probability,counting"))
+    paper.receive({"action": "begin", "value": "", "fields": {"name": "Student 1"}})
+    for typed, queries in (("99", 1), ("3", 1), ("99%", 0), ("0.99", 0)):
+        paper.receive({"action": "save", "value": "", "fields": {"q1": typed, "q2": typed}})
+        assert paper.markup.count("looks like a percentage") == queries
+
+
+def test_the_report_says_which_wrong_answers_are_nearly_right(save):
+    rows = [[f"Student {typed}", 1, "either 9 5", "", "probability", typed] for typed in (83.3, 7)]
+    report = classroom.mark(save([LONG[0], *rows]))
+    (note,) = report.notes
+    assert note.startswith("'Student 83.3', question 1: That looks like a percentage")
+    assert [student.correct for student in report.students] == [0, 0]

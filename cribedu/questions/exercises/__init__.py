@@ -1,8 +1,10 @@
 """Mark a lesson's exercise."""
 
 import re
+from fractions import Fraction
 
 from cribedu.errors import CribbageError
+from cribedu.notation.arithmetic import bounded
 from cribedu.questions.exercises.catalogue import EXERCISES
 from cribedu.questions.feedback import Feedback
 
@@ -12,6 +14,8 @@ def marked(exercise: str, answer: object) -> Feedback:
     if isinstance(answer, str):  # A box may get all that the notebook's cell would hold.
         answer = re.sub(r"^\s*answer\s*=", "", answer).strip().strip("\"'“”‘’")
     try:
+        if isinstance(answer, int):
+            bounded(Fraction(answer))  # Or Python would refuse to quote it in a message.
         return EXERCISES[exercise].mark(answer)
     except CribbageError as error:  # A beginner is better served by words than by a traceback.
         return Feedback(False, str(error))
