@@ -1,8 +1,10 @@
 """Users' paths, and writing files whole without ever replacing one."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeAlias
 
 from cribedu.errors import CribbageError
@@ -55,18 +57,21 @@ def write_new(contents: Mapping[Path, bytes]) -> None:
 
 
 def _write_whole(path: Path, data: bytes) -> None:
-    """The file gets its name only once it is complete, so no crash can leave part of one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".cribedu-{os.urandom(6).hex()}.part")
-    try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+    with draft_of(path, data) as draft:
         try:
             os.link(draft, path)  # Unlike a rename, this fails if the name has just been taken.
         except (OSError, AttributeError):  # Memory sticks and some shared drives have no links.
             refuse_existing([path])
             draft.rename(path)
-    finally:
-        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def draft_of(path: Path, data: bytes) -> Iterator[Path]:
+    """The whole file, beside where it will go. Named only then, no crash can leave part of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".cribedu-", dir=path.parent) as folder:
+        with (draft := Path(folder, "draft")).open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        yield draft

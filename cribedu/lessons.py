@@ -2,15 +2,14 @@
 
 import json
 import re
-from contextlib import suppress
-from pathlib import Path
-from pkgutil import get_data
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple, TypeAlias
 
 from cribedu.errors import CribbageError
 
 FIRST = "00_start_here"
-OUTLINE = "outline.json"
+FOLDER = "_lessons"
 SHOW_ANSWER = "Show the answer"
 Cell: TypeAlias = dict[str, Any]
 _ORDER = ("play", "practice", "explore", "for_teachers", "glossary")
@@ -27,14 +26,16 @@ class Lesson(NamedTuple):
     """Whether its code is the point, so that its exercises can be done only in a notebook."""
 
 
-def lesson_files() -> list[Path]:
-    """In reading order: from inside the package when installed, or beside it in a checkout."""
-    package = Path(__file__).parent
-    for folder in (package / "_lessons", package.parent / "notebooks"):
-        if (folder / f"{FIRST}.ipynb").is_file():
-            place = {name: number for number, name in enumerate(_ORDER, 1)}
-            return sorted(folder.glob("*.ipynb"), key=lambda f: (place.get(f.stem, 0), f.name))
-    raise CribbageError("The lessons are missing from this installation. Install cribedu again.")
+def lesson_files() -> list[Traversable]:
+    """In reading order. In a checkout, their folder is a link to `notebooks`."""
+    folder = files("cribedu") / FOLDER
+    if not (folder / f"{FIRST}.ipynb").is_file():
+        raise CribbageError(
+            "The lessons are missing from this installation. Install cribedu again."
+        )
+    place = {f"{name}.ipynb": number for number, name in enumerate(_ORDER, 1)}
+    notebooks = (file for file in folder.iterdir() if file.name.endswith(".ipynb"))
+    return sorted(notebooks, key=lambda file: (place.get(file.name, 0), file.name))
 
 
 def source(cell: Cell) -> str:
@@ -50,14 +51,14 @@ def exercise_in(cell: Cell) -> str | None:
     return found[1] if found and cell["cell_type"] == "code" else None
 
 
-def read(path: Path, *, site: bool, solutions: bool) -> dict[str, Any]:
+def read(path: Traversable, *, site: bool, solutions: bool) -> dict[str, Any]:
     """A notebook with only those cells that belong in Jupyter, or on the site."""
     unwanted = {"notebook-only" if site else "site-only", *(() if solutions else ["solution"])}
     notebook: dict[str, Any] = json.loads(path.read_bytes())
     return notebook | {"cells": [cell for cell in notebook["cells"] if not tags(cell) & unwanted]}
 
 
-def learners_copy(path: Path, solutions: bool) -> bytes:
+def learners_copy(path: Traversable, solutions: bool) -> bytes:
     notebook = read(path, site=False, solutions=solutions)
     for cell in notebook["cells"]:
         if "reveal" in tags(cell):  # It would spoil the prediction just above it.
@@ -69,17 +70,23 @@ def learners_copy(path: Path, solutions: bool) -> bytes:
     return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
 
 
+def skeleton(path: Traversable) -> bytes:
+    """Just enough of a notebook for `outline`. The site's copy of the package has these."""
+    notebook = json.loads(path.read_bytes())
+    title, *cells = notebook["cells"]
+    needed = [cell | {"outputs": []} for cell in (title, *filter(exercise_in, cells))]
+    return json.dumps({"cells": needed, "metadata": notebook["metadata"]}).encode()
+
+
 def outline() -> list[Lesson]:
-    """The site's copy of the package has no notebooks, but has this outline of them."""
-    with suppress(OSError):
-        return [Lesson(*each) for each in json.loads(get_data("cribedu", OUTLINE) or b"")]
     return [_outline(path) for path in lesson_files()]
 
 
-def _outline(path: Path) -> Lesson:
+def _outline(path: Traversable) -> Lesson:
     notebook = json.loads(path.read_bytes())
     title, _, rest = source(notebook["cells"][0]).removeprefix("# ").partition("\n")
     question = re.match(r"\s*\*\*(.+?)\*\*", rest)
     exercises = list(filter(None, map(exercise_in, notebook["cells"])))
     needs_python = notebook["metadata"].get("cribedu", {}).get("needs_python", False)
-    return Lesson(path.stem, title, question[1] if question else "", exercises, needs_python)
+    name = path.name.removesuffix(".ipynb")
+    return Lesson(name, title, question[1] if question else "", exercises, needs_python)

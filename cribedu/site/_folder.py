@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cribedu.errors import CribbageError
-from cribedu.files import refuse_existing, write_new
+from cribedu.files import draft_of, refuse_existing, write_new
 
 _RECORD = ".cribedu-site.json"
 
@@ -59,6 +59,5 @@ def _read_record(path: Path) -> dict[str, list[str]]:
 
 
 def _write_record(folder: Path, record: Mapping[str, list[str]]) -> None:
-    draft = folder / f"{_RECORD}.{os.urandom(6).hex()}"
-    write_new({draft: json.dumps({"cribedu": record}, indent=1).encode()})
-    draft.replace(folder / _RECORD)
+    with draft_of(folder / _RECORD, json.dumps({"cribedu": record}, indent=1).encode()) as draft:
+        draft.replace(folder / _RECORD)

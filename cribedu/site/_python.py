@@ -1,7 +1,6 @@
 """The Python that pages load: this package, and the installed libraries that it calls."""
 
 import io
-import json
 import zipfile
 from collections.abc import Mapping
 from importlib import metadata
@@ -22,7 +21,10 @@ LIBRARIES = sorted({*EVERY_PAGE, *(n for names in NEEDED_BY.values() for n in na
 
 
 def own_source() -> bytes:
-    files = {f"cribedu/{lessons.OUTLINE}": json.dumps(lessons.outline()).encode()}
+    files = {
+        f"cribedu/{lessons.FOLDER}/{file.name}": lessons.skeleton(file)
+        for file in lessons.lesson_files()
+    }
     for path in [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("odds/*.json")]:
         inside = path.relative_to(_PACKAGE)
         if inside.parts[0] not in _OTHER_HOSTS:

@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 import tarfile
 from html.parser import HTMLParser
 from urllib.parse import urlsplit
@@ -134,3 +136,25 @@ def test_a_record_cannot_reach_outside_its_folder(tmp_path):
     record.write_text("{")
     with pytest.raises(CribbageError, match="damaged"):
         publish(tmp_path / "site", {"b": b"3"})
+
+
+def test_the_sites_own_python_knows_the_lessons_and_needs_nothing_compiled(built, tmp_path):
+    zips = [str(path) for path in built.glob("assets-*/*.zip")]
+    code = f"""
+import sys
+sys.path[:0] = {zips}
+from cribedu import classroom, lessons
+classroom.worksheet("week"), classroom.mark("week")
+print(lessons.outline())
+"""
+    bare = [sys.executable, "-I", "-S", "-c", code]  # With nothing that is installed here.
+    assert subprocess.check_output(bare, cwd=tmp_path, text=True) == f"{lessons.outline()}\n"
+
+
+def test_a_page_loads_only_the_libraries_that_it_needs(built):
+    def needs(name):
+        panels = (attributes for _, attributes in Page(built / f"{name}.html").tags)
+        return {zipped for panel in panels for zipped in panel.get("data-needs", "").split()}
+
+    assert needs("00_start_here") == needs("play") == {"cribedu", "markupsafe"}
+    assert "openpyxl" in needs("for_teachers") - needs("index")
