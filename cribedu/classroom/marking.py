@@ -4,13 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
-from cribedu.classroom._report import (
-    ClassReport,
-    MarkedAnswer,
-    MistakeTally,
-    QuestionMarks,
-    StudentMarks,
-)
+from cribedu.classroom._marks import MarkedAnswer, MistakeTally, QuestionMarks, StudentMarks
+from cribedu.classroom._report import ClassReport
 from cribedu.classroom.reading.batch import Batch
 from cribedu.classroom.reading.class_list import class_list
 from cribedu.classroom.reading.headed import Problem

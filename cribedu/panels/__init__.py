@@ -1,4 +1,4 @@
-"""What each widget does, on the standard library alone, so that any host can show it.
+"""What each widget does, in pure Python, so that any host can show it.
 
 A host puts `Live.markup` in a page with `panel.js` and `panel.css`, and passes back its messages.
 """

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from cribedu.classroom._report import MarkedAnswer
+from cribedu.classroom._marks import MarkedAnswer
 from cribedu.classroom.reading.grid import Budget, tidy
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.names import Register

@@ -139,5 +139,5 @@ def _split_first_column(grid: Grid) -> Iterator[Row]:
     for row in (row for row in grid.rows() if row.cells):
         fields = next(csv.reader([row.cells[0][: csv.field_size_limit()]]), [])
         beside = [cell for cell in row.cells[1:] if cell] if row.number > 1 else []
-        kept = fields[:-1] if beside and fields[-1:] == [""] else fields
-        yield make_row(row.number, kept + beside)._replace(fault=row.fault)
+        in_the_line = fields[:-1] if beside and fields[-1:] == [""] else fields
+        yield make_row(row.number, in_the_line + beside)._replace(fault=row.fault)
