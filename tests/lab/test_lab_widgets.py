@@ -12,7 +12,7 @@ import cribedu as cb
 from cribedu import classroom
 from cribedu.display.board import board
 from cribedu.display.html import framed
-from tests.support.game_driver import act, play_until, prompt
+from tests.support.game_driver import act, log_of_a_new_game, play_until
 from tests.support.jupyterlab_driver import CURRENT, Lab, button, press, server
 
 FOUR_FIVES = 'cb.widgets.DistributionExplorer(holding="5C 5D 5H 5S")'
@@ -20,7 +20,9 @@ FOUR_FIVES = 'cb.widgets.DistributionExplorer(holding="5C 5D 5H 5S")'
 
 @pytest.fixture(scope="module")
 def address(browser, tmp_path_factory):
-    with server(tmp_path_factory.mktemp("lab")) as printed:
+    (lessons := tmp_path_factory.mktemp("lab") / "lessons").mkdir()
+    (lessons / "my-progress.jsonl").write_text(log_of_a_new_game(seed=3))
+    with server(lessons.parent) as printed:
         yield printed
 
 
@@ -199,9 +201,8 @@ def test_each_peg_is_inside_its_own_hole(browser, width):
 def test_a_deal_by_keyboard_and_mouse_which_survives_a_restart(lab):
     game = lab.run("play").first
     button(game, "Cut").focus()
-    while "Press Cut" in prompt(game):
-        lab.page.keyboard.press("Enter")
-        expect(game.locator("[data-pending]")).to_have_count(0)
+    lab.page.keyboard.press("Enter")
+    expect(game).to_contain_text("Tap two cards")
     for key in ("Enter", "Tab", "Enter"):  # The focus has moved to the first card.
         lab.page.keyboard.press(key)
     expect(game.locator(".cb-card[aria-pressed=true]")).to_have_count(2)
@@ -224,3 +225,21 @@ def test_the_coachs_link_opens_its_lesson(lab):
     notebook = link.get_attribute("href")
     opened.value.wait_for_function(f"{CURRENT}?.context?.path === '{notebook}'")
     opened.value.close()
+
+
+def test_a_long_job_shows_a_bar_that_is_not_an_error_and_is_not_saved(browser, tmp_path):
+    with server(tmp_path, TQDM_MININTERVAL="0.1") as address:
+        lab = Lab(browser, address)
+        lab.wait_for_kernel()
+        endless = 'cb.game.match(*[cb.game.player("casual")] * 2, games=10**6)'
+        cell = lab.run_cell("cb.explain(", endless)
+        expect(cell.get_by_text("cribedu is playing")).to_be_visible()
+        expect(cell.locator("[data-mime-type*=stderr]")).to_have_count(0)
+        lab.command("notebook:interrupt-kernel")
+        expect(cell).to_contain_text("KeyboardInterrupt")
+        expect(cell.get_by_text("cribedu is playing")).to_have_count(0)
+        lab.command("docmanager:save")
+        lab.page.close()
+    saved = (tmp_path / "lessons" / "00_start_here.ipynb").read_text(encoding="utf-8")
+    assert "games=10**6" in saved
+    assert "widget-view" not in saved

@@ -18,6 +18,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
+from typing import NamedTuple
 
 from cribbage_scorer.cribbage_scorer import show_calc_score
 
@@ -83,7 +84,15 @@ def cold(work, setup="import cribedu as cb"):
     return [float(word) for word in done.stdout.split()]
 
 
-def peer_hands(measure, runs=9):
+class Cost(NamedTuple):
+    peer_hands: float
+    seconds: float
+
+    def __str__(self):
+        return f"{self.peer_hands:,.0f} peer hands, {self.seconds * 1000:,.4g} ms"
+
+
+def cost(measure, runs=9):
     """Time the peer next to every run, because a shared machine's speed drifts."""
     sample = DEALS[:2000]
     cases = [((s.rank, s.suit), [(c.rank, c.suit) for c in hand]) for hand, s in sample]
@@ -92,35 +101,29 @@ def peer_hands(measure, runs=9):
         return seconds(lambda: [show_calc_score(s, hand) for s, hand in cases]) / len(cases)
 
     times = [(peer(), measure(), peer()) for _ in range(runs)]
-    return statistics.median(2 * ours / (before + after) for before, ours, after in times)
+    ratio = statistics.median(2 * ours / (before + after) for before, ours, after in times)
+    return Cost(ratio, statistics.median(ours for _, ours, _ in times))
 
 
-def report(work, result, target=""):
-    print(f"{work:<60}{result:<30}{target}")
-
-
-def report_hands(work, measure, target):
-    report(work, f"{peer_hands(measure):,.0f} peer hands", f"at most {target:,}")
+def report(work, result):
+    print(f"{work:<60}{result}", flush=True)
 
 
 def speed():
-    report("One peer hand", f"{1 / peer_hands(lambda: 1e-6):.0f} µs")
-    each = peer_hands(lambda: seconds(lambda: [cb.score(h, s) for h, s in DEALS]) / len(DEALS))
-    report("score on Cards", f"{1 / each:.0f} times the peer's speed", "at least 15")
-    report_hands("import cribedu", lambda: cold("import cribedu", setup="")[0], 1200)
+    report("One peer hand", f"{1 / cost(lambda: 1e-6).peer_hands:.0f} µs")
+    each = cost(lambda: seconds(lambda: [cb.score(h, s) for h, s in DEALS]) / len(DEALS))
+    faster = f"{1 / each.peer_hands:.0f} times the peer's speed"
+    report("score on Cards", f"{faster}, {each.seconds * 1e6:.1f} µs")
+    report("import cribedu", cost(lambda: cold("import cribedu", setup="")[0]))
     for conditions in CONDITIONS:
         call = f"cb.distribution({conditions})"
-        report_hands(
-            f"First {call}", lambda call=call: cold(call, LOADED)[0], 1500 if conditions else 750
-        )
+        report(f"First {call}", cost(lambda call=call: cold(call, LOADED)[0]))
     for deal in ("2C 3D 7H 8S 8C KD", "JH 5H 6H 7H JS 9H"):
-        for opponent, target in (("random", 250), ("skilled", 1500)):
+        for opponent in ("random", "skilled"):
             work = partial(nets, deal, opponent)
-            report_hands(f"discards({deal!r}), {opponent}, warm", partial(seconds, work), target)
+            report(f"discards({deal!r}), {opponent}, warm", cost(partial(seconds, work)))
     both = "cb.kept_hands(dealer=False), cb.kept_hands(dealer=True)"
-    report_hands(
-        f"kept_hands, both seats, cold, in {cold(both)[1]:.0f} MB", lambda: cold(both)[0], 70_000
-    )
+    report("First kept_hands, both seats", cost(lambda: cold(both, LOADED)[0]))
 
 
 def nets(deal, opponent):
@@ -129,13 +132,13 @@ def nets(deal, opponent):
 
 
 def games():
-    for first, target in (("casual", 1000), ("expert", 15_000)):
-        players = cb.game.player(first), cb.game.player("casual")
-        report_hands(
-            f"A game of {first} against casual",
-            partial(seconds, partial(cb.game.play, *players)),
-            target,
-        )
+    for first in ("casual", "expert"):
+        players, seeds = (cb.game.player(first), cb.game.player("casual")), itertools.count()
+
+        def play(players=players, seeds=seeds):
+            cb.game.play(*players, seed=next(seeds))
+
+        report(f"A game of {first} against casual", cost(partial(seconds, play)))
     expert, times = cb.game.player("expert"), []
 
     def timed(method):
@@ -148,11 +151,11 @@ def games():
 
     watched = SimpleNamespace(discard=timed(expert.discard), lay=timed(expert.lay))
     cb.game.match(watched, cb.game.player("casual"), games=10, seed=1)
-    report_hands("The expert's slowest move in ten games", lambda: max(times), 3000)
+    report("The expert's slowest move in ten games", cost(lambda: max(times)))
 
 
 def memory():
-    report("A process after distribution()", f"{cold('cb.distribution()')[1]:.0f} MB", "under 50")
+    report("A process after distribution()", f"{cold('cb.distribution()')[1]:.0f} MB")
 
 
 def growth(work, steps):
@@ -180,11 +183,17 @@ def flat_memory():
         action, value = RNG.choice(re.findall(BUTTON, explorer._markup))
         explorer._receive(explorer, {"action": action, "value": value, "fields": {}}, [])
 
-    report("Memory kept over 10,000 different queries", growth(query, 10_000), "flat")
+    report("Memory kept over 10,000 different queries", growth(query, 10_000))
     for crib, part in itertools.product((False, True), (*PARTS, None)):
         explorer.crib, explorer.part = crib, part  # Fills the caches, which are of fixed size.
-    report("Memory kept over 500 clicks in the explorer", growth(click, 500), "flat")
-    report("  figures left open", str(len(plt.get_fignums())), "none")
+    report("Memory kept over 500 clicks in the explorer", growth(click, 500))
+    report("  figures left open", str(len(plt.get_fignums())))
+
+
+def cost_of_each(run, number):
+    whole = cost(lambda: run()[0], runs=3)
+    each = f"{whole.peer_hands / number:.0f} peer hands each"
+    return f"{each}, {whole.seconds:.2f} s in all, {run()[1]:.0f} MB"
 
 
 def marking(folder):
@@ -199,10 +208,7 @@ def marking(folder):
         path = folder / f"answers.{suffix}"
         path.write_bytes(encode(table))
         run = partial(cold, f"classroom.mark({str(path)!r})", "from cribedu import classroom")
-        each = peer_hands(lambda run=run: run()[0], runs=3) / rows
-        report(
-            f"mark, {rows:,} rows of {suffix}", f"{each:.0f} peer hands a row, {run()[1]:.0f} MB"
-        )
+        report(f"mark, {rows:,} rows of {suffix}", cost_of_each(run, rows))
 
 
 def hand_ins(folder):
@@ -217,13 +223,12 @@ def hand_ins(folder):
                 entries.append(PaperEntry("1", student, n, HandQuestion(count).columns, answer))
             (inbox / f"{student}.jsonl").write_text(form.header(student) + form.lines(entries))
         run = partial(cold, f"str(classroom.mark({str(inbox)!r}))", "from cribedu import classroom")
-        each = peer_hands(lambda run=run: run()[0], runs=3) / files
-        report(f"mark, {files:,} hand-ins", f"{each:.0f} peer hands each, {run()[1]:.0f} MB")
+        report(f"mark, {files:,} hand-ins", cost_of_each(run, files))
 
 
 def checking():
-    plain = seconds(lambda: cb.check_scorer(lambda h, s, crib: oracle.total(h, s, crib)))
-    report("check_scorer on a plain scorer", f"{plain:.1f} s", "a few seconds")
+    check = partial(seconds, partial(cb.check_scorer, oracle.total))
+    report("check_scorer on a plain scorer", cost(check, runs=3))
 
 
 def clicking(folder):
@@ -231,7 +236,7 @@ def clicking(folder):
         explorer = Lab(browser, address).run("explore").first
         times = sorted(explorer.evaluate(TIME_CLICKS))
     result = f"{statistics.median(times):.0f} ms, slowest {times[-1]:.0f}"
-    report("Click to redraw in the explorer, in JupyterLab", result, "about 333 ms")
+    report("Click to redraw in the explorer, in JupyterLab", result)
 
 
 if __name__ == "__main__":

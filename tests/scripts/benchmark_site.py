@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from cribedu.site import _pyodide
 from cribedu.site.build import build
-from tests.support.game_driver import act, play_until
+from tests.support.game_driver import act, log_of_a_new_game, play_until
 from tests.support.jupyterlab_driver import chromium
 from tests.support.site_driver import Visitor, live, serving
 
@@ -48,11 +48,11 @@ TIMER = """(root) => {
   }).observe(root, { subtree: true, attributes: true });
 }"""
 PRESSES = {
-    ("00_start_here", "HandCounter", 50): "pick:5C pick:5D pick:5H pick:JS pick:5S mode:crib "
+    ("00_start_here", "HandCounter"): "pick:5C pick:5D pick:5H pick:JS pick:5S mode:crib "
     "swap:JS deal: deal: clear:",
-    ("explore", "DistributionExplorer", 150): "pick:5H score:12 mode:crib pick:JS scale:log "
+    ("explore", "DistributionExplorer"): "pick:5H score:12 mode:crib pick:JS scale:log "
     "score:8 part:runs rank:5 mode:hand score:3 pick:JS scale:linear pick:7D pick:8C",
-    ("06_choosing_a_discard", "DiscardTrainer", 150): "throw:3C throw:KC reveal: seat:pone "
+    ("06_choosing_a_discard", "DiscardTrainer"): "throw:3C throw:KC reveal: seat:pone "
     "reveal: throw:KC throw:4D reveal: deal:",
 }
 
@@ -82,22 +82,20 @@ def measure(folder, report):
         ]
         ratio = statistics.median(ours[0] / bare[0] for bare, ours in runs)
         seconds = statistics.median(ours[0] for _, ours in runs) / 1000
-        report(
-            "First visit to a live counter", f"{ratio:.2f} × bare, {seconds:.1f} s", "at most 1.5"
-        )
+        report("First visit to a live counter", f"{ratio:.2f} × bare, {seconds:.1f} s")
         first = [name for name in runs[0][1][1] if (folder / name).is_file()]
         sizes = f"{compressed(folder, first):.1f} MB; all {compressed(folder, everything):.1f}"
-        report("Bytes for that, with gzip", sizes, "at most 8")
+        report("Bytes for that, with gzip", sizes)
         visitor = Visitor(browser, address)
-        visitor.open("glossary")
+        visitor.store(log_of_a_new_game(seed=3))
         visitor.wait_until_kept()
-        for (name, kind, target), presses in PRESSES.items():
+        for (name, kind), presses in PRESSES.items():
             times = live(visitor.open(name), kind).first.evaluate(TAPS, presses.split())
             result = f"{statistics.median(times):.0f} ms, slowest {max(times):.0f}"
-            report(f"Tap to redraw on the site: {kind}", result, f"{target} ms")
+            report(f"Tap to redraw on the site: {kind}", result)
         (game := live(visitor.open("play"), "Game")).evaluate(TIMER)
         act(game, "Expert")
         play_until(game, "wins?, by 121")
         times = visitor.page.evaluate("times")
         result = f"{statistics.median(times):.0f} ms, slowest {max(times):.0f}"
-        report(f"Tap to redraw on the site: Game, of {len(times)}", result, "")
+        report(f"Tap to redraw on the site: Game, of {len(times)}", result)

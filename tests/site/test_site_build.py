@@ -158,3 +158,13 @@ def test_a_page_loads_only_the_libraries_that_it_needs(built):
 
     assert needs("00_start_here") == needs("play") == {"cribedu", "markupsafe"}
     assert "openpyxl" in needs("for_teachers") - needs("index")
+
+
+def test_every_displayed_formula_in_the_lessons_is_set_as_one():
+    cells = [c for path in lessons.lesson_files() for c in json.loads(path.read_bytes())["cells"]]
+    texts = [text for cell in cells if "$$" in (text := lessons.source(cell))]
+    assert texts
+    for text in texts:
+        html = prose(text, boxes=True)
+        assert html.count('display="block"') == text.count("$$") // 2
+        assert "$" not in html

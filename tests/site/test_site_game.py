@@ -3,19 +3,24 @@
 from playwright.sync_api import expect
 
 from tests.support import site_driver as site
-from tests.support.game_driver import act, give_total, play_until, prompt, step, true_count
+from tests.support.game_driver import (
+    act,
+    give_total,
+    log_of_a_new_game,
+    play_until,
+    prompt,
+    true_count,
+)
 from tests.support.site_driver import live
 
 
 def test_a_whole_game_with_a_wrong_count_and_a_reload(visit, axe):
     visitor = visit(width=360, height=740, has_touch=True)
+    visitor.store(log_of_a_new_game(seed=3))
     game = live(page := visitor.open("07_the_rest_of_the_deal"), "Game")
     act(game, "Muggins")
-    for _ in range(40):  # The deals are random, so find a count that can be missed.
-        play_until(game, "Count your")
-        if (right := true_count(game)) >= 2:
-            break
-        step(game)
+    play_until(game, "Count your")
+    right = true_count(game)
     give_total(game, right + 30)
     expect(game).to_contain_text(f"Not {right + 30}")
     give_total(game, right - 1)
@@ -28,7 +33,8 @@ def test_a_whole_game_with_a_wrong_count_and_a_reload(visit, axe):
     page.evaluate(axe)
     for moment in ("Tap a card", "Count your", "Tap two cards", "wins?, by 121"):
         play_until(game, moment)
-        act(game, *["Hint"] * ("win" not in prompt(game)))
+        if "win" not in prompt(game):
+            act(game, "Hint")
         assert page.evaluate(site.TOO_WIDE) + page.evaluate(site.TOO_SMALL) == []
         assert site.violations(page) == []
     expect(game.get_by_role("row", name="Your counting")).to_contain_text("−1")

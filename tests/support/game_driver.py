@@ -1,5 +1,6 @@
 """Play the Game widget in a browser, from what is on the screen."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -7,6 +8,13 @@ from playwright.sync_api import expect
 import cribedu as cb
 from tests.support import oracle
 from tests.support.jupyterlab_driver import button, press
+
+
+def log_of_a_new_game(seed):
+    """A page's `Game()` draws its own seed, unless it has a game to resume."""
+    start = {"id": "seeded", "at": "2026-01-01T00:00:00.000+00:00", "kind": "game", "after": ""}
+    start |= {"name": "casual/off/None", "move": "start", "answer": {"seed": str(seed)}}
+    return f'{{"cribedu":"progress","version":1}}\n{json.dumps(start)}\n'
 
 
 def cards_in(place):

@@ -56,6 +56,11 @@ class Visitor:
             page.locator("html[data-python=ready]").wait_for()
         return page
 
+    def store(self, log):
+        """Put a log in the site's storage, as an earlier visit would have."""
+        key = f"cribedu:{urlsplit(self.address).path}:earlier"
+        self.open("glossary").evaluate("([key, log]) => localStorage.setItem(key, log)", [key, log])
+
     def wait_until_kept(self):
         self.page.evaluate("navigator.serviceWorker.ready.then(() => true)")
 
