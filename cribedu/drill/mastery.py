@@ -34,10 +34,12 @@ class Watched(NamedTuple):
 class Mastery:
     outcomes: tuple[Outcome, ...] = ()
     watched: tuple[Watched, ...] = ()
+    earned: frozenset[Topic] = frozenset()
+    """A later slip or hint takes nothing out of this."""
 
     @property
     def mastered(self) -> tuple[Topic, ...]:
-        return tuple(filter(self._has_mastered, Topic))
+        return tuple(topic for topic in Topic if topic in self.earned)
 
     def record(self, topic: Topic) -> list[bool]:
         """Whether each question in this topic was clean."""
@@ -68,9 +70,12 @@ class Mastery:
                 item = item._replace(retests_left=item.retests_left - 1)
             if item.retests_left:
                 watched.append(item)
-        return replace(self, outcomes=(*self.outcomes, outcome), watched=tuple(watched))
+        now = replace(self, outcomes=(*self.outcomes, outcome), watched=tuple(watched))
+        # One answer can clear a mistake that was holding back another topic.
+        concerned = {outcome.topic, *(item.topic for item in self.watched)} - self.earned
+        return replace(now, earned=self.earned.union(filter(now._meets_the_standard, concerned)))
 
-    def _has_mastered(self, topic: Topic) -> bool:
+    def _meets_the_standard(self, topic: Topic) -> bool:
         latest = self.record(topic)[-STREAK_TO_MASTER:]
         streak = len(latest) == STREAK_TO_MASTER and all(latest)
         return streak and not self.to_retest(topic) and not self.uncovered(topic)

@@ -20,7 +20,8 @@ def table(mastery: Mastery) -> Markup:
 
 def still_to_do(mastery: Mastery, topic: Topic) -> Markup:
     notes = [_to_test_again(watched, topic) for watched in mastery.watched]
-    if uncovered := [other.label for other in mastery.uncovered(topic)]:
+    uncovered = [other.label for other in mastery.uncovered(topic)]
+    if uncovered and topic not in mastery.mastered:
         notes.append(
             f"To master Mixed, you still need a hand right first time in {listed(uncovered)}."
         )

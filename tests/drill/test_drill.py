@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import cribedu as cb
 from cribedu.drill.mastery import Mastery
 from cribedu.drill.state import DrillState
+from cribedu.panels._mastery import still_to_do
 from cribedu.panels.drill import DrillPanel
 from cribedu.questions.counting import Counting
 from cribedu.questions.dealing import slot
@@ -155,6 +156,18 @@ def test_mixed_is_mastered_only_when_clean_hands_cover_all_seven_topics(topic, h
         state = move_on(solve(state), 5)
         mastered.append(topic in state.mastery.mastered)
     assert mastered == [False] * (hands - 1) + [True]
+
+
+@pytest.mark.parametrize(("topic", "hands"), [("runs", 3), ("mixed", 7)])
+@pytest.mark.parametrize("lapse", [TakeHint(), GiveAnswer("1"), Reveal()], ids=repr)
+def test_mastery_once_earned_is_kept(topic, hands, lapse):
+    state = fresh(topic, 5)
+    for _ in range(hands):
+        state = move_on(solve(state), 5)
+    state = move_on(state.after(lapse), 5)
+    assert state.mastery.record(topic) == [True] * hands + [False]
+    assert state.mastery.mastered == (topic,)
+    assert "To master" not in still_to_do(state.mastery, Topic(topic))
 
 
 def test_a_topic_that_went_wrong_in_mixed_must_come_up_again():
