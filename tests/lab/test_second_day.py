@@ -150,5 +150,5 @@ def test_an_export_keeps_the_pictures(tmp_path):
     command = [sys.executable, "-m", "nbconvert", *flags, "practice.ipynb"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     page = (tmp_path / "practice.html").read_text(encoding="utf-8")
-    assert "What do these cards score?" in page
+    assert "What does this hand score?" in page
     assert f'type="{VIEW}"' not in page
