@@ -1,6 +1,6 @@
 """The contents, with what is done, and ways to hand it in, restore it and start again."""
 
-import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -144,7 +144,13 @@ def read_name(typed: str) -> str:
 
 def file_name(name: str) -> str:
     """The name as it was typed is inside the file. This has only what every system allows."""
-    return "-".join(["cribedu", *re.findall(r"\w+", name)]) + SUFFIX
+    words = "".join(c if _is_part_of_a_word(c) else " " for c in name).split()
+    return "-".join(["cribedu", *words]) + SUFFIX
+
+
+def _is_part_of_a_word(character: str) -> bool:
+    """Many scripts write their vowels as marks, which are not letters to Python."""
+    return character.isalnum() or character == "_" or unicodedata.category(character)[0] == "M"
 
 
 def _current_log() -> log.Log:
