@@ -16,7 +16,7 @@ from cribedu.panels import _controls as ui
 from cribedu.panels.progress import file_name, read_name
 from cribedu.progress import format as form
 from cribedu.progress import log
-from cribedu.progress.entries import LogEntry, PaperEntry
+from cribedu.progress.entries import LogEntry, PaperEntry, standing_answers
 from cribedu.questions.question import DealtQuestion
 
 
@@ -62,7 +62,14 @@ class PaperPanel(Panel):
         """Blanks too, so that a hand-in has every question."""
         saved = _saved(self.link, self.name)
         return [
-            PaperEntry(self.link, self.name, number, question.columns, answer)
+            PaperEntry(
+                self.link,
+                self.name,
+                number,
+                question.columns,
+                answer,
+                erased=number in saved and not answer,
+            )
             for number, question, answer in self.numbered()
             if number not in saved or (before.name and answer != before.answers[number - 1])
         ]
@@ -96,7 +103,8 @@ class PaperPanel(Panel):
 
 def _saved(link: str, name: str) -> dict[int, PaperEntry]:
     mine = (link, name.casefold())
-    return {e.number: e for e in log.entries(PaperEntry) if (e.link, e.student.casefold()) == mine}
+    own = (e for e in log.entries(PaperEntry) if (e.link, e.student.casefold()) == mine)
+    return {entry.number: entry for entry in standing_answers(own).values()}
 
 
 def _handing_in(paper: PaperPanel) -> str:

@@ -43,9 +43,10 @@ def _own_fields(entry: LogEntry) -> Fields:
                 "drill": entry.drill,
                 "attempt": entry.attempt,
             }
-        case PaperEntry(link, student, number, question, answer):
+        case PaperEntry(link, student, number, question, answer, erased):
             whose = {"sheet": link, "student": student, "question": number}
-            return {"kind": "paper", **whose, **question._asdict(), "answer": answer}
+            fields = {"kind": "paper", **whose, **question._asdict(), "answer": answer}
+            return fields | {"erased": True} if erased else fields
         case GameEntry(name, after, move) if move:
             return {"kind": "game", "name": name, "after": after, **_move_fields(move)}
         case MiscountEntry(question, mistakes):
@@ -88,9 +89,9 @@ def read_entry(fields: Fields, line: str) -> LogEntry:
                 **common,
             )
         case "paper":
-            number = _field(fields, "question", int)
+            number, erased = _field(fields, "question", int), fields.get("erased") is True
             return PaperEntry(
-                text("sheet"), text("student"), number, columns(), text("answer"), **common
+                text("sheet"), text("student"), number, columns(), text("answer"), erased, **common
             )
         case "game":
             game_move = _game_move(text("move"), _answer(fields))

@@ -1,6 +1,7 @@
 """The kinds of thing that the log records."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from cribedu.progress.game_moves import GameMove
@@ -55,6 +56,8 @@ class PaperEntry(LogEntry):
     number: int
     question: Columns
     answer: str
+    erased: bool = False
+    """Whether the learner made this blank by deleting an answer."""
 
 
 @dataclass(frozen=True)
@@ -73,3 +76,13 @@ class MiscountEntry(LogEntry):
 
     question: Columns
     mistakes: tuple[KnownMistake, ...]
+
+
+def standing_answers(entries: Iterable[PaperEntry]) -> dict[tuple[str, int], PaperEntry]:
+    """One learner's latest, by link and number. A question never answered replaces nothing."""
+    standing: dict[tuple[str, int], PaperEntry] = {}
+    for entry in entries:
+        place = (entry.link, entry.number)
+        if entry.answer or entry.erased or place not in standing:
+            standing[place] = entry
+    return standing

@@ -16,7 +16,13 @@ from cribedu.files import File
 from cribedu.lessons import outline
 from cribedu.notation.words import plural, quoted
 from cribedu.progress import format as form
-from cribedu.progress.entries import DrillEntry, ExerciseEntry, LogEntry, PaperEntry
+from cribedu.progress.entries import (
+    DrillEntry,
+    ExerciseEntry,
+    LogEntry,
+    PaperEntry,
+    standing_answers,
+)
 from cribedu.questions.exercises import marked
 from cribedu.questions.exercises.catalogue import EXERCISES
 from cribedu.questions.stored import from_columns
@@ -88,7 +94,7 @@ class HandIns:
     def _papers(
         self, name: str, log: list[LogEntry], titles: dict[str, str]
     ) -> Iterator[MarkedAnswer]:
-        latest = {(e.link, e.number): e for e in log if isinstance(e, PaperEntry)}
+        latest = standing_answers(entry for entry in log if isinstance(entry, PaperEntry))
         for (sheet, number), entry in sorted(latest.items()):
             question = answer = None
             try:
