@@ -73,9 +73,9 @@ class Mastery:
         now = replace(self, outcomes=(*self.outcomes, outcome), watched=tuple(watched))
         # One answer can clear a mistake that was holding back another topic.
         concerned = {outcome.topic, *(item.topic for item in self.watched)} - self.earned
-        return replace(now, earned=self.earned.union(filter(now._meets_the_standard, concerned)))
+        return replace(now, earned=self.earned.union(filter(now.meets_the_standard, concerned)))
 
-    def _meets_the_standard(self, topic: Topic) -> bool:
+    def meets_the_standard(self, topic: Topic) -> bool:
         latest = self.record(topic)[-STREAK_TO_MASTER:]
         streak = len(latest) == STREAK_TO_MASTER and all(latest)
         return streak and not self.to_retest(topic) and not self.uncovered(topic)
