@@ -1,7 +1,7 @@
 """Each student's paper. It depends only on the sheet and their name, so a link can set it too."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from random import Random
 from statistics import fmean
@@ -95,9 +95,7 @@ def _plan(sheet: Worksheet) -> list[tuple[Slot, list[_Grade]]]:
     return plan
 
 
-def deal_paper(
-    sheet: Worksheet, name: str, taken: Collection[DealtQuestion] = ()
-) -> list[DealtQuestion]:
+def deal_paper(sheet: Worksheet, name: str) -> list[DealtQuestion]:
     """Answers are drawn evenly, so copying fails, and sizes add up alike, so papers are fair."""
     rng = Random(f"{sheet.seed}/paper/{' '.join(name.casefold().split())}")
     plan = _plan(sheet)
@@ -106,8 +104,7 @@ def deal_paper(
         own, tries = Random(rng.getrandbits(64)), 0
         while True:
             question, tries = where.deal(own), tries + 1
-            new = question not in paper and not (question.plentiful and question in taken)
-            if (new and grade in (None, _grade(question))) or tries > _PATIENCE:
+            if (question not in paper and grade in (None, _grade(question))) or tries > _PATIENCE:
                 break
         paper.append(question)
     return paper

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cribedu.classroom._csv import to_csv
-from cribedu.classroom._printing import Papers, key_page, worksheet_page
+from cribedu.classroom._printing import key_page, worksheet_page
 from cribedu.classroom.papers import Worksheet, deal_paper
 from cribedu.classroom.reading.class_list import class_list
 from cribedu.classroom.reading.keys import KEY_TITLE
 from cribedu.classroom.reading.options import ReadOptions
 from cribedu.errors import CribbageError
 from cribedu.files import PathLike, refuse_existing, to_path, write_new
-from cribedu.questions.question import DealtQuestion
 
 FILES = ("worksheet.html", "key.html", "answers.csv", "answers.xlsx")
 _MAX_QUESTIONS = 10_000
@@ -54,7 +53,7 @@ def worksheet_files(sheet: Worksheet, names: Sequence[str]) -> dict[str, bytes]:
             f"{len(names):,} students with {sheet.hands} hands each is over {_MAX_QUESTIONS:,} "
             "questions. Split the class list."
         )
-    papers = _papers(sheet, names or [""])
+    papers = {name: deal_paper(sheet, name) for name in names or [""]}
     header = ("student", "question", "hand", "starter", "mode", "answer")
     rows = [
         (name or "Student 1", number, *question.columns, "")
@@ -68,12 +67,3 @@ def worksheet_files(sheet: Worksheet, names: Sequence[str]) -> dict[str, bytes]:
     workbook = to_xlsx({"Answers": grid, "Key": [[KEY_TITLE], header, *rows]})
     pages = (worksheet_page(papers, str(sheet)), key_page(papers, str(sheet)))
     return dict(zip(FILES, (*pages, to_csv([header, *rows]), workbook), strict=True))
-
-
-def _papers(sheet: Worksheet, names: Sequence[str]) -> Papers:
-    papers = {}
-    taken: set[DealtQuestion] = set()
-    for name in names:
-        papers[name] = deal_paper(sheet, name, taken)
-        taken.update(papers[name])
-    return papers

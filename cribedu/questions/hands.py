@@ -23,7 +23,6 @@ from cribedu.scoring import PARTS
 class HandQuestion(DealtQuestion):
     count: Explanation
 
-    plentiful = True
     whole = True
     instruction = "Count each hand or crib with its starter."
     boxes = (*(part.capitalize() for part in PARTS), "Total")

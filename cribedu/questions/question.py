@@ -125,8 +125,6 @@ class Columns(NamedTuple):
 
 
 class DealtQuestion(NumberQuestion):
-    plentiful: bool
-    """Whether there are so many of its sort that no two students need get the same."""
     whole: bool
     """Whether any question of its sort has a small whole number for its answer."""
     instruction: str

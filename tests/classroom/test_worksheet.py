@@ -62,6 +62,16 @@ def test_a_class_of_thirty_makes_the_round_trip(tmp_path):
     assert report.questions[0] == ("7", 0, 30)
 
 
+def test_a_printed_paper_is_the_one_that_the_link_gives(tmp_path):
+    names = [f"Student {n}" for n in range(1, 101)]
+    *_, answers = classroom.worksheet(
+        tmp_path, topic="multiple-runs", hands=20, seed=1, students=names
+    )
+    sheet = Worksheet.from_link("seed=1&hands=20&topic=multiple-runs")
+    printed = [(row["hand"], row["starter"], row["mode"]) for row in read(answers)]
+    assert printed == [question.columns for name in names for question in deal_paper(sheet, name)]
+
+
 def test_the_same_seed_gives_the_same_files(tmp_path):
     def files(folder, seed):
         return [path.read_bytes() for path in classroom.worksheet(tmp_path / folder, seed=seed)]

@@ -33,7 +33,6 @@ class Task(DealtQuestion):
     """A kind and its numbers or cards, such as "choose 9 4". It is all that files hold."""
 
     size = 1
-    plentiful = False
     whole = False
     instruction = "Give a fraction, or a decimal to three figures."
     boxes = ("Answer",)
