@@ -12,7 +12,9 @@ from cribedu.questions.question import DealtQuestion
 
 Papers = Mapping[str, Sequence[DealtQuestion]]
 
-# Eight questions and a heading fit the shorter paper, Letter, and the narrower, A4.
+_TITLE = "Cribbage counting"
+# These and a heading fit the shorter paper, Letter, and the narrower, A4.
+_QUESTIONS_A_PAGE = 8
 _STYLE = """
 @page { margin: 13mm }
 body { font: 10.5pt/1.3 system-ui, sans-serif; color: #000; background: #fff;
@@ -50,21 +52,28 @@ def document(title: str, body: Content) -> bytes:
 
 
 def worksheet_page(papers: Papers, about: str) -> bytes:
-    title = "Cribbage counting"
+    pages = (
+        _page(name, paper, start, about)
+        for name, paper in papers.items()
+        for start in range(0, len(paper), _QUESTIONS_A_PAGE)
+    )
+    return document(_TITLE, Markup("\n").join(pages))
 
-    def section(name: str, paper: Sequence[DealtQuestion]) -> Markup:
-        owner = span("Name: " + tag("b", tag("bdi", name or "_" * 36)))
-        instructions = dict.fromkeys(question.instruction for question in paper)
-        top = tag("header", tag("h1", title) + owner)
-        top += tag("p", " ".join(["Show your working.", *instructions, about]))
-        return tag("section", top + _box("questions", *starmap(_question, enumerate(paper, 1))))
 
-    return document(title, Markup("\n").join(starmap(section, papers.items())))
+def _page(name: str, paper: Sequence[DealtQuestion], start: int, about: str) -> Markup:
+    """Each says whose it is, since loose pages get mixed up."""
+    questions = paper[start : start + _QUESTIONS_A_PAGE]
+    owner = span("Name: " + tag("b", tag("bdi", name or "_" * 36)))
+    instructions = dict.fromkeys(question.instruction for question in questions)
+    top = tag("header", tag("h1", _TITLE) + owner)
+    top += tag("p", " ".join(["Show your working.", *instructions, about]))
+    boxes = starmap(_question, enumerate(questions, start + 1))
+    return tag("section", top + _box("questions", *boxes))
 
 
 def key_page(papers: Papers, about: str) -> bytes:
     """Every answer in a grid, and then the working."""
-    title, length = "Cribbage counting: key", len(next(iter(papers.values())))
+    title, length = f"{_TITLE}: key", len(next(iter(papers.values())))
     grids = ""
     for start in range(0, length, _GRID_WIDTH):
         numbers = range(start, min(start + _GRID_WIDTH, length))

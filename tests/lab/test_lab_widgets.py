@@ -150,6 +150,19 @@ def test_a_worksheet_prints_one_page_for_each_student(browser, tmp_path, paper):
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2
 
 
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_every_printed_page_has_the_name_and_the_seed(browser, tmp_path, paper):
+    names = ["Student 1", "Student 2"]
+    topics = "mixed,pegging,probability,expectation"
+    sheet, *_ = classroom.worksheet(tmp_path, topic=topics, hands=17, seed=41, students=names)
+    page = browser.new_page()
+    page.goto(sheet.as_uri())
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 6
+    assert page.locator("section header bdi").all_inner_texts() == sorted(names * 3)
+    expect(page.locator("section", has_text="Seed: 41")).to_have_count(6)
+    assert page.locator(".number").all_inner_texts() == [str(n) for n in range(1, 18)] * 2
+
+
 def test_a_double_click_or_tap_acts_once(browser, address):
     lab = Lab(browser, address, has_touch=True)
     lab.open("02_flushes_nobs_and_the_crib")
