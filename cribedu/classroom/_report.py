@@ -148,15 +148,19 @@ def _grids(report: ClassReport) -> Iterator[Table]:
             cells[marked.group or marked.question][student.name].append(marked)
     headings = list(cells)
     wide = _GRID_WIDTH if all(len(heading) < 5 for heading in headings) else _GRID_WIDTH // 2
+    place = {student.name: number for number, student in enumerate(report.students)}
     for start in range(0, max(len(headings), 1), wide):
         some = headings[start : start + wide]
+        # The first grid has everyone. Empty rows in the rest would grow as the square of the class.
+        names = {name for heading in some for name in cells[heading]} if start else place
+        students = [report.students[number] for number in sorted(place[name] for name in names)]
         rows = [
             (
                 s.name,
                 *(_cell(cells[h].get(s.name, [])) for h in some),
                 f"{s.correct} of {s.questions}",
             )
-            for s in report.students
+            for s in students
         ]
         last = start + wide >= len(headings)
         yield Table(

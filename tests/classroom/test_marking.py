@@ -213,3 +213,13 @@ def test_one_question_with_two_different_hands_is_not_marked(save):
     report = classroom.mark(save([LONG[0], *rows]))
     assert marks(report) == [("Student 1", 0, 0, 1)]
     assert "conflict" in report.problems[0].message
+
+
+def test_the_report_grows_in_proportion_when_questions_are_numbered_on(save):
+    def report_on(students):
+        rows = [[f"Student {n // 10}", n + 1, *LONG[1][2:]] for n in range(10 * students)]
+        return classroom.mark(save([LONG[0], *rows])).html()
+
+    small, large = report_on(20), report_on(80)
+    assert len(large) < 4.5 * len(small)
+    assert large.count(">✓<") == 800
