@@ -147,12 +147,22 @@ function draw(root, markup) {
   }
 }
 
-/** Gives a test of whether a click is the second of a pair. Not every touch screen counts them. */
-function doubleTaps() {
+/**
+ * Gives a test of whether a click is the second of a pair. Not every touch screen counts them,
+ * and an iPad's clicks may claim to be a mouse's, so the press before the click is asked instead.
+ * @param {HTMLElement} root
+ */
+function doubleTaps(root) {
+  let touched = false;
+  root.addEventListener("pointerdown", (press) => {
+    touched = press.pointerType !== "mouse";
+  });
+  root.addEventListener("keydown", () => {
+    touched = false;
+  });
   /** @type {MouseEvent | undefined} */
   let first;
   return (/** @type {MouseEvent} */ click) => {
-    const touched = click instanceof PointerEvent && click.pointerType === "touch";
     const repeats =
       first !== undefined &&
       click.timeStamp - first.timeStamp < DOUBLE_TAP_MS &&
@@ -208,7 +218,7 @@ function leave(root) {
  * @param {(control: HTMLElement, action?: string, files?: SentFile[]) => void} send
  */
 function listen(root, send) {
-  const isSecondTap = doubleTaps();
+  const isSecondTap = doubleTaps(root);
   root.addEventListener("click", (event) => {
     const second = isSecondTap(event);
     const button = targetOf(event).closest("[data-action]:not([aria-disabled])");

@@ -222,3 +222,22 @@ def test_every_page_takes_its_solutions_fits_a_phone_and_passes_axe(visit, axe, 
         expect(page.locator("html")).to_have_attribute("data-theme", theme)
         assert page.evaluate(site.TOO_WIDE) + page.evaluate(site.TOO_SMALL) == []
         assert site.violations(page) == []
+
+
+# An iPad's press says that it is a touch. Its click is a plain mouse event, and is not counted.
+TWO_TAPS_ON_AN_IPAD = """(button) => {
+  for (let tap = 0; tap < 2; tap++) {
+    button.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true, pointerType: "touch" }));
+    button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
+  }
+}"""
+
+
+def test_a_double_tap_on_an_ipad_acts_once(visit):
+    drill = live(visit().open("practice"), "Drill")
+    card = drill.locator("[data-action=tap]").first
+    card.evaluate(TWO_TAPS_ON_AN_IPAD)
+    press(drill, "Hint")  # Its answer comes after any that the second tap would have had.
+    expect(drill.locator("[data-pending]")).to_have_count(0)
+    expect(drill).to_contain_text("Look")
+    expect(card).to_have_attribute("aria-pressed", "true")
