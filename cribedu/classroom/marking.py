@@ -7,7 +7,7 @@ from fractions import Fraction
 from cribedu.classroom._marks import MarkedAnswer, MistakeTally, QuestionMarks, StudentMarks
 from cribedu.classroom._report import ClassReport
 from cribedu.classroom.reading.batch import Batch
-from cribedu.classroom.reading.class_list import class_list
+from cribedu.classroom.reading.class_list import names_for_marking
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.keys import key_file, read_key
 from cribedu.classroom.reading.layouts import Response
@@ -32,8 +32,8 @@ def mark(
     `key` is a worksheet's folder, for a gradebook whose questions are only numbered. With
     `students`, a class list, the report says who is missing. What is unreadable is in `.problems`.
     """
-    names = [] if students is None else class_list(students, ReadOptions(encoding))[0]
     options = ReadOptions(encoding, name_column)
+    names, options = ([], options) if students is None else names_for_marking(students, options)
     return mark_files(gather(file), names, options, None if key is None else key_file(key))
 
 

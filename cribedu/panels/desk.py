@@ -9,7 +9,7 @@ from markupsafe import Markup
 from cribedu.classroom import ClassReport
 from cribedu.classroom.marking import mark_files
 from cribedu.classroom.papers import Worksheet
-from cribedu.classroom.reading.class_list import class_list
+from cribedu.classroom.reading.class_list import class_list, names_for_marking
 from cribedu.classroom.reading.options import Fix, ReadOptions
 from cribedu.classroom.worksheets import worksheet_files
 from cribedu.display.html import NOTHING, aside, div, joined, line, tag, verdict
@@ -84,7 +84,9 @@ class DeskPanel(Panel):
             if sum(len(file.data) for file in given) > _MAX_BYTES:
                 raise CribbageError("The desk takes 7 MB at a time. Zip them, or mark fewer.")
             options = _AT_THE_DESK._replace(name_column=fields["column"].strip() or None)
-            report = mark_files(given, _names(fields)[0], options)
+            pasted = _pasted_list(fields)
+            names, options = names_for_marking(pasted, options) if pasted else ([], options)
+            report = mark_files(given, names, options)
         except CribbageError as error:
             return replace(self, report=None, given=given, failure=_AT_THE_DESK.words_for(error))
         return replace(self, report=report, given=given, failure="")
@@ -162,13 +164,15 @@ def _step(text: str) -> Markup:
     return line(text, "font-size:1.2em;font-weight:bold;margin-top:1em")
 
 
+def _pasted_list(fields: Mapping[str, str]) -> File | None:
+    text = fields["names"]
+    return File("the class list", text.encode(errors="replace")) if text.strip() else None
+
+
 def _names(fields: Mapping[str, str]) -> tuple[list[str], list[str]]:
-    if not fields["names"].strip():
-        return [], []
+    pasted = _pasted_list(fields)
     try:
-        return class_list(
-            File("the class list", fields["names"].encode(errors="replace")), _AT_THE_DESK
-        )
+        return class_list(pasted, _AT_THE_DESK) if pasted else ([], [])
     except CribbageError as error:
         raise CribbageError(_AT_THE_DESK.words_for(error)) from error
 

@@ -223,3 +223,25 @@ def test_the_report_grows_in_proportion_when_questions_are_numbered_on(save):
     small, large = report_on(20), report_on(80)
     assert len(large) < 4.5 * len(small)
     assert large.count(">✓<") == 800
+
+
+def class_list_headed(heading, folder):
+    rows = [["Classe", heading], *(["5B", name] for name, *_ in MARKS), ["5B", "Student 4"]]
+    (path := folder / "class list.csv").write_text(as_text(rows), encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("in_list", "in_answers"), [("Nom", "Nom"), ("Nom", "student"), ("Name", "Nom")]
+)
+def test_the_name_column_may_be_in_the_class_list_too(save, tmp_path, in_list, in_answers):
+    answers = save([[in_answers, *LONG[0][1:]], *LONG[1:]])
+    students = class_list_headed(in_list, tmp_path)
+    report = classroom.mark(answers, students=students, name_column="Nom")
+    assert marks(report) == MARKS
+    assert report.missing == ("Student 4",)
+
+
+def test_a_name_column_that_is_in_neither_file_is_refused(save, tmp_path):
+    with pytest.raises(cb.CribbageError, match="not just one column 'Nom'"):
+        classroom.mark(save(LONG), students=class_list_headed("Name", tmp_path), name_column="Nom")

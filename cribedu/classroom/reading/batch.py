@@ -70,7 +70,7 @@ class Batch:
     def _read_table(self, whole: Source) -> None:
         source, key = own_key(whole)
         try:
-            self._keep(source, Reader(source, self._options.name_column, key or self._key))
+            self._keep(source, Reader(source, self._options, key or self._key))
         except NeedsKey:
             self._gradebooks.append(source)
 
@@ -88,9 +88,7 @@ class Batch:
         agreed = blank and all(key.papers == blank[0].papers for key in blank)
         for source in self._gradebooks:
             with self._reporting(source.name):
-                self._keep(
-                    source, Reader(source, self._options.name_column, blank[0] if agreed else None)
-                )
+                self._keep(source, Reader(source, self._options, blank[0] if agreed else None))
 
     def _take_tables(self) -> None:
         filled = [name for name, reader in self._readers.items() if not _is_blank(reader)]

@@ -26,6 +26,22 @@ _TITLE = re.compile(
 )
 
 
+class _NoSuchColumn(CribbageError):
+    pass
+
+
+def names_for_marking(
+    students: File | PathLike | Iterable[str], options: ReadOptions
+) -> tuple[list[str], ReadOptions]:
+    """The class, and how to read its answers. The named column may be in either, or in both."""
+    if not isinstance(students, File | str | OsPathLike):
+        return class_list(students, options)[0], options
+    try:
+        return class_list(students, options)[0], options._replace(column_is_optional=True)
+    except _NoSuchColumn:
+        return class_list(students, options._replace(name_column=None))[0], options
+
+
 def class_list(
     students: File | PathLike | Iterable[str], options: ReadOptions
 ) -> tuple[list[str], list[str]]:
@@ -36,7 +52,7 @@ def class_list(
         column = options.name_column
         table = find_header(source, lambda cells: _is_header(cells, column))
         if column and not table:
-            raise CribbageError(f"{source.name} has no column {quoted(column)}.")
+            raise _NoSuchColumn(f"{source.name} has no column {quoted(column)}.")
         names = _column_of_names(table, column) if table else _lines_of_names(source)
         notes = table.notes if table else source.notes
     else:

@@ -43,7 +43,7 @@ def read_key(file: File, options: ReadOptions) -> Key:
 
 
 def _key_in(source: Source, grids: list[Grid]) -> Key:
-    reader = Reader(source._replace(grids=grids), None, None)
+    reader = Reader(source._replace(grids=grids), ReadOptions(), None)
     if any(response.question is None for response in reader.responses):
         raise CribbageError(f"The key in {source.name} is damaged. {reader.table.problems[0]}")
     return Key(reader.responses)

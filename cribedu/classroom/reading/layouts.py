@@ -10,7 +10,7 @@ from cribedu.classroom.reading import cells
 from cribedu.classroom.reading.grid import Row, tidy
 from cribedu.classroom.reading.headed import CellError, HeadedGrid, Problem, blame, require_header
 from cribedu.classroom.reading.names import Names, Register
-from cribedu.classroom.reading.options import Fix, Fixable
+from cribedu.classroom.reading.options import Fix, Fixable, ReadOptions
 from cribedu.classroom.reading.sources import Source
 from cribedu.errors import CribbageError
 from cribedu.notation.numbers import Number, is_number
@@ -55,14 +55,16 @@ class NeedsKey(Fixable):
 class Reader:
     """One table, with its layout and its names worked out."""
 
-    def __init__(self, source: Source, name_column: str | None, key: Key | None) -> None:
+    def __init__(self, source: Source, options: ReadOptions, key: Key | None) -> None:
         self.table = table = require_header(
             source,
-            lambda headings: _is_header(headings, name_column),
+            lambda headings: _is_header(headings, options.name_column),
             "the columns 'student', 'hand', 'starter' and 'answer', or else 'name' and a column "
             "for each question, headed like 'Q1: 5C 5D 5H JS | 5S'.",
         )
-        self.key, self._name_column = key, name_column
+        self.key, self._name_column = key, options.name_column
+        if options.column_is_optional and not _has_column(table.header.cells, options.name_column):
+            self._name_column = None
         self.layout = next(layout for layout in _LAYOUTS if layout.fits(table.header.cells))
         self.responses = list(self.layout.read(self))
         if not self.responses and not table.problems:
@@ -271,9 +273,13 @@ _LAYOUTS = (
 )
 
 
+def _has_column(headings: list[str], column: str | None) -> bool:
+    return bool(column and tidy(column).casefold() in map(str.casefold, headings))
+
+
 def _is_header(headings: list[str], name_column: str | None) -> bool:
     """A row of answers has cards or numbers too, so a header must also have a heading we know."""
-    chosen = name_column and tidy(name_column).casefold() in map(str.casefold, headings)
+    chosen = _has_column(headings, name_column)
     known = chosen or any(map(columns.name_role_of, headings))
     labelled = any(columns.LABEL.match(headings[n]) for n in _asked_in(headings))
     is_form = "Timestamp" in headings or "Start time" in headings

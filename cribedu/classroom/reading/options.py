@@ -37,6 +37,8 @@ class ReadOptions(NamedTuple):
     name_column: str | None = None
     fixes: Mapping[Fix, str] = WITH_FLAGS
     """The words for each."""
+    column_is_optional: bool = False
+    """Whether a table may lack `name_column`, because the class list had it."""
 
     def words_for(self, error: CribbageError) -> str:
         return (
