@@ -128,6 +128,11 @@ def status(*contents: Content) -> Markup:
     return tag("div", contents, role="status", kind="cb-status")
 
 
+def remark_on(field_name: str, remark: Content) -> Markup:
+    """A status that goes as soon as that text box is changed."""
+    return status(tag("div", remark, data_about=field_name))
+
+
 def alert(*actions: str, showing: Content = "") -> Markup:
     """The place for errors from these actions, set just after the controls that send them.
 

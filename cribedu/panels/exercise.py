@@ -35,10 +35,8 @@ class ExercisePanel(Panel):
 
     def draw(self) -> Markup:
         box = ui.field("Your answer", "answer", "check", example="", value=self.typed)
-        verdict = draw_feedback(self.feedback)
-        return (
-            ui.box("row", box, ui.main_button("Check", "check")) + ui.alert() + ui.status(verdict)
-        )
+        verdict = ui.remark_on("answer", draw_feedback(self.feedback))
+        return ui.box("row", box, ui.main_button("Check", "check")) + ui.alert() + verdict
 
     def picture(self) -> Markup:
         return joined("Your answer: ", "_" * 16)

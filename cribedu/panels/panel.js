@@ -7,6 +7,7 @@
 //   data-roving              its children are one tab stop, moved among by the arrow keys
 //   data-upload, data-limit  what a file chooser sends, and how many bytes are worth reading
 //   data-lights, data-card   pointing at or focusing the first lights up the second
+//   data-about               shown only while the text box of this name is as Python drew it
 //   data-home                focus goes inside this if the focused element is removed
 
 const FOCUSABLE = "button, input, textarea, summary, [tabindex]";
@@ -132,6 +133,17 @@ function light(root, source) {
 }
 
 /**
+ * A verdict on one answer must not stand under another.
+ * @param {HTMLElement} root
+ */
+function hideStaleRemarks(root) {
+  for (const remark of all(root, "[data-about]")) {
+    const box = root.querySelector(`[name="${remark.dataset.about}"]`);
+    remark.hidden = box instanceof HTMLInputElement && box.value.trim() !== box.defaultValue.trim();
+  }
+}
+
+/**
  * @param {HTMLElement} root
  * @param {string} markup
  */
@@ -141,6 +153,7 @@ function draw(root, markup) {
   fresh.innerHTML = markup;
   patch(root, fresh);
   setTabStops(root);
+  hideStaleRemarks(root);
   if (hadFocus && !root.contains(document.activeElement)) {
     const [home] = all(root, `[data-home] :is(${FOCUSABLE})`);
     (home ?? root).focus({ preventScroll: true });
@@ -225,6 +238,7 @@ function listen(root, send) {
     if (second || !(button instanceof HTMLElement)) return;
     send(button, button.dataset.action);
   });
+  root.addEventListener("input", () => hideStaleRemarks(root));
   root.addEventListener("change", async (event) => {
     const chooser = event.target;
     if (!(chooser instanceof HTMLInputElement)) return;

@@ -241,3 +241,16 @@ def test_a_double_tap_on_an_ipad_acts_once(visit):
     expect(drill.locator("[data-pending]")).to_have_count(0)
     expect(drill).to_contain_text("Look")
     expect(card).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_verdict_goes_when_its_answer_is_changed(visit):
+    pairs = exercise(visit().open("01_counting_a_hand"), "pairs")
+    answer(pairs, "8 ")
+    expect(right := pairs.get_by_text("Right")).to_be_visible()
+    pairs.get_by_label("Your answer").fill("99")
+    expect(right).to_be_hidden()
+    answer(pairs, "")
+    expect(pairs).to_contain_text("Type your answer in the box first")
+    expect(right).to_be_hidden()
+    answer(pairs, "4 + 4")
+    expect(right).to_be_visible()
