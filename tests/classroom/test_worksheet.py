@@ -62,6 +62,7 @@ def test_a_class_of_thirty_makes_the_round_trip(tmp_path):
     assert report.questions[0] == ("7", 0, 30)
 
 
+@pytest.mark.exhaustive
 def test_a_printed_paper_is_the_one_that_the_link_gives(tmp_path):
     names = [f"Student {n}" for n in range(1, 101)]
     *_, answers = classroom.worksheet(
