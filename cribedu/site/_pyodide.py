@@ -28,6 +28,16 @@ _WHAT_IS_NEEDED = (
 
 
 def pyodide_files(given: Path | None, site: Path) -> dict[str, bytes]:
+    """By their names in the site."""
+    return {_served_as(name): data for name, data in _found(given, site).items()}
+
+
+def _served_as(name: str) -> str:
+    """Some servers, such as nginx, have no type for .mjs, and browsers then refuse the module."""
+    return name.replace(".mjs", ".module.js")
+
+
+def _found(given: Path | None, site: Path) -> dict[str, bytes]:
     """From the path given, or else from an earlier build of this site, or else from npm."""
     if given:
         return _checked(given)
@@ -64,7 +74,12 @@ def _checked(path: Path) -> dict[str, bytes]:
 
 def _in_folder(folder: Path) -> dict[str, bytes]:
     folder = folder / "package" if (folder / "package").is_dir() else folder
-    return {name: (folder / name).read_bytes() for name in _SHA256 if (folder / name).is_file()}
+    return {
+        name: path.read_bytes()
+        for name in _SHA256
+        for path in (folder / _served_as(name), folder / name)
+        if path.is_file()
+    }
 
 
 def _in_tarball(path: Path) -> dict[str, bytes]:

@@ -13,8 +13,9 @@ from tests.support.site_driver import Visitor, live, serving
 BARE = {
     "bare.html": '<script>new Worker("bare.js", {type: "module"}).onmessage = () => '
     '{ document.documentElement.dataset.python = "ready" }</script>',
-    "bare.js": f'import {{loadPyodide}} from "./{_pyodide.FOLDER}/pyodide.mjs";'
-    "postMessage((await loadPyodide()).runPython('1'));",
+    "bare.js": f'import {{loadPyodide}} from "./{_pyodide.FOLDER}/pyodide.module.js";'
+    f'import createPyodideModule from "./{_pyodide.FOLDER}/pyodide.asm.module.js";'
+    "postMessage((await loadPyodide({createPyodideModule})).runPython('1'));",
 }
 # Milliseconds from the start of navigation until Python has answered for every panel.
 READY = """new MutationObserver(() => {

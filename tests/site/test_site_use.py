@@ -122,7 +122,7 @@ def test_a_rebuilt_site_replaces_the_old_one(visit, built, tmp_path, monkeypatch
 
 def test_taps_made_while_python_loads_are_kept_and_a_drill_waits(visit):
     visitor, held = visit(**PHONE), []
-    visitor.context.route("**/pyodide.mjs", lambda route: held.append(route))
+    visitor.context.route("**/pyodide.module.js", lambda route: held.append(route))
     page = visitor.open("01_counting_a_hand", ready=False)
     counter = live(page, "HandCounter").first
     deck = counter.get_by_role("group", name="Deck")

@@ -9,6 +9,10 @@ from urllib.parse import urlsplit
 
 
 class Quiet(SimpleHTTPRequestHandler):
+    def guess_type(self, path):
+        """Like nginx as it comes, it has no type for .mjs."""
+        return "application/octet-stream" if path.endswith(".mjs") else super().guess_type(path)
+
     def log_message(self, *_):
         pass
 

@@ -12,10 +12,18 @@ async function download(name) {
   return { name, data: new Uint8Array(await response.arrayBuffer()) };
 }
 
+async function loadPython() {
+  // Left alone, the loader would ask for its other half by a name that ends in .mjs.
+  const [loader, runtime] = await Promise.all([
+    import(`${PYODIDE}pyodide.module.js`),
+    import(`${PYODIDE}pyodide.asm.module.js`),
+  ]);
+  return loader.loadPyodide({ indexURL: PYODIDE, createPyodideModule: runtime.default });
+}
+
 /** @returns {Promise<(request: string) => string>} */
 async function start() {
-  const loading = import(`${PYODIDE}pyodide.mjs`).then((m) => m.loadPyodide({ indexURL: PYODIDE }));
-  const [python, zips] = await Promise.all([loading, Promise.all(ZIPS.map(download))]);
+  const [python, zips] = await Promise.all([loadPython(), Promise.all(ZIPS.map(download))]);
   for (const { name, data } of zips) python.FS.writeFile(`/${name}`, data);
   return python.runPython(`
 import sys
