@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 
+from cribedu.classroom.reading.grid import tidy
 from cribedu.classroom.reading.options import Fix, Fixable
 from cribedu.errors import CribbageError
 from cribedu.notation.words import listed, quoted
@@ -121,3 +122,8 @@ def mentions_cards(text: str) -> bool:
 
 def has_cards(roles: set[str]) -> bool:
     return "hand" in roles or roles.issuperset(CARD_COLUMNS)
+
+
+def has_column(headings: list[str], chosen: str | None) -> bool:
+    """Whether the heading that a teacher typed is one of these."""
+    return bool(chosen and tidy(chosen).casefold() in map(str.casefold, headings))

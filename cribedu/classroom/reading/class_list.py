@@ -7,7 +7,7 @@ from itertools import takewhile
 from os import PathLike as OsPathLike
 
 from cribedu.classroom._csv import unguarded
-from cribedu.classroom.reading._columns import name_role_of, role_of
+from cribedu.classroom.reading._columns import has_column, name_role_of, role_of
 from cribedu.classroom.reading.grid import tidy
 from cribedu.classroom.reading.headed import HeadedGrid, find_header
 from cribedu.classroom.reading.names import Names
@@ -75,7 +75,7 @@ def _is_header(cells: list[str], column: str | None) -> bool:
     """A list may have no header, so take care not to mistake "Last, Sam" for one."""
     words = {cell.casefold().strip("()") for cell in cells}
     if column:
-        return tidy(column).casefold() in map(str.casefold, cells)
+        return has_column(cells, column)
     # By its words alone, "Full name" is a heading, but "Name Student" could be a person.
     named = [c for c in cells if name_role_of(c) and (role_of(c) or len(cells) > 1)]
     might_be_a_name = len(cells) == 2 and words & _ALSO_NAMES and words != {"first", "last"}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cribedu.cards import Card
 from cribedu.classroom.reading import _columns as columns
 from cribedu.classroom.reading import cells
-from cribedu.classroom.reading.grid import Row, tidy
+from cribedu.classroom.reading.grid import Row
 from cribedu.classroom.reading.headed import CellError, HeadedGrid, Problem, blame, require_header
 from cribedu.classroom.reading.names import Names, Register
 from cribedu.classroom.reading.options import Fix, Fixable, ReadOptions
@@ -63,7 +63,9 @@ class Reader:
             "for each question, headed like 'Q1: 5C 5D 5H JS | 5S'.",
         )
         self.key, self._name_column = key, options.name_column
-        if options.column_is_optional and not _has_column(table.header.cells, options.name_column):
+        if options.column_is_optional and not columns.has_column(
+            table.header.cells, options.name_column
+        ):
             self._name_column = None
         self.layout = next(layout for layout in _LAYOUTS if layout.fits(table.header.cells))
         self.responses = list(self.layout.read(self))
@@ -273,13 +275,9 @@ _LAYOUTS = (
 )
 
 
-def _has_column(headings: list[str], column: str | None) -> bool:
-    return bool(column and tidy(column).casefold() in map(str.casefold, headings))
-
-
 def _is_header(headings: list[str], name_column: str | None) -> bool:
     """A row of answers has cards or numbers too, so a header must also have a heading we know."""
-    chosen = _has_column(headings, name_column)
+    chosen = columns.has_column(headings, name_column)
     known = chosen or any(map(columns.name_role_of, headings))
     labelled = any(columns.LABEL.match(headings[n]) for n in _asked_in(headings))
     is_form = "Timestamp" in headings or "Start time" in headings
