@@ -1,5 +1,6 @@
 """When a rounded answer will do, and how to write an exact one."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 from math import floor, log10
@@ -14,6 +15,12 @@ _LONGEST_WHOLE = 10**12
 def decimal_places(exact: Number) -> int:
     """Those that make three significant figures."""
     return FIGURES - 1 - floor(log10(abs(exact)))
+
+
+def figures_in(typed: str) -> int:
+    """The significant figures of a plain decimal or percentage, and 0 for anything else."""
+    is_decimal = re.fullmatch(r"\D*\d*[.,·]\d+\D*|\D*\d+ ?%", typed)
+    return len(re.sub(r"\D", "", typed).lstrip("0")) if is_decimal else 0
 
 
 def last_place(exact: Number) -> Fraction:

@@ -171,6 +171,11 @@ class DealtQuestion(NumberQuestion):
     def working(self) -> str:
         """In a line or two, for a teacher's key."""
 
-    def doubt_about(self, number: Number) -> str:
+    @property
+    def rule_on_digits(self) -> str:
+        """How exact an answer must be, if questions of its sort can need rounding."""
+        return ""
+
+    def doubt_about(self, typed: str) -> str:
         """A query on an answer's form, which does not show whether it is right."""
         return ""

@@ -8,13 +8,15 @@ from markupsafe import Markup
 from cribedu.cards import Cards
 from cribedu.display import faces
 from cribedu.display.html import NOTHING, div, headline, line, tag
-from cribedu.notation.numbers import Number
-from cribedu.notation.rounding import written
+from cribedu.notation.numbers import Number, readings
+from cribedu.notation.rounding import FIGURES, figures_in, written
+from cribedu.notation.words import plural
 from cribedu.questions.mistakes import Slip
 from cribedu.questions.question import LIKE_A_PERCENTAGE, Columns, DealtQuestion, WrongAnswer
 from cribedu.questions.topics import Topic
 
 _NO_CARDS = Cards()
+_RULE_ON_DIGITS = f"Give a fraction, or a decimal to {FIGURES} significant figures, like 0.0123."
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,7 @@ class Task(DealtQuestion):
 
     size = 1
     whole = False
-    instruction = "Give a fraction, or a decimal to three figures."
+    instruction = _RULE_ON_DIGITS
     boxes = ("Answer",)
 
     @property
@@ -56,8 +58,17 @@ class Task(DealtQuestion):
     def when_nothing_fits(self) -> str:
         return "Try a hint."
 
-    def doubt_about(self, number: Number) -> str:
-        return LIKE_A_PERCENTAGE if self.topic is Topic.PROBABILITY and 2 <= number <= 100 else ""
+    @property
+    def rule_on_digits(self) -> str:
+        return _RULE_ON_DIGITS if self.topic in (Topic.PROBABILITY, Topic.EXPECTATION) else ""
+
+    def doubt_about(self, typed: str) -> str:
+        if self.topic is Topic.PROBABILITY and 2 <= min(readings(typed)) <= 100:
+            return LIKE_A_PERCENTAGE
+        if self.rule_on_digits and 0 < (figures := figures_in(typed)) < FIGURES:
+            has = plural(figures, "significant figure")
+            return f"That has {has}. Unless it is exact, give {FIGURES}, or a fraction."
+        return ""
 
     def picture(self) -> Markup:
         return faces.many(self.cards) if self.cards else NOTHING
