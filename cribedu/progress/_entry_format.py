@@ -6,9 +6,11 @@ from typing import Any, TypeAlias, TypeVar
 from cribedu.progress._move_format import read_game_move, read_move, write_move
 from cribedu.progress.entries import (
     DrillEntry,
+    DrillViewEntry,
     ExerciseEntry,
     GameEntry,
     LogEntry,
+    MasteryEntry,
     MiscountEntry,
     PaperEntry,
 )
@@ -22,6 +24,20 @@ from cribedu.questions.topics import Topic
 Fields: TypeAlias = Mapping[str, object]
 T = TypeVar("T")
 
+KINDS: dict[str, type[LogEntry]] = {
+    "exercise": ExerciseEntry,
+    "drill": DrillEntry,
+    "drill-view": DrillViewEntry,
+    "mastery": MasteryEntry,
+    "paper": PaperEntry,
+    "game": GameEntry,
+    "miscount": MiscountEntry,
+}
+
+
+def subject_of(fields: Fields) -> str:
+    return str(fields.get("name") or fields.get("drill") or fields.get("sheet") or "")
+
 
 def write_entry(entry: LogEntry) -> Fields:
     return {"id": entry.id, "at": entry.at, **_own_fields(entry)}
@@ -32,17 +48,11 @@ def _own_fields(entry: LogEntry) -> Fields:
         case ExerciseEntry(name, answer, correct):
             return {"kind": "exercise", "name": name, "answer": answer, "correct": correct}
         case DrillEntry():
-            return {
-                "kind": "drill",
-                "topic": entry.topic,
-                "covers": entry.covers,
-                "retest": entry.retest,
-                "style": entry.style,
-                **entry.question.columns._asdict(),
-                **_move_fields(entry.move),
-                "drill": entry.drill,
-                "attempt": entry.attempt,
-            }
+            return {"kind": "drill", **_drill_fields(entry), **_move_fields(entry.move)}
+        case DrillViewEntry():
+            return {"kind": "drill-view", **_drill_fields(entry)}
+        case MasteryEntry(counted, summary):
+            return {"kind": "mastery", "counted": counted, "summary": summary}
         case PaperEntry(link, student, number, question, answer, erased):
             whose = {"sheet": link, "student": student, "question": number}
             fields = {"kind": "paper", **whose, **question._asdict(), "answer": answer}
@@ -52,6 +62,18 @@ def _own_fields(entry: LogEntry) -> Fields:
         case MiscountEntry(question, mistakes):
             return {"kind": "miscount", **question._asdict(), "mistakes": list(mistakes)}
     raise TypeError(f"The log has no way to write {entry!r}.")
+
+
+def _drill_fields(entry: DrillEntry | DrillViewEntry) -> Fields:
+    return {
+        "topic": entry.topic,
+        "covers": entry.covers,
+        "retest": entry.retest,
+        "style": entry.style,
+        **entry.question.columns._asdict(),
+        "drill": entry.drill,
+        "attempt": entry.attempt,
+    }
 
 
 def _move_fields(move: GameMove) -> Fields:
@@ -68,26 +90,33 @@ def read_entry(fields: Fields, line: str) -> LogEntry:
     def columns() -> Columns:
         return Columns(text("hand"), text("starter"), text("mode"))
 
-    common = {"id": text("id"), "at": text("at"), "line": line}
+    def in_a_drill() -> dict[str, Any]:
+        return {
+            "drill": text("drill"),
+            "attempt": text("attempt"),
+            "topic": Topic(text("topic")),
+            "covers": Topic(text("covers")),
+            "retest": _field(fields, "retest", bool),
+            "style": Style(text("style")),
+            "question": from_columns(columns()),
+        }
+
+    common: dict[str, Any] = {"id": text("id"), "at": text("at"), "line": line}
     match text("kind"):
         case "exercise":
             correct = _field(fields, "correct", bool)
             return ExerciseEntry(text("name"), text("answer"), correct, **common)
         case "drill":
-            question, move = from_columns(columns()), read_move(text("move"), _answer(fields))
-            if isinstance(move, Claim) and not set(move.cards) <= set(question.cards):
+            move = read_move(text("move"), _answer(fields))
+            entry = DrillEntry(**in_a_drill(), move=move, **common)
+            if isinstance(move, Claim) and not set(move.cards) <= set(entry.question.cards):
                 raise ValueError("The cards claimed are not those of the hand.")
-            return DrillEntry(
-                drill=text("drill"),
-                attempt=text("attempt"),
-                topic=Topic(text("topic")),
-                covers=Topic(text("covers")),
-                retest=_field(fields, "retest", bool),
-                style=Style(text("style")),
-                question=question,
-                move=move,
-                **common,
-            )
+            return entry
+        case "drill-view":
+            return DrillViewEntry(**in_a_drill(), **common)
+        case "mastery":
+            counted, summary = _field(fields, "counted", int), _field(fields, "summary", dict)
+            return MasteryEntry(counted, summary, **common)
         case "paper":
             number, erased = _field(fields, "question", int), fields.get("erased") is True
             return PaperEntry(

@@ -37,8 +37,12 @@ def check(exercise: str, answer: object) -> Feedback:
     here = inspect.currentframe()
     if not feedback.correct and here and here.f_back and _answer_has_a_caret(here.f_back):
         return Feedback(False, NOT_A_POWER)
-    _note(ExerciseEntry(exercise, as_text(answer)[:_MAX_LOGGED], feedback.correct))
+    _note(entry_for(exercise, answer, feedback))
     return feedback
+
+
+def entry_for(exercise: str, answer: object, feedback: Feedback) -> ExerciseEntry:
+    return ExerciseEntry(exercise, as_text(answer)[:_MAX_LOGGED], feedback.correct)
 
 
 def _answer_has_a_caret(cell: FrameType) -> bool:
@@ -51,6 +55,6 @@ def _answer_has_a_caret(cell: FrameType) -> bool:
 def _note(entry: ExerciseEntry) -> None:
     """Running a cell again is not a new try."""
     if current := log.current():
-        last = current.last_answers().get(entry.name)
+        last = log.latest(ExerciseEntry, entry.name)
         if not last or (last.answer, last.correct) != (entry.answer, entry.correct):
             current.add(entry)

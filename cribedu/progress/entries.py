@@ -1,8 +1,9 @@
 """The kinds of thing that the log records."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from cribedu.progress.game_moves import GameMove
 from cribedu.questions.mistakes import KnownMistake
@@ -47,6 +48,28 @@ class DrillEntry(LogEntry):
     style: Style
     question: DealtQuestion
     move: Move
+
+
+@dataclass(frozen=True)
+class DrillViewEntry(LogEntry):
+    """A drill turned to a new question, or to another way of answering. It is not a try."""
+
+    drill: str
+    attempt: str
+    topic: Topic
+    covers: Topic
+    retest: bool
+    style: Style
+    question: DealtQuestion
+
+
+@dataclass(frozen=True)
+class MasteryEntry(LogEntry):
+    """What the entries before it come to, so that they need not all be marked again."""
+
+    counted: int
+    """How many those were. If older ones are restored later, this shows that it is out of date."""
+    summary: Mapping[str, Any]
 
 
 @dataclass(frozen=True)

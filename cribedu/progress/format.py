@@ -1,16 +1,43 @@
 """The log as a file: a header line, then one JSON object a line."""
 
 import json
-from collections.abc import Iterable
+import sys
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from cribedu.decoding import decode
-from cribedu.progress._entry_format import Fields, read_entry, write_entry
+from cribedu.progress._entry_format import KINDS, Fields, read_entry, subject_of, write_entry
 from cribedu.progress.entries import LogEntry
 
 VERSION = 1
 SUFFIX = ".jsonl"
-MAX_BYTES = 10 * 2**20
+MAX_BYTES = 100 * 2**20
+
+
+class Record(NamedTuple):
+    """An entry's line, read just far enough to file it. Most are never needed in full."""
+
+    id: str
+    at: str
+    kind: type[LogEntry]
+    subject: str
+    """The exercise, drill, game or worksheet that it belongs to."""
+    line: str
+
+    @classmethod
+    def of(cls, entry: LogEntry) -> "Record":
+        return _record(entry.line or _line(write_entry(entry)))
+
+    def entry(self) -> LogEntry:
+        """Raises ValueError if it is damaged."""
+        return read_entry(json.loads(self.line), self.line)
+
+
+class Header(NamedTuple):
+    name: str = ""
+    """The learner's, if this was handed in."""
+    fault: str = ""
+    """Why the lines after it cannot be read, to follow the file's name."""
 
 
 class Reading(NamedTuple):
@@ -18,9 +45,10 @@ class Reading(NamedTuple):
 
     entries: list[LogEntry]
     name: str = ""
-    """The learner's, if this was handed in."""
     fault: str = ""
     """Why not all of it could be read, to follow the file's name."""
+    left_out: int = 0
+    """The number of damaged lines."""
 
 
 def header(name: str = "") -> str:
@@ -28,27 +56,57 @@ def header(name: str = "") -> str:
     return _line(fields | {"name": name} if name else fields) + "\n"
 
 
-def lines(entries: Iterable[LogEntry]) -> str:
-    return "".join(f"{entry.line or _line(write_entry(entry))}\n" for entry in entries)
+def lines(records: Iterable[Record]) -> str:
+    return "".join(f"{record.line}\n" for record in records)
 
 
-def read(data: bytes | str) -> Reading:
-    text = data if isinstance(data, str) else decode(data).text
-    numbered = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
-    top = _object(numbered[0][1]) if numbered else {}
+def read_header(line: str) -> Header:
+    top = _object(line)
     version, name = top.get("version"), top.get("name")
     if top.get("cribedu") != "progress" or type(version) is not int:
-        return Reading([], fault="is not a cribedu progress file, or its first line is damaged")
+        return Header(fault="is not a cribedu progress file, or its first line is damaged")
     if version > VERSION:
-        return Reading([], fault="is from a later version of cribedu")
-    entries, fault = [], ""
-    for number, line in numbered[1:]:
-        fields = _object(line)
+        return Header(fault="is from a later version of cribedu")
+    return Header(name if isinstance(name, str) else "")
+
+
+def records_in(body: str) -> tuple[list[Record], int]:
+    """Those in the lines that follow a header, and the number of lines that are damaged."""
+    records, damaged = [], 0
+    for line in filter(str.strip, body.split("\n")):
         try:
-            entries.append(read_entry(fields, _line(fields)))
+            records.append(_record(line))
         except ValueError:
-            fault = fault or f"is damaged at line {number}"
-    return Reading(entries, name if isinstance(name, str) else "", fault)
+            damaged += 1
+    return records, damaged
+
+
+def read(data: bytes | str, kinds: Collection[type[LogEntry]] | None = None) -> Reading:
+    """A whole file. With `kinds`, entries of any other kind are passed over."""
+    text = data if isinstance(data, str) else decode(data).text
+    numbered = ((n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip())
+    top = read_header(next(numbered, (1, ""))[1])
+    if top.fault:
+        return Reading([], fault=top.fault)
+    entries, damaged = [], []
+    for number, line in numbered:
+        try:
+            record = _record(line)
+            if kinds is None or record.kind in kinds:
+                entries.append(record.entry())
+        except ValueError:
+            damaged.append(number)
+    fault = f"is damaged at line {damaged[0]}" if damaged else ""
+    return Reading(entries, top.name, fault, len(damaged))
+
+
+def _record(line: str) -> Record:
+    fields = _object(line)
+    ident, at, kind = fields.get("id"), fields.get("at"), fields.get("kind")
+    if not (isinstance(ident, str) and isinstance(at, str) and isinstance(kind, str)):
+        raise ValueError("It is not an entry.")
+    line = line.strip() if line.isascii() else _line(fields)
+    return Record(ident, at, KINDS.get(kind, LogEntry), sys.intern(subject_of(fields)), line)
 
 
 def _line(fields: Fields) -> str:
@@ -59,7 +117,8 @@ def _line(fields: Fields) -> str:
 def _object(line: str) -> Fields:
     try:
         found = json.loads(line)
-        json.dumps(found, ensure_ascii=False).encode()  # Half a surrogate pair is not text.
+        if "\\u" in line or not line.isascii():
+            json.dumps(found, ensure_ascii=False).encode()  # Half a surrogate pair is not text.
     except (ValueError, RecursionError):
         return {}
     return found if isinstance(found, dict) else {}

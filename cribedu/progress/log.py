@@ -1,68 +1,151 @@
-"""One log of what a learner did. Entries are only ever added, so two writers lose nothing.
+"""One log of what a learner did. Working only adds to it, so two writers lose nothing.
 
 Nothing is logged unless a host, such as `cribedu lab` or the site, calls `keep_in`.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from enum import StrEnum
 from typing import TypeVar
 
 from cribedu.errors import CribbageError
-from cribedu.notation.words import quoted
 from cribedu.progress import format as form
-from cribedu.progress.entries import ExerciseEntry, LogEntry
+from cribedu.progress._index import Index
+from cribedu.progress.entries import LogEntry
+from cribedu.progress.format import Record
 
 E = TypeVar("E", bound=LogEntry)
 
 _current: "Log | None" = None
 
 
+class NotStored(CribbageError):
+    """Its message is the cause."""
+
+
+class Note(StrEnum):
+    """Something that a device keeps beside the log, and that is never handed in."""
+
+    DESK = "desk"
+    HANDED_IN = "handed-in"
+    SET_ASIDE = "set-aside"
+
+
 class Log(ABC):
     """A subclass says where the entries are stored."""
 
-    trouble = ""
-    """What the learner should be told, if storage has failed or something was set aside."""
+    may_be_cleared = False
+    """Whether the storage can be emptied without the learner's asking."""
+
+    def __init__(self) -> None:
+        self.damaged = 0
+        """The number of stored lines that were passed over."""
+        self._index, self._changes = Index(), 0
+        self._unsaved: list[Record] = []
+        self._not_kept = self._warning = ""
 
     @abstractmethod
-    def load(self) -> Iterable[LogEntry]: ...
-    @abstractmethod
-    def store(self, entries: list[LogEntry]) -> None: ...
-    @abstractmethod
-    def clear(self) -> None: ...
+    def _refresh(self) -> None:
+        """Take in what has been stored since the last look."""
 
-    def entries(self, kind: type[E]) -> list[E]:
+    @abstractmethod
+    def _append(self, records: Sequence[Record]) -> None:
+        """Raises NotStored, as does every other way of writing."""
+
+    @abstractmethod
+    def _rewrite(self, records: Sequence[Record]) -> str:
+        """Store these alone. Gives what there is to say about the rest."""
+
+    @abstractmethod
+    def recall(self, note: Note) -> str: ...
+    @abstractmethod
+    def remember(self, note: Note, text: str) -> None: ...
+
+    @property
+    def trouble(self) -> str:
+        """What the learner should be told, if storage has failed or something was set aside."""
+        if self._not_kept:
+            return f"Your progress is not being kept. {self._not_kept}"
+        return self._warning
+
+    @property
+    def revision(self) -> int:
+        """It changes whenever the log does."""
+        self._refresh()
+        return self._changes
+
+    def records(self, kind: type[LogEntry], subject: str | None = None) -> Sequence[Record]:
         """Oldest first, and each once. `LogEntry` gives those of every kind."""
-        unique = {entry.id: entry for entry in self.load() if isinstance(entry, kind)}
-        return sorted(unique.values(), key=lambda entry: entry.at)
+        self._refresh()
+        return self._index.of(kind, subject)
 
-    def add(self, entry: LogEntry) -> None:
-        now = datetime.now(UTC)
-        with suppress(ValueError, TypeError, OverflowError):  # There may be no last time.
-            # Order matters, and a clock can be coarse or be put back.
-            last = datetime.fromisoformat(max(each.at for each in self.load()))
-            now = max(now, last + timedelta(milliseconds=1))
-        self.store([replace(entry, at=now.isoformat(timespec="milliseconds"))])
+    def entries(self, kind: type[E], subject: str | None = None) -> list[E]:
+        return list(read_each(self.records(kind, subject), kind))
+
+    def add(self, *entries: LogEntry, at: datetime | None = None) -> None:
+        """What cannot be stored is held, and is tried again with the next entry."""
+        for entry in entries:
+            time = (at or self._next_time()).isoformat(timespec="milliseconds")
+            self._unsaved.append(record := Record.of(replace(entry, at=time)))
+            self._take_in([record])
+        if entries:
+            try:
+                self._append(self._unsaved)
+                self._unsaved, self._not_kept = [], ""
+            except NotStored as error:
+                self._not_kept = str(error)
+
+    def merge(self, records: Iterable[Record]) -> None:
+        self._refresh()
+        self._append(new := [record for record in records if record.id not in self._index.ids])
+        self._take_in(new)
+
+    def replace_with(self, records: Sequence[Record]) -> str:
+        """Gives what there is to say about the old entries."""
+        news = self._rewrite(records)
+        self._unsaved, self._not_kept, self._warning = [], "", ""
+        self._start_over()
+        self._take_in(records)
+        return news
+
+    def start_again(self) -> str:
+        news = self.replace_with([])
+        self.remember(Note.HANDED_IN, "")
+        return news
+
+    def remove(self, ids: Collection[str]) -> None:
+        self.replace_with([record for record in self.records(LogEntry) if record.id not in ids])
 
     def hand_in(self, name: str) -> str:
-        return form.header(name) + form.lines(self.entries(LogEntry))
+        return form.header(name) + form.lines(self.records(LogEntry))
 
-    def restore(self, file: str, data: bytes) -> tuple[str, int]:
-        """Merge in a file that was handed in. Give its learner's name, and how much was new."""
-        if len(data) > form.MAX_BYTES:
-            raise CribbageError(f"{quoted(file)} is over 10 MB, so it is not a progress file.")
-        reading = form.read(data)
-        if reading.fault:
-            raise CribbageError(f"{quoted(file)} {reading.fault}. Nothing was changed.")
-        known = {entry.id for entry in self.load()}
-        if fresh := [entry for entry in reading.entries if entry.id not in known]:
-            self.store(fresh)
-        return reading.name, len(fresh)
+    def _take_in(self, records: Iterable[Record]) -> None:
+        self._changes += self._index.add(records)
 
-    def last_answers(self) -> dict[str, ExerciseEntry]:
-        return {entry.name: entry for entry in self.entries(ExerciseEntry)}
+    def _start_over(self) -> None:
+        """Forget all that was read."""
+        self._index, self.damaged = Index(), 0
+        self._changes += 1
+        self._take_in(self._unsaved)
+
+    def _next_time(self) -> datetime:
+        """Order matters, and a clock can be coarse or be put back."""
+        now = datetime.now(UTC)
+        with suppress(IndexError, ValueError, TypeError, OverflowError):  # There may be no last.
+            last = datetime.fromisoformat(self.records(LogEntry)[-1].at)
+            return max(now, last + timedelta(milliseconds=1))
+        return now
+
+
+def read_each(records: Iterable[Record], kind: type[E]) -> Iterator[E]:
+    """One at a time, passing over any that make no sense."""
+    for record in records:
+        with suppress(ValueError):
+            if isinstance(entry := record.entry(), kind):
+                yield entry
 
 
 def keep_in(log: Log | None) -> None:
@@ -74,6 +157,15 @@ def current() -> Log | None:
     return _current
 
 
-def entries(kind: type[E]) -> list[E]:
+def entries(kind: type[E], subject: str | None = None) -> list[E]:
     """Those in the current log, if there is one."""
-    return _current.entries(kind) if _current else []
+    return _current.entries(kind, subject) if _current else []
+
+
+def latest_first(kind: type[E], subject: str | None = None) -> Iterator[E]:
+    """Only as many are read as are asked for."""
+    return read_each(reversed(_current.records(kind, subject) if _current else ()), kind)
+
+
+def latest(kind: type[E], subject: str | None = None) -> E | None:
+    return next(latest_first(kind, subject), None)

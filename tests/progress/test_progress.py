@@ -4,17 +4,20 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
+from datetime import date
 from fractions import Fraction
 
 import pytest
 
 import cribedu as cb
 from cribedu import widgets
+from cribedu.course.progress import FileLog
 from cribedu.progress import format as form
 from cribedu.progress.entries import ExerciseEntry, LogEntry
 from cribedu.questions.exercises import marked
 from tests.support import oracle
-from tests.support.widget_driver import send, text
+from tests.support.widget_driver import send, text, upload
 
 # As docs/progress.md gives version 1. It must always be readable.
 VERSION_1 = """\
@@ -26,6 +29,11 @@ VERSION_1 = """\
 
 def passed(log):
     return {entry.name for entry in log.entries(ExerciseEntry) if entry.correct}
+
+
+def restore(data):
+    upload(panel := widgets.MyProgress(), "restore", {"file": data})
+    return panel
 
 
 def right_total(drill):
@@ -40,11 +48,8 @@ def test_nothing_is_written_unless_a_host_asks(tmp_path):
 
 
 def test_version_1_is_read(file_log):
-    assert file_log.restore("file", VERSION_1.encode()) == ("Student 1", 2)
-    assert file_log.restore("file", VERSION_1.replace("\n", "\r\n").encode("utf-16")) == (
-        "Student 1",
-        0,
-    )
+    assert "the work of 'Student 1': 2 new" in text(restore(VERSION_1.encode()))
+    assert ": 0 new" in text(restore(VERSION_1.replace("\n", "\r\n").encode("utf-16")))
     assert passed(file_log) == {"pairs"}
     assert "1 of 1" in text(widgets.Drill("runs"))
     assert file_log.hand_in("Student 1") == VERSION_1
@@ -81,7 +86,7 @@ def test_a_drill_resumes_in_the_middle_of_a_hand_with_its_slip(file_log):
         send(again, "tap", *(card.code for card in found.cards))
         send(again, "claim", found.kind)
     send(again, "complete")
-    third = widgets.Drill(seed=1)
+    send(third := widgets.Drill(seed=1), "next")
     assert "0 of 1" in text(third)
     assert third.hand != drill.hand
 
@@ -115,26 +120,105 @@ assert not log.trouble, log.trouble
 
 
 @pytest.mark.parametrize(
-    ("damage", "words", "saved"),
+    ("broken", "words"),
     [
-        (lambda log: log[:-30], "damaged at line 3", 1),
-        (lambda log: log.replace("9C TD", "9C 9C"), "damaged at line 3", 1),
-        (lambda log: log.replace('"move":"total"', '"move":"fly"'), "damaged at line 3", 1),
-        (lambda log: log.replace('"answer":"8"', '"answer":8'), "damaged at line 2", 1),
-        (lambda log: log.replace('"version":1', '"version":2'), "later version", 0),
-        (lambda log: "", "not a cribedu progress file", 0),
-        (lambda log: "[" * 100_000, "not a cribedu progress file", 0),
+        (VERSION_1.replace('"version":1', '"version":2'), "later version"),
+        ("", "not a cribedu progress file"),
+        ("[" * 100_000, "not a cribedu progress file"),
     ],
+    ids=["later", "empty", "nested"],
 )
-def test_a_log_that_cannot_be_read_is_set_aside_whole(file_log, damage, words, saved):
-    file_log.path.write_text(broken := damage(VERSION_1))
-    with pytest.raises(cb.CribbageError, match=words):
-        file_log.restore("file", broken.encode())
+def test_a_log_that_cannot_be_read_is_set_aside_whole(file_log, broken, words):
+    assert words in text(restore(broken.encode()))
+    file_log.path.write_text(broken)
     cb.check("runs", 12)
     (aside,) = file_log.path.parent.glob("*set-aside*")
-    assert (aside.read_text(), len(file_log.entries(LogEntry))) == (broken, saved + 1)
+    assert (aside.read_text(), len(file_log.entries(LogEntry))) == (broken, 1)
     assert words in file_log.trouble
     assert aside.name in text(widgets.Drill())
+    send(panel := widgets.MyProgress(), "ask")
+    send(panel, "clear")
+    assert aside.name not in text(panel) + text(widgets.Drill())
+
+
+def test_a_log_that_was_saved_again_as_utf_16_is_carried_over(file_log):
+    file_log.path.write_text(VERSION_1, encoding="utf-16")
+    assert file_log.hand_in("Student 1") == VERSION_1
+
+
+DAMAGED = {
+    "torn": (VERSION_1[:-30], 3),
+    "a card twice": (VERSION_1.replace("9C TD", "9C 9C"), 3),
+    "no such move": (VERSION_1.replace('"move":"total"', '"move":"fly"'), 3),
+    "a number for text": (VERSION_1.replace('"answer":"8"', '"answer":8'), 2),
+}
+
+
+@pytest.mark.parametrize(("broken", "line"), DAMAGED.values(), ids=DAMAGED)
+def test_restore_takes_the_readable_part_and_says_what_it_left_out(file_log, broken, line):
+    said = text(restore(broken.encode()))
+    assert f"1 new record. The file is damaged at line {line}. Left out: 1 line." in said
+    assert len(file_log.entries(LogEntry)) == 1
+
+
+@pytest.mark.parametrize("broken", [broken for broken, _ in DAMAGED.values()], ids=DAMAGED)
+def test_a_damaged_line_hides_no_other(file_log, broken):
+    file_log.path.write_text(broken)
+    cb.check("runs", 12)
+    assert len(FileLog(file_log.path).entries(LogEntry)) == 2
+    assert file_log.path.read_text().startswith(broken)
+
+
+@pytest.fixture
+def disk(file_log):
+    """Gives a way to let the log grow by only so many bytes, as a full disk would."""
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+
+    @contextmanager
+    def with_room_for(room):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (file_log.path.stat().st_size + room, limits[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    return with_room_for
+
+
+def test_a_disk_that_fills_hides_nothing_and_is_caught_up_with(file_log, disk):
+    for number in range(100):
+        cb.check("pairs", number)
+    with disk(40):
+        cb.check("pairs", 100)
+        assert "not being kept. The disk is full." in file_log.trouble
+        assert len(file_log.entries(LogEntry)) == 101
+        next_day = FileLog(file_log.path)
+        assert len(next_day.entries(LogEntry)) == 100
+        assert "cut short" in next_day.trouble
+        assert "Could not restore the work of 'Student 1'" in text(add(VERSION_1))
+    cb.check("pairs", 101)
+    assert (len(next_day.entries(LogEntry)), next_day.trouble, file_log.trouble) == (102, "", "")
+    assert "Passed over, being damaged: 1 saved line." in text(widgets.MyProgress())
+
+
+def add(log):
+    send(panel := restore(log.encode()), "add")
+    return panel
+
+
+@pytest.mark.parametrize(
+    ("choice", "left"),
+    [("keep", {"fifteens"}), ("add", {"fifteens", "pairs"}), ("replace", {"pairs"})],
+)
+def test_restoring_over_other_work_asks_first(file_log, choice, left):
+    cb.check("fifteens", 8)
+    panel = restore(VERSION_1.encode())
+    assert "may be someone else's" in text(panel)
+    assert passed(file_log) == {"fifteens"}
+    send(panel, choice)
+    assert passed(FileLog(file_log.path)) == passed(file_log) == left
+    assert any('"fifteens"' in path.read_text() for path in file_log.path.parent.iterdir())
 
 
 def test_a_log_that_cannot_be_written_says_so_and_can_still_be_handed_in(file_log):
@@ -145,13 +229,12 @@ def test_a_log_that_cannot_be_written_says_so_and_can_still_be_handed_in(file_lo
 
 
 def test_the_widget_hands_in_and_starts_again_without_losing_the_old_log(file_log):
-    file_log.restore("file", VERSION_1.encode())
-    panel = widgets.MyProgress()
+    panel = restore(VERSION_1.encode())
     assert "Go on with 1. Counting a hand" in text(panel)
     send(panel, "hand-in", name=" ")
     assert "Type your name" in text(panel)
     reply = panel._live.receive({"action": "hand-in", "value": "", "fields": {"name": "../A/B"}})
-    assert reply["files"][0]["name"] == "cribedu-A-B.jsonl"
+    assert reply["files"][0]["name"] == f"cribedu-A-B-progress-{date.today()}.jsonl"
     send(panel, "clear")
     assert passed(file_log) == {"pairs"}
     send(panel, "ask")

@@ -1,0 +1,82 @@
+"""A learner's own copies of the log: reading one back, and knowing when another is due."""
+
+from bisect import bisect_right
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from cribedu.errors import CribbageError
+from cribedu.files import File
+from cribedu.notation.words import plural, quoted
+from cribedu.progress import format as form
+from cribedu.progress._index import time_of
+from cribedu.progress.entries import LogEntry, MasteryEntry
+from cribedu.progress.format import Record
+from cribedu.progress.log import Log, Note, NotStored
+
+MAX_NAME = 80
+_MUCH_WORK = 200
+_RECENT = timedelta(days=7)
+
+
+class Copy(NamedTuple):
+    """A file that was handed in, and is ready to be restored."""
+
+    title: str
+    records: list[Record]
+    left_out: str
+    """What to say of its damaged lines, if it has any."""
+
+    @classmethod
+    def read(cls, file: File) -> "Copy":
+        if len(file.data) > form.MAX_BYTES:
+            limit = form.MAX_BYTES // 2**20
+            raise CribbageError(f"{quoted(file.name)} is over {limit} MB, which is too large.")
+        entries, name, fault, damaged = form.read(file.data)
+        if fault and not entries:
+            raise CribbageError(f"{quoted(file.name)} {fault}. Nothing was changed.")
+        title = f"the work of {quoted(name, MAX_NAME)}" if name else quoted(file.name)
+        left_out = f"The file {fault}. Left out: {plural(damaged, 'line')}." if fault else ""
+        return cls(title, list(map(Record.of, entries)), left_out)
+
+    def would_mix_with(self, log: Log) -> bool:
+        """Whether each has work that the other lacks. They may then be two people's."""
+        here, there = (
+            {record.id for record in records if record.kind is not MasteryEntry}
+            for records in (log.records(LogEntry), self.records)
+        )
+        return bool(here - there and there - here)
+
+    def restore(self, log: Log, *, replacing: bool) -> str:
+        """Gives what to tell the learner."""
+        before = 0 if replacing else len(log.records(LogEntry))
+        old = ""
+        try:
+            if replacing:
+                old = log.replace_with(self.records)
+            else:
+                log.merge(self.records)
+        except NotStored as error:
+            stored = 0 if replacing else len(log.records(LogEntry)) - before
+            outcome = f"Only {plural(stored, 'record')} went in." if stored else "Nothing changed."
+            raise CribbageError(f"Could not restore {self.title}. {error} {outcome}") from error
+        now = log.records(LogEntry)
+        if now and not before:
+            note_a_copy(log, now[-1].at)
+        done = f"Restored {self.title}: {plural(len(now) - before, 'new record')}."
+        return " ".join(filter(None, (done, self.left_out, old)))
+
+
+def note_a_copy(log: Log, up_to: str | None = None) -> None:
+    """The learner has a file of all that they did before this time, or before now."""
+    if log.may_be_cleared:
+        with suppress(NotStored):  # At worst, they are reminded too soon.
+            log.remember(Note.HANDED_IN, up_to or datetime.now(UTC).isoformat())
+
+
+def copy_is_due(log: Log) -> bool:
+    if not log.may_be_cleared:
+        return False
+    last, records = log.recall(Note.HANDED_IN), log.records(LogEntry)
+    since = len(records) - bisect_right(records, last, key=time_of)
+    return since >= _MUCH_WORK and last < (datetime.now(UTC) - _RECENT).isoformat()
