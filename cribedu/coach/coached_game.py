@@ -28,7 +28,7 @@ from cribedu.progress.game_moves import (
 )
 from cribedu.questions.counting import Counting
 from cribedu.questions.hands import HandQuestion
-from cribedu.questions.moves import Claim, Complete, GiveAnswer
+from cribedu.questions.moves import Claim, Complete, GiveAnswer, TakeHint
 from cribedu.scoring import Combination
 from cribedu.seats import Seat, Side
 
@@ -158,6 +158,8 @@ class CoachedGame:
                 return self._show()
             case Claim() | Complete() | GiveAnswer() if self.counting:
                 return self._count(self.counting, move)
+            case TakeHint():
+                return replace(self, counting=self.counting and self.counting.after(move))
             case NextDeal() if self.stage is Stage.DEAL:
                 return replace(self, state=self.state.next_deal(self.deal))
         raise CribbageError("The game is not waiting for that move.")

@@ -1,20 +1,25 @@
 """A game in the progress log. Each move names the one before, so two tabs cannot mix theirs."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from cribedu.coach.coached_game import CoachedGame
 from cribedu.errors import CribbageError
 from cribedu.game.state import GameState
+from cribedu.progress import log
 from cribedu.progress.entries import GameEntry, MiscountEntry
 from cribedu.progress.game_moves import Options, Start
+from cribedu.questions.moves import TakeHint
 
 
 class Resumed(NamedTuple):
-    game: CoachedGame | None
+    game: CoachedGame
     last: str
     """The id of the last move that could be made."""
     whole: bool
+    hinted: bool
+    """Whether that move asked for a hint."""
 
 
 def name_for(options: Options, seed: int | None) -> str:
@@ -33,24 +38,25 @@ def miscounts(before: CoachedGame, after: CoachedGame) -> Iterator[MiscountEntry
             yield MiscountEntry(attempt.question.columns, attempt.mistakes)
 
 
-def resume(entries: Iterable[GameEntry], name: str) -> Resumed:
+def resume(name: str) -> Resumed | None:
     """The game that was last played under this name, as far as its moves can be followed."""
-    chain = _latest_game([entry for entry in entries if entry.name == name])
+    chain = _latest_game(log.latest_first(GameEntry, name))
     if not chain or not isinstance(start := chain[0].move, Start):
-        return Resumed(None, "", whole=not chain)
-    game, last = CoachedGame(GameState(start.seed), start.options), chain[0].id
-    for entry in chain[1:]:
-        if entry.move is None:
-            return Resumed(game, last, whole=False)
-        try:
-            game, last = game.after(entry.move), entry.id
-        except CribbageError:
-            return Resumed(game, last, whole=False)
-    return Resumed(game, last, whole=True)
+        return None
+    game, last = CoachedGame(GameState(start.seed), start.options), chain[0]
+    with suppress(CribbageError):
+        for entry in chain[1:]:
+            if entry.move is None:
+                break
+            game, last = game.after(entry.move), entry
+    return Resumed(game, last.id, whole=last is chain[-1], hinted=last.move == TakeHint())
 
 
-def _latest_game(entries: list[GameEntry]) -> list[GameEntry]:
-    earlier, moves = {entry.id: entry for entry in entries[:-1]}, entries[-1:]
-    while moves and moves[-1].after in earlier:
-        moves.append(earlier.pop(moves[-1].after))
+def _latest_game(latest_first: Iterable[GameEntry]) -> list[GameEntry]:
+    moves: list[GameEntry] = []
+    for entry in latest_first:
+        if not moves or entry.id == moves[-1].after:
+            moves.append(entry)
+            if not entry.after:
+                break
     return moves[::-1]

@@ -27,12 +27,13 @@ class DrillState:
     def next_question(cls, topic: Topic, style: Style, mastery: Mastery, seed: int) -> Self:
         """A retest if one is due. Retests do not disturb the seed's own sequence."""
         for mistake in mastery.to_retest(topic):
-            rng = Random(f"{seed}/retest/{len(mastery.outcomes)}")
+            finished = sum(tally.finished for tally in mastery.tallies.values())
+            rng = Random(f"{seed}/retest/{finished}")
             for number in range(_SEARCH_LIMIT):
                 place = slot(topic, rng.getrandbits(32), number)
                 if (question := place.deal(rng)).catches(mistake):
                     return cls(topic, mastery, begin(question, style), place.topic, retest=True)
-        number = sum(each.topic == topic and not each.retest for each in mastery.outcomes)
+        number = mastery.tally(topic).finished - mastery.tally(topic).retests
         place = slot(topic, seed, number)
         question = place.deal(Random(f"{seed}/{topic}/{number}/"))
         return cls(topic, mastery, begin(question, style), place.topic, retest=False)

@@ -40,6 +40,11 @@ def move_on(state, seed=1):
     return DrillPanel(state, seed, "").move_on().state
 
 
+def clean_of_finished(state):
+    tally = state.mastery.tally(state.topic)
+    return tally.clean, tally.finished
+
+
 def claim(state, kind, cards):
     return state.after(Claim(cb.Kind(kind), cb.parse_cards(cards)))
 
@@ -111,7 +116,7 @@ def test_tapping_through_a_hand():
     assert early.mastery.to_retest("mixed")[-1] == "missed-nobs"
     state = claim(state, "nobs", "JH 4H").after(Complete())
     assert state.attempt.done
-    assert state.mastery.record("mixed") == [True]
+    assert clean_of_finished(state) == (1, 1)
 
 
 def test_hints_come_in_steps():
@@ -119,7 +124,7 @@ def test_hints_come_in_steps():
     assert first.attempt.hint == "Look at the fifteens."
     assert first.after(TakeHint()).attempt.hint.endswith("2 fifteens left to find.")
     assert "6♣ 9♦" in first.after(TakeHint()).after(TakeHint()).attempt.hint
-    assert solve(first).mastery.record("mixed") == [False]
+    assert clean_of_finished(solve(first)) == (0, 1)
 
 
 def test_subtotals_narrow_the_diagnosis():
@@ -165,7 +170,7 @@ def test_mastery_once_earned_is_kept(topic, hands, lapse):
     for _ in range(hands):
         state = move_on(solve(state), 5)
     state = move_on(state.after(lapse), 5)
-    assert state.mastery.record(topic) == [True] * hands + [False]
+    assert clean_of_finished(state) == (hands, hands + 1)
     assert state.mastery.mastered == (topic,)
     assert "To master" not in still_to_do(state.mastery, Topic(topic))
 
@@ -228,5 +233,5 @@ def test_a_wrong_claim_is_retested_as_the_mistake_that_it_shows(show, kind, card
 
 def test_leaving_a_hand_counts_against_you_only_if_it_had_gone_wrong():
     state = drill_on("6C 9D 9H KS | 2C")
-    assert move_on(state).mastery.record("mixed") == []
-    assert move_on(state.after(GiveAnswer("1"))).mastery.record("mixed") == [False]
+    assert clean_of_finished(move_on(state)) == (0, 0)
+    assert clean_of_finished(move_on(state.after(GiveAnswer("1")))) == (0, 1)

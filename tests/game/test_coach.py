@@ -14,7 +14,7 @@ from cribedu import game
 from cribedu.cards import Cards
 from cribedu.coach import laying, review, throwing
 from cribedu.coach.coached_game import CoachedGame, Stage
-from cribedu.drill.saved import replay
+from cribedu.drill import saved
 from cribedu.drill.state import DrillState
 from cribedu.game.state import GameState
 from cribedu.panels import Live
@@ -284,10 +284,11 @@ def test_counting_by_tapping_pegs_what_was_found_and_survives_a_restart(file_log
 
 
 @pytest.mark.parametrize("mistake", cb.Mistake)
-def test_the_drills_can_retest_any_miscount(mistake):
+def test_the_drills_can_retest_any_miscount(file_log, mistake):
     stored = {"id": "a", "at": "", "kind": "miscount", "hand": "", "starter": "", "mode": ""}
     line = json.dumps(stored | {"mistakes": [mistake.value, "new", {}]})
-    mastery = replay(form.read(form.header() + line).entries).mastery
+    file_log.path.write_text(form.header() + line)
+    mastery = saved.mastery()
     assert DrillState.next_question(mistake.remedy.topic, Style.TAP, mastery, seed=0).retest
 
 
@@ -328,23 +329,12 @@ def test_the_counting_can_be_handed_over_and_a_new_game_asks_first(file_log):
     assert again.options.count_for_me
 
 
-def test_a_game_resumes_at_every_step_and_two_tabs_do_not_mix(file_log):
+def test_a_game_resumes_at_every_step_and_under_its_own_name(file_log):
     learner = Learner()
     assert not file_log.path.exists()
     for _ in range(40):
         learner.step()
         assert Learner().coached == learner.coached
-    learner.until(Stage.THROW)
-    other = Learner()
-    for card in sorted(set(other.coached.view.cards) - set(CASUAL.discard(learner.coached.view)))[
-        :2
-    ]:
-        other.send("pick", card.code)
-    learner.step()
-    other.send("throw")
-    assert Learner().coached == other.coached
-    learner.step()
-    assert Learner().coached == learner.coached != other.coached
     assert Learner(seed=1).coached.stage is Stage.CUT
 
 

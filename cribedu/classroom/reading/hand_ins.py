@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 
 from cribedu.classroom._marks import MarkedAnswer
@@ -10,7 +11,6 @@ from cribedu.classroom.reading.grid import Budget, tidy
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.names import Register
 from cribedu.decoding import decode
-from cribedu.drill.saved import replay
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.lessons import outline
@@ -23,9 +23,12 @@ from cribedu.progress.entries import (
     PaperEntry,
     standing_answers,
 )
+from cribedu.questions.attempt import Attempt
+from cribedu.questions.counting import begin
 from cribedu.questions.exercises import marked
 from cribedu.questions.exercises.catalogue import EXERCISES
 from cribedu.questions.stored import from_columns
+from cribedu.questions.topics import Topic
 
 _marked = lru_cache(maxsize=4096)(marked)
 
@@ -137,10 +140,16 @@ def _lessons() -> dict[str, str]:
 def _drills(log: list[LogEntry]) -> Iterator[MarkedAnswer]:
     """A finished hand is correct if it was right first time, with no hint."""
     seen: Counter[str] = Counter()
-    for state in replay(entry for entry in log if isinstance(entry, DrillEntry)).states.values():
-        if (attempt := state.attempt).done:
-            seen[state.topic] += 1
+    attempts: dict[str, tuple[Topic, Attempt]] = {}
+    for e in (entry for entry in log if isinstance(entry, DrillEntry)):
+        topic, attempt = attempts.setdefault(e.attempt, (e.topic, begin(e.question, e.style)))
+        with suppress(CribbageError):
+            if not attempt.done:
+                attempts[e.attempt] = topic, attempt.restyled(e.style).after(e.move)
+    for topic, attempt in attempts.values():
+        if attempt.done:
+            seen[topic] += 1
             right = attempt.question.right
             answer = right if attempt.clean else "not at first"
-            result = MarkedAnswer(str(seen[state.topic]), answer, right, attempt.mistakes)
-            yield result.within(state.topic.capitalize())
+            result = MarkedAnswer(str(seen[topic]), answer, right, attempt.mistakes)
+            yield result.within(topic.capitalize())
