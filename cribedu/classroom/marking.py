@@ -33,13 +33,16 @@ def mark(
     `students`, a class list, the report says who is missing. What is unreadable is in `.problems`.
     """
     options = ReadOptions(encoding, name_column)
-    names, options = ([], options) if students is None else names_for_marking(students, options)
-    return mark_files(gather(file), names, options, None if key is None else key_file(key))
+    return mark_files(gather(file), students, options, None if key is None else key_file(key))
 
 
 def mark_files(
-    files: Sequence[File], names: Sequence[str], options: ReadOptions, key: File | None = None
+    files: Sequence[File],
+    class_list: File | PathLike | Iterable[str] | None,
+    options: ReadOptions,
+    key: File | None = None,
 ) -> ClassReport:
+    names, options = ([], options) if class_list is None else names_for_marking(class_list, options)
     register = Register(names)
     batch = Batch(files, register, key and read_key(key, options), options)
     given: dict[str, dict[str, list[Response]]] = defaultdict(lambda: defaultdict(list))

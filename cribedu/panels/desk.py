@@ -9,7 +9,7 @@ from markupsafe import Markup
 from cribedu.classroom import ClassReport
 from cribedu.classroom.marking import mark_files
 from cribedu.classroom.papers import Worksheet
-from cribedu.classroom.reading.class_list import class_list, names_for_marking
+from cribedu.classroom.reading.class_list import class_list
 from cribedu.classroom.reading.options import Fix, ReadOptions
 from cribedu.classroom.worksheets import worksheet_files
 from cribedu.display.html import NOTHING, aside, div, joined, line, tag, verdict
@@ -84,9 +84,7 @@ class DeskPanel(Panel):
             if sum(len(file.data) for file in given) > _MAX_BYTES:
                 raise CribbageError("The desk takes 7 MB at a time. Zip them, or mark fewer.")
             options = _AT_THE_DESK._replace(name_column=fields["column"].strip() or None)
-            pasted = _pasted_list(fields)
-            names, options = names_for_marking(pasted, options) if pasted else ([], options)
-            report = mark_files(given, names, options)
+            report = mark_files(given, _pasted_list(fields), options)
         except CribbageError as error:
             return replace(self, report=None, given=given, failure=_AT_THE_DESK.words_for(error))
         return replace(self, report=report, given=given, failure="")
