@@ -10,6 +10,7 @@ from cribedu.cards import DECK, Card, codes
 from cribedu.display import counts
 from cribedu.display.faces import face, index, ink
 from cribedu.display.html import (
+    BLUE,
     NOTHING,
     ORANGE,
     Content,
@@ -22,8 +23,15 @@ from cribedu.display.html import (
 )
 from cribedu.explanation import Explanation, Step
 from cribedu.progress import log
+from cribedu.progress.copies import copy_is_due
 
 _Value = TypeVar("_Value", bound=str)
+
+MAY_BE_CLEARED = "A browser can clear what it keeps. Safari may do so after a week with no visit."
+_COPY_IS_DUE = (
+    "Much of your work is only in this browser, which could clear it. "
+    "To save a copy, use Hand in on the contents page."
+)
 
 
 def box(kind: str, *contents: Content) -> Markup:
@@ -88,7 +96,7 @@ def field(
     """A text box, in which Enter sends `action`. It empties when `key` changes.
 
     It is for a small number, unless it has an `example`, even an empty one. With `keep`,
-    leaving it sends `action` too.
+    leaving it sends `action` too, with the box's name for its value.
     """
     entry = tag(
         "input",
@@ -97,6 +105,7 @@ def field(
         value=value or None,
         data_enter=action,
         data_keep=action if keep else None,
+        data_value=name if keep else None,
         data_key=key,
         placeholder=example or None,
         inputmode="numeric" if example is None else None,
@@ -119,8 +128,17 @@ def upload(label: str, action: str, limit: int, *, several: bool = False) -> Mar
 
 
 def log_trouble() -> Markup:
-    current = log.current()
-    return callout(line(current.trouble), ORANGE) if current and current.trouble else NOTHING
+    """What is wrong with keeping the learner's progress, or soon could be."""
+    if not (current := log.current()):
+        return NOTHING
+    if current.trouble:
+        return callout(line(current.trouble), ORANGE)
+    return callout(line(_COPY_IS_DUE), BLUE) if copy_is_due(current) else NOTHING
+
+
+def catching_up(what: str, happened: bool) -> Markup:
+    words = f"{what} was changed in another tab, and this one has caught up."
+    return tag("div", callout(line(words), BLUE) if happened else "", aria_live="polite")
 
 
 def status(*contents: Content) -> Markup:

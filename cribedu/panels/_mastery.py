@@ -12,9 +12,9 @@ from cribedu.questions.topics import Topic
 def table(mastery: Mastery) -> Markup:
     mastered, rows = mastery.mastered, []
     for topic in Topic:
-        if record := mastery.record(topic):
+        if (tally := mastery.tally(topic)).finished:
             state = "✓ mastered" if topic in mastered else "not yet"
-            rows.append((topic.label, state, f"{sum(record)} of {len(record)}"))
+            rows.append((topic.label, state, f"{tally.clean:,} of {tally.finished:,}"))
     return Table([("Topic", "Mastered?", "Right first time"), *rows], 2).html() if rows else NOTHING
 
 
@@ -25,7 +25,7 @@ def still_to_do(mastery: Mastery, topic: Topic) -> Markup:
         notes.append(
             f"To master Mixed, you still need a hand right first time in {listed(uncovered)}."
         )
-    elif not mastery.outcomes:
+    elif not mastery.tallies:
         notes.append(
             f"Get {STREAK_TO_MASTER} right in a row with no slip or hint to master a topic."
         )

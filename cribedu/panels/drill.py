@@ -16,8 +16,7 @@ from cribedu.errors import whole_number
 from cribedu.explanation import running_totals
 from cribedu.panels import Event, Panel, _answering, _mastery
 from cribedu.panels import _controls as ui
-from cribedu.progress import log
-from cribedu.progress.entries import DrillEntry, LogEntry, new_id
+from cribedu.progress.entries import DrillEntry, DrillViewEntry, LogEntry, new_id
 from cribedu.questions.attempt import Attempt
 from cribedu.questions.counting import Counting
 from cribedu.questions.feedback import draw_feedback
@@ -32,21 +31,34 @@ class DrillPanel(Panel):
     name: str
     """Which drill this is, so that it can pick up where it was left."""
     attempt_id: str = field(default_factory=new_id)
+    last: str = ""
+    """The id of its latest entry in the log."""
     made: tuple[LogEntry, ...] = ()
     """The entries that the last change made."""
+    overtaken: bool = False
 
     @classmethod
     def start(cls, topic: str = "fifteens", *, style: str = "tap", seed: int | None = None) -> Self:
         number = Random().getrandbits(32) if seed is None else whole_number("seed", seed)
         topic, style = Topic.read(topic), Style.read(style)
         name = f"{topic}/{style}/{seed}"
-        mastery, states = saved.replay(log.entries(LogEntry))
-        if moves := [entry for entry in log.entries(DrillEntry) if entry.drill == name]:
-            left = states[moves[-1].attempt]
-            if not left.attempt.done:
-                return cls(replace(left, mastery=mastery), number, name, moves[-1].attempt)
-            topic, style = left.topic, left.attempt.style
-        return cls(DrillState.next_question(topic, style, mastery, number), number, name)
+        if left := saved.resume(name):
+            return cls(left.state, number, name, left.attempt_id, left.last)
+        return cls(DrillState.next_question(topic, style, saved.mastery(), number), number, name)
+
+    def caught_up(self) -> Self:
+        left = saved.resume(self.name)
+        if left and left.last != self.last:
+            resumed = type(self)(left.state, self.seed, self.name, left.attempt_id, left.last)
+            return replace(resumed, overtaken=True)
+        if self.last and not left:  # The learner has started again.
+            state = DrillState.next_question(self.topic, self.style, saved.mastery(), self.seed)
+            return type(self)(state, self.seed, self.name, overtaken=True)
+        mastery = left.state.mastery if left else saved.mastery()
+        return replace(self, state=replace(self.state, mastery=mastery))
+
+    def was_overtaken(self, before: Self) -> bool:
+        return self.last != before.last
 
     @property
     def topic(self) -> Topic:
@@ -83,19 +95,26 @@ class DrillPanel(Panel):
     def move_on(self, topic: str | None = None) -> Self:
         """Deal the next question. One that had gone wrong, and is left, counts as not clean."""
         attempt, chosen = self.state.attempt, Topic.read(topic or self.topic)
-        left = self if attempt.done or attempt.clean else self._make(Reveal())
+        left = replace(self, made=()) if attempt.done or attempt.clean else self._make(Reveal())
         state = DrillState.next_question(chosen, self.style, left.state.mastery, self.seed)
-        return replace(left, state=state, attempt_id=new_id())
+        view = saved.view_of(state, self.name, new_id())
+        return self._logging(state, *left.made, last=view)
 
     def restyle(self, style: str) -> Self:
-        return self._with(self.state.attempt.restyled(Style.read(style)))
-
-    def _with(self, attempt: Attempt) -> Self:
-        return replace(self, state=replace(self.state, attempt=attempt))
+        state = replace(self.state, attempt=self.state.attempt.restyled(Style.read(style)))
+        return self._logging(state, last=saved.view_of(state, self.name, self.attempt_id))
 
     def _make(self, move: Move) -> Self:
         entry = saved.entry_for(move, self.state, self.name, self.attempt_id)
-        return replace(self, state=self.state.after(move), made=(entry,))
+        return self._logging(self.state.after(move), last=entry)
+
+    def _logging(
+        self, state: DrillState, *first: LogEntry, last: DrillEntry | DrillViewEntry
+    ) -> Self:
+        return type(self)(state, self.seed, self.name, last.attempt, last.id, (*first, last))
+
+    def _with(self, attempt: Attempt) -> Self:
+        return replace(self, state=replace(self.state, attempt=attempt), overtaken=False)
 
     def apply(self, event: Event) -> Self:
         counting = self.counting
@@ -121,6 +140,7 @@ class DrillPanel(Panel):
             parts.question,
             tag("div", parts.controls, data_home=""),
             ui.alert(),
+            ui.catching_up("This practice", self.overtaken),
             ui.status(draw_feedback(attempt.feedback), hint),
         )
         summary = _mastery.table(mastery), _mastery.still_to_do(mastery, self.topic)

@@ -2,7 +2,7 @@
 //
 //   data-action, data-value  what a button sends
 //   data-enter               what a text box sends on Enter
-//   data-keep                what it sends when it is left after a change
+//   data-keep                what it sends after a change, when it or the page is left
 //   data-key                 an element is replaced, not patched, when this changes
 //   data-roving              its children are one tab stop, moved among by the arrow keys
 //   data-upload, data-limit  what a file chooser sends, and how many bytes are worth reading
@@ -15,6 +15,8 @@ const SET_HERE = ["tabindex", "open"];
 const DOUBLE_TAP_MS = 350;
 const DOUBLE_TAP_PX = 12;
 const PATIENCE_MS = 2000;
+// Jupyter drops its connection on a message of over 10 MB.
+const PIECE_BYTES = 3 * 2 ** 20;
 
 /**
  * What a host provides: the part of anywidget's model that is used here.
@@ -28,12 +30,20 @@ const PATIENCE_MS = 2000;
  */
 
 /** @typedef {{name: string, data: string}} SentFile with its data in base 64 */
+/** @typedef {{name: string, upload: string}} Upload whose data has gone ahead, under that key */
+/** @typedef {HTMLInputElement | HTMLTextAreaElement} Box */
 
 /** @type {(root: Element, selector: string) => HTMLElement[]} */
 const all = (root, selector) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
 
 /** @type {(event: Event) => HTMLElement} */
 const targetOf = (event) => /** @type {HTMLElement} */ (event.target);
+
+/** @type {(element: Element | null) => element is Box} */
+const isBox = (element) => Boolean(element?.matches("input[type=text], textarea"));
+
+/** @param {Box} box */
+const isEdited = (box) => box.value.trim() !== box.defaultValue.trim();
 
 /**
  * Patching in place keeps the focus, half-typed text and screen readers' live regions.
@@ -48,8 +58,13 @@ function patch(old, fresh) {
     if (!current) old.append(node);
     else if (identity(current) !== identity(node)) current.replaceWith(node);
     else if (current instanceof Element && node instanceof Element) {
+      const untouched = isBox(current) && !isEdited(current) && current.defaultValue;
       patchAttributes(current, node);
       patch(current, node);
+      // Once it has been typed in, a box no longer follows its markup by itself.
+      if (isBox(current) && untouched !== false && untouched !== current.defaultValue) {
+        current.value = current.defaultValue;
+      }
     } else if (current.nodeValue !== node.nodeValue) current.nodeValue = node.nodeValue;
   });
 }
@@ -139,7 +154,7 @@ function light(root, source) {
 function hideStaleRemarks(root) {
   for (const remark of all(root, "[data-about]")) {
     const box = root.querySelector(`[name="${remark.dataset.about}"]`);
-    remark.hidden = box instanceof HTMLInputElement && box.value.trim() !== box.defaultValue.trim();
+    remark.hidden = isBox(box) && isEdited(box);
   }
 }
 
@@ -196,17 +211,29 @@ function isForHost(event) {
 }
 
 /**
- * @param {File} file
- * @param {number} limit
- * @returns {Promise<SentFile>}
+ * @param {Blob} data
+ * @returns {Promise<string>}
  */
-function encoded(file, limit) {
+function inBase64(data) {
   return new Promise((resolve) => {
     const reader = new FileReader();
-    reader.onloadend = () =>
-      resolve({ name: file.name, data: String(reader.result).split("base64,")[1] ?? "" });
-    reader.readAsDataURL(file.slice(0, limit));
+    reader.onloadend = () => resolve(String(reader.result).split("base64,")[1] ?? "");
+    reader.readAsDataURL(data);
   });
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} data
+ * @param {Model} model
+ * @returns {Promise<Upload>}
+ */
+async function upload(name, data, model) {
+  const key = String(Math.random());
+  for (let start = 0; start < data.size; start += PIECE_BYTES) {
+    model.send({ upload: key, piece: await inBase64(data.slice(start, start + PIECE_BYTES)) });
+  }
+  return { name, upload: key };
 }
 
 /** @param {SentFile} file */
@@ -228,9 +255,10 @@ function leave(root) {
 
 /**
  * @param {HTMLElement} root
- * @param {(control: HTMLElement, action?: string, files?: SentFile[]) => void} send
+ * @param {(control: HTMLElement, action?: string, files?: Upload[]) => void} send
+ * @param {Model} model
  */
-function listen(root, send) {
+function listen(root, send, model) {
   const isSecondTap = doubleTaps(root);
   root.addEventListener("click", (event) => {
     const second = isSecondTap(event);
@@ -241,13 +269,13 @@ function listen(root, send) {
   root.addEventListener("input", () => hideStaleRemarks(root));
   root.addEventListener("change", async (event) => {
     const chooser = event.target;
-    if (!(chooser instanceof HTMLInputElement)) return;
-    if (chooser.dataset.keep) send(chooser, chooser.dataset.keep);
-    if (!chooser.files?.length) return;
+    if (targetOf(event).dataset.keep) send(targetOf(event), targetOf(event).dataset.keep);
+    if (!(chooser instanceof HTMLInputElement && chooser.files?.length)) return;
+    chooser.dataset.pending = "";
     const files = [];
     let room = Number(chooser.dataset.limit) + 1; // One byte over shows that there was more.
     for (const file of chooser.files) {
-      files.push(await encoded(file, room));
+      files.push(await upload(file.name, file.slice(0, room), model));
       room = Math.max(room - file.size, 0);
     }
     chooser.value = ""; // So that choosing the same file again is a change too.
@@ -300,21 +328,33 @@ function render({ model, el }) {
     if (notice.hasChildNodes()) notice.scrollIntoView({ block: "nearest" });
   }
 
-  listen(root, (control, action, files = []) => {
+  /** @type {(control: HTMLElement, action?: string, files?: Upload[]) => void} */
+  const send = (control, action, files = []) => {
     const boxes = /** @type {HTMLInputElement[]} */ (all(root, "[name]"));
     const fields = Object.fromEntries(boxes.map((box) => [box.name, box.value]));
     control.dataset.pending = "";
     clearTimeout(timer);
     timer = setTimeout(complain, root.dataset.state === "gone" ? 0 : PATIENCE_MS);
     model.send({ action, value: control.dataset.value ?? "", fields, files });
-  });
+  };
+
+  // Not every browser says that a box has been left when a button is tapped, or the page closed.
+  function keepEdits() {
+    for (const box of all(root, "[data-keep]")) {
+      if (isBox(box) && isEdited(box)) send(box, box.dataset.keep);
+    }
+  }
+  root.addEventListener("click", (event) => targetOf(event).closest("button") && keepEdits());
+  document.addEventListener("visibilitychange", keepEdits);
+  listen(root, send, model);
 
   const listeners = Object.entries({
     "change:_markup": () => {
       draw(root, model.get("_markup"));
       root.querySelector("[role=alert]:not(:empty)")?.scrollIntoView({ block: "nearest" });
     },
-    "msg:custom": (/** @type {{files?: SentFile[]}} */ reply) => {
+    "msg:custom": (/** @type {{files?: SentFile[], more?: boolean}} */ reply) => {
+      if (reply.more) return;
       become("live");
       for (const control of all(root, "[data-pending]")) delete control.dataset.pending;
       reply.files?.forEach(download);
@@ -326,6 +366,7 @@ function render({ model, el }) {
   for (const [event, listener] of listeners) model.on(event, listener);
   return () => {
     clearTimeout(timer);
+    document.removeEventListener("visibilitychange", keepEdits);
     for (const [event, listener] of listeners) model.off(event, listener);
   };
 }

@@ -1,23 +1,36 @@
 """A student's own paper, from a link. It is handed in unmarked."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from markupsafe import Markup
 
 from cribedu.classroom.papers import Worksheet, deal_paper
-from cribedu.display.html import BLUE, NOTHING, aside, callout, headline, joined, line, tag, verdict
+from cribedu.display.html import (
+    BLUE,
+    NOTHING,
+    aside,
+    callout,
+    div,
+    headline,
+    joined,
+    line,
+    tag,
+    verdict,
+)
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.notation.words import listed, plural
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
-from cribedu.panels.progress import file_name, read_name
+from cribedu.panels._handing_in import file_name, read_name
 from cribedu.progress import format as form
 from cribedu.progress import log
 from cribedu.progress.entries import LogEntry, PaperEntry, standing_answers
 from cribedu.questions.question import DealtQuestion
+
+_MAX_ANSWER = 200
 
 
 @dataclass(frozen=True)
@@ -27,6 +40,8 @@ class PaperPanel(Panel):
     questions: tuple[DealtQuestion, ...] = ()
     answers: tuple[str, ...] = ()
     news: str = ""
+    handed_in: bool = False
+    overtaken: bool = False
 
     @classmethod
     def start(cls, address: str = "") -> Self:
@@ -41,12 +56,30 @@ class PaperPanel(Panel):
                 return self._begun(read_name(event.fields["name"]))
             case "leave":
                 return type(self)(self.link)
-            case "save":
-                return self._with(event.fields)
-            case "hand-in":
-                filled = self._with(event.fields)
-                return replace(filled, news=_handing_in(filled))
+            case "save":  # One that was left over from an earlier visit finds no paper begun.
+                paper = self if self.name else self._begun(read_name(event.fields["student"]))
+                return paper.with_answer(event.value, event.fields[event.value])
+            case "hand-in" if self.name:
+                return replace(self, news=self._handing_in(), handed_in=True)
+            case "clear" if self.handed_in:
+                if current := log.current():
+                    current.remove({entry.id for entry in _entries(self.link, self.name)})
+                return type(self)(self.link, news="That paper has been cleared from this browser.")
+            case "hand-in" | "clear":
+                return self
         raise unknown(event)
+
+    def caught_up(self) -> Self:
+        if not self.name:
+            return self
+        if not _saved(self.link, self.name):
+            return type(self)(self.link, overtaken=True)
+        now = self._begun(self.name)
+        return self if now.answers == self.answers else replace(now, overtaken=True)
+
+    def was_overtaken(self, before: Self) -> bool:
+        """An answer is meant for its own question, whatever has happened to the others."""
+        return self.name != before.name
 
     def _begun(self, name: str) -> Self:
         sheet = Worksheet.from_link(self.link)
@@ -54,64 +87,78 @@ class PaperPanel(Panel):
         answers = (saved[n].answer if n in saved else "" for n in range(1, sheet.hands + 1))
         return type(self)(sheet.link, name, tuple(deal_paper(sheet, name)), tuple(answers))
 
-    def _with(self, fields: Mapping[str, str]) -> Self:
-        answers = (fields.get(f"q{n}", old).strip()[:200] for n, old in enumerate(self.answers, 1))
-        return replace(self, answers=tuple(answers), news="")
+    def with_answer(self, box: str, typed: str) -> Self:
+        new = typed.strip()[:_MAX_ANSWER]
+        answers = tuple(new if box == f"q{n}" else old for n, _, old in self.numbered())
+        if answers == self.answers:
+            return self
+        return type(self)(self.link, self.name, self.questions, answers)
 
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
         """Blanks too, so that a hand-in has every question."""
         saved = _saved(self.link, self.name)
         return [
-            PaperEntry(
-                self.link,
-                self.name,
-                number,
-                question.columns,
-                answer,
-                erased=number in saved and not answer,
-            )
-            for number, question, answer in self.numbered()
-            if number not in saved or (before.name and answer != before.answers[number - 1])
+            PaperEntry(self.link, self.name, n, question.columns, answer, n in saved and not answer)
+            for n, question, answer in self.numbered()
+            if n not in saved or answer != saved[n].answer
         ]
 
     def downloads(self, event: Event) -> Sequence[File]:
         if event.action != "hand-in" or not self.name:
             return ()
-        text = form.header(self.name) + form.lines(_saved(self.link, self.name).values())
-        return [File(file_name(self.name), text.encode())]
+        records = map(form.Record.of, _saved(self.link, self.name).values())
+        return [File(self._file_name(), (form.header(self.name) + form.lines(records)).encode())]
+
+    def _file_name(self) -> str:
+        sheet = Worksheet.from_link(self.link)
+        return file_name(self.name, f"worksheet {' '.join(sheet.topics[:3])} {sheet.seed}")
+
+    def _handing_in(self) -> str:
+        if unreadable := [n for n, question, answer in self.numbered() if _fault(question, answer)]:
+            raise CribbageError(f"Look again at how you wrote your answer to {listed(unreadable)}.")
+        blank = f" It has {plural(n, 'blank answer')}." if (n := self.answers.count("")) else ""
+        return f"Send your teacher {self._file_name()}, from your downloads.{blank}"
 
     def draw(self) -> Markup:
+        ending = (
+            ui.alert(),
+            ui.status(line(self.news), _OFFER_TO_CLEAR if self.handed_in else ""),
+            ui.log_trouble(),
+        )
+        overtaken = ui.catching_up("This paper", self.overtaken)
         if not self.name:
             name = ui.field("Your name", "name", "begin", example="")
-            ask = line(
-                "Type your name as your teacher writes it. Each name gets its own questions."
-            )
-            return ui.box(
-                "page", ask, ui.box("row", name, ui.main_button("Begin", "begin")), ui.alert()
-            )
-        paper = joined(_question(*each) for each in self.numbered())
+            ask = "Type your name as your teacher writes it. Each name gets its own questions."
+            begin = ui.box("row", name, ui.main_button("Begin", "begin"))
+            return ui.box("page", line(ask), overtaken, begin, ending)
+        top = div(
+            headline(self.name)
+            + aside(f"Your answers are kept in this browser as you go. {ui.MAY_BE_CLEARED}")
+            + tag("input", type="hidden", name="student", value=self.name)
+        )
+        questions = (_question(*each) for each in self.numbered())
+        paper = tag("div", questions, data_home="", data_key=self.name)
         finish = ui.box(
             "row", ui.main_button("Hand in", "hand-in"), ui.button("This is not me", "leave")
         )
-        top = headline(self.name) + aside("Your answers are kept in this browser as you go.")
-        paper = tag("div", paper, data_home="", data_key=self.name)
-        return ui.box("page", top, paper, finish, ui.alert(), ui.status(line(self.news)))
+        return ui.box("page", top, overtaken, paper, finish, ending)
 
     def picture(self) -> Markup:
         return line("Your questions will be here.")
 
 
+_OFFER_TO_CLEAR = line(
+    "On a shared computer, anyone who types your name will see your answers. "
+    "Once you have the file, you can clear them."
+) + ui.box("row", ui.button("Clear this paper", "clear"))
+
+
+def _entries(link: str, name: str) -> list[PaperEntry]:
+    return [e for e in log.entries(PaperEntry, link) if e.student.casefold() == name.casefold()]
+
+
 def _saved(link: str, name: str) -> dict[int, PaperEntry]:
-    mine = (link, name.casefold())
-    own = (e for e in log.entries(PaperEntry) if (e.link, e.student.casefold()) == mine)
-    return {entry.number: entry for entry in standing_answers(own).values()}
-
-
-def _handing_in(paper: PaperPanel) -> str:
-    if unreadable := [n for n, question, answer in paper.numbered() if _fault(question, answer)]:
-        raise CribbageError(f"Look again at how you wrote your answer to {listed(unreadable)}.")
-    blank = f" It has {plural(n, 'blank answer')}." if (n := paper.answers.count("")) else ""
-    return f"Send your teacher {file_name(paper.name)}, from your downloads.{blank}"
+    return {entry.number: entry for entry in standing_answers(_entries(link, name)).values()}
 
 
 def _fault(question: DealtQuestion, answer: str) -> str:
@@ -126,19 +173,18 @@ def _warning(question: DealtQuestion, answer: str) -> Markup:
     """Only about its form: a paper is handed in unmarked."""
     if fault := _fault(question, answer):
         return verdict(False, fault)
-    doubt = question.doubt_about(question.read(answer)) if answer else ""
+    doubt = question.doubt_about(answer) if answer else ""
     return callout(line(doubt), BLUE) if doubt else NOTHING
 
 
 def _question(number: int, question: DealtQuestion, answer: str) -> Markup:
-    example = None if question.whole else ""
-    box = ui.field(
-        f"Answer {number}", f"q{number}", "save", example=example, value=answer, keep=True
-    )
+    example, name = None if question.whole else "", f"q{number}"
+    box = ui.field(f"Answer {number}", name, "save", example=example, value=answer, keep=True)
     return joined(
         tag("h2", f"Question {number}"),
         question.picture(),
         line(question.prompt),
+        aside(question.rule_on_digits) if question.rule_on_digits else "",
         ui.box("row", box),
-        ui.status(_warning(question, answer)),
+        ui.remark_on(name, _warning(question, answer)),
     )

@@ -1,25 +1,25 @@
 """The contents, with what is done, and ways to hand it in, restore it and start again."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any, Self
 
 from markupsafe import Markup
 
-from cribedu.display.html import aside, div, line, tag, verdict
-from cribedu.drill.saved import replay
+from cribedu.display.html import NOTHING, aside, div, line, tag, verdict
+from cribedu.drill import saved
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.lessons import Lesson
-from cribedu.notation.words import plural, quoted
+from cribedu.notation.words import plural
 from cribedu.panels import Event, Panel, _mastery, unknown
 from cribedu.panels import _controls as ui
+from cribedu.panels._handing_in import file_name, read_name
 from cribedu.progress import log
-from cribedu.progress.entries import ExerciseEntry, LogEntry
-from cribedu.progress.format import MAX_BYTES, SUFFIX
-
-_MAX_NAME = 80
+from cribedu.progress.copies import Copy, note_a_copy
+from cribedu.progress.entries import ExerciseEntry
+from cribedu.progress.format import MAX_BYTES
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class ProgressPanel(Panel):
     on_site: bool
     news: str = ""
     asking: bool = False
+    offered: Copy | None = None
+    """A file to restore, once the learner has said what to do with the work that is here."""
     restarts: int = 0
 
     @classmethod
@@ -37,32 +39,42 @@ class ProgressPanel(Panel):
         return cls(tuple(Lesson(*lesson) for lesson in lessons), on_site)
 
     def apply(self, event: Event) -> Self:
-        calm = replace(self, news="", asking=False)
+        calm = replace(self, news="", asking=False, offered=None)
         match event.action:
             case "hand-in":
-                name = file_name(read_name(event.fields["name"]))
+                name = _file_for(read_name(event.fields["name"]))
+                note_a_copy(_current_log())
                 return replace(calm, news=f"Look for {name} among your downloads.")
             case "restore":
-                return replace(calm, news=" ".join(map(_restore, event.files)))
+                copy = Copy.read(event.files[0])
+                if copy.would_mix_with(_current_log()):
+                    return replace(calm, offered=copy)
+                return replace(calm, news=copy.restore(_current_log(), replacing=False))
+            case "add" | "replace" if self.offered:
+                news = self.offered.restore(_current_log(), replacing=event.action == "replace")
+                return replace(calm, news=news)
             case "ask" | "keep":
                 return replace(calm, asking=event.action == "ask")
             case "clear" if self.asking:
-                _current_log().clear()
-                return replace(calm, news="You are starting again.", restarts=self.restarts + 1)
-            case "clear":
+                news = f"You are starting again. {_current_log().start_again()}"
+                return replace(calm, news=news, restarts=self.restarts + 1)
+            case "add" | "replace" | "clear":
                 return self
         raise unknown(event)
+
+    def caught_up(self) -> Self:
+        return replace(self)  # A new one, so that it is drawn again.
 
     def downloads(self, event: Event) -> Sequence[File]:
         if event.action != "hand-in":
             return ()
         name = read_name(event.fields["name"])
-        return [File(file_name(name), _current_log().hand_in(name).encode())]
+        return [File(_file_for(name), _current_log().hand_in(name).encode())]
 
     def draw(self) -> Markup:
         tried = log.entries(ExerciseEntry)
         passed = {entry.name for entry in tried if entry.correct}
-        practice = _mastery.table(replay(log.entries(LogEntry)).mastery)
+        practice = _mastery.table(saved.mastery())
         lead = self._next_up(passed, tried[-1].name if tried else "")
         record = div(self._heading("Your practice") + practice if practice else "")
         return ui.box("page", lead, self._contents(passed), record, self._keeping())
@@ -113,6 +125,7 @@ class ProgressPanel(Panel):
                 f"Your progress is kept {where}. Hand in saves it as a file, for your teacher "
                 "or for another device. Restore reads that file back."
             )
+            + (aside(ui.MAY_BE_CLEARED) if self.on_site else "")
             + ui.box(
                 "row",
                 ui.field("Your name", "name", "hand-in", example="", key=self.restarts),
@@ -122,44 +135,42 @@ class ProgressPanel(Panel):
             + ui.box(
                 "row", ui.upload("Restore", "restore", MAX_BYTES), ui.button("Start again", "ask")
             )
-            + ui.alert("restore", "clear")
-            + ui.status(self._question() if self.asking else line(self.news), ui.log_trouble())
+            + ui.alert("restore", "add", "replace", "clear")
+            + ui.status(self._question() or line(self.news), ui.log_trouble(), _damage())
         )
 
     def _question(self) -> Markup:
-        loss = (
-            "removes all progress from this browser" if self.on_site else "puts your progress away"
-        )
-        return line(f"Start again? This {loss}. Hand in first, if you want a copy.") + ui.box(
-            "row", ui.main_button("No, keep it", "keep"), ui.button("Yes, start again", "clear")
-        )
+        loss = "removes it from this browser" if self.on_site else "puts it away in another file"
+        if self.offered:
+            return line(
+                f"There is other work here, which may be someone else's. Add {self.offered.title} "
+                f"to it only if both are yours. Replace {loss}. Neither can be undone."
+            ) + ui.box(
+                "row",
+                ui.main_button("Cancel", "keep"),
+                ui.button("Add", "add"),
+                ui.button("Replace", "replace"),
+            )
+        if self.asking:
+            return line(
+                f"Start again, with no progress? This {loss}. Hand in first, if you want a copy."
+            ) + ui.box(
+                "row", ui.main_button("No, keep it", "keep"), ui.button("Yes, start again", "clear")
+            )
+        return NOTHING
 
 
-def read_name(typed: str) -> str:
-    name = " ".join("".join(c if c.isprintable() else " " for c in typed).split())
-    if not 0 < len(name) <= _MAX_NAME:
-        raise CribbageError(f"Type your name first, in at most {_MAX_NAME} letters.")
-    return name
+def _file_for(name: str) -> str:
+    return file_name(name, f"progress {date.today()}")
 
 
-def file_name(name: str) -> str:
-    """The name as it was typed is inside the file. This has only what every system allows."""
-    words = "".join(c if _is_part_of_a_word(c) else " " for c in name).split()
-    return "-".join(["cribedu", *words]) + SUFFIX
-
-
-def _is_part_of_a_word(character: str) -> bool:
-    """Many scripts write their vowels as marks, which are not letters to Python."""
-    return character.isalnum() or character == "_" or unicodedata.category(character)[0] == "M"
+def _damage() -> Markup:
+    damaged = current.damaged if (current := log.current()) else 0
+    words = f"Passed over, being damaged: {plural(damaged, 'saved line')}. The rest is kept."
+    return aside(words) if damaged else NOTHING
 
 
 def _current_log() -> log.Log:
     if current := log.current():
         return current
     raise CribbageError("Progress is kept only in lessons that were opened with cribedu lab.")
-
-
-def _restore(file: File) -> str:
-    name, added = _current_log().restore(*file)
-    whose = f"the work of {quoted(name, _MAX_NAME)}" if name else quoted(file.name)
-    return f"Restored {whose}: {plural(added, 'new record')}."

@@ -91,6 +91,6 @@ class Mirror(traitlets.TraitType[Any, Any]):
         return self.read(obj._live.panel)
 
     def set(self, obj: Any, value: Any) -> None:
-        if self._transition:
+        if transition := self._transition:
             with obj._changing() as live:
-                live.show(self._transition(live.panel, value))
+                live.change(lambda panel: transition(panel, value))

@@ -5,8 +5,9 @@ import pytest
 from cribedu import classroom
 from cribedu.course.progress import FileLog
 from cribedu.panels import Live
+from cribedu.panels._handing_in import file_name
 from cribedu.panels.paper import PaperPanel
-from cribedu.panels.progress import file_name
+from cribedu.progress import format as form
 from cribedu.progress import log
 
 NAME = "Student 1"
@@ -15,7 +16,8 @@ NAME = "Student 1"
 def begin(**answers):
     paper = Live(PaperPanel.start("#seed=3&hands=2&topic=runs"))
     paper.receive({"action": "begin", "value": "", "fields": {"name": NAME}})
-    paper.receive({"action": "save", "value": "", "fields": answers})
+    for box in answers:
+        paper.receive({"action": "save", "value": box, "fields": answers})
     return paper.panel.answers
 
 
@@ -33,7 +35,7 @@ def test_beginning_on_another_device_replaces_no_answer(file_log, tmp_path):
     log.keep_in(other := FileLog(tmp_path / "other.jsonl"))
     assert begin(q2="5") == ("", "5")
     second = other.hand_in(NAME)
-    other.restore("first.jsonl", first.encode())
+    other.merge(map(form.Record.of, form.read(first).entries))
     assert begin() == ("7", "5")
     assert marked(tmp_path / "both", first, second) == [7, 5]
     assert marked(tmp_path / "merged", other.hand_in(NAME)) == [7, 5]
@@ -56,4 +58,38 @@ def test_an_answer_that_is_deleted_stays_deleted(file_log, tmp_path):
     ],
 )
 def test_a_hand_ins_file_name_keeps_every_letter_and_mark(name, stem):
-    assert file_name(name) == f"cribedu-{stem}.jsonl"
+    assert file_name(name, "progress") == f"cribedu-{stem}-progress.jsonl"
+
+
+def press(paper, action, value="", **fields):
+    return paper.receive({"action": action, "value": value, "fields": fields})
+
+
+def test_after_hand_in_a_paper_can_be_cleared_and_no_other_is(file_log):
+    papers = {name: Live(PaperPanel.start("#seed=3&hands=2&topic=runs")) for name in ("A", NAME)}
+    for name, paper in papers.items():
+        press(paper, "begin", name=name)
+        press(paper, "save", "q1", q1="7")
+    assert "Clear this paper" not in paper.markup
+    (file,) = press(paper, "hand-in")["files"]
+    assert file["name"] == "cribedu-Student-1-worksheet-runs-3.jsonl"
+    assert "Clear this paper" in paper.markup
+    press(paper, "clear")
+    assert NAME not in file_log.hand_in("")
+    assert begin() == ("", "")
+    press(paper, "begin", name="A")
+    assert paper.panel.answers == ("7", "")
+
+
+@pytest.mark.parametrize(
+    ("typed", "doubted"),
+    [("0.33", True), ("0.022", True), ("33%", True), (",5", True), ("0.99", True)]
+    + [(typed, False) for typed in ("0.333", "0.0222", "0.250", "1/3", "33.3%", "0.5 * 0.2", "1")],
+)
+def test_a_paper_states_the_rule_on_digits_and_prompts_whatever_is_right(file_log, typed, doubted):
+    paper = Live(PaperPanel.start("#seed=3&hands=4&topic=probability"))
+    press(paper, "begin", name=NAME)
+    assert paper.markup.count("a decimal to 3 significant figures") == 4
+    for box in ("q1", "q2", "q3", "q4"):
+        press(paper, "save", box, **{box: typed})
+    assert paper.markup.count("Unless it is exact") == 4 * doubted

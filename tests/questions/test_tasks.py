@@ -173,7 +173,8 @@ def test_a_paper_queries_a_percentage_whether_or_not_it_is_right():
     paper = Live(PaperPanel.start("#seed=1&hands=2&topic=probability,counting"))
     paper.receive({"action": "begin", "value": "", "fields": {"name": "Student 1"}})
     for typed, queries in (("99", 1), ("3", 1), ("99%", 0), ("0.99", 0)):
-        paper.receive({"action": "save", "value": "", "fields": {"q1": typed, "q2": typed}})
+        for box in ("q1", "q2"):
+            paper.receive({"action": "save", "value": box, "fields": {box: typed}})
         assert paper.markup.count("looks like a percentage") == queries
 
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+from base64 import b64encode
 
 
 def send(widget, action, *values, **fields):
@@ -11,3 +12,12 @@ def send(widget, action, *values, **fields):
 
 def text(widget):
     return html.unescape(re.sub("<[^>]+>", "", widget._markup))
+
+
+def upload(widget, action, files, **fields):
+    """Choose files, given as {name: bytes}, as panel.js sends them."""
+    for name, data in files.items():
+        widget._handle_custom_msg({"upload": name, "piece": b64encode(data)}, [])
+    chosen = [{"name": name, "upload": name} for name in files]
+    message = {"action": action, "value": "", "fields": fields, "files": chosen}
+    widget._handle_custom_msg(message, [])

@@ -1,12 +1,10 @@
 """The teacher's desk, with no browser."""
 
-from base64 import b64encode
-
 import pytest
 
 from cribedu import widgets
 from tests.support.class_files import LONG, as_text
-from tests.support.widget_driver import send, text
+from tests.support.widget_driver import send, text, upload
 
 FIELDS = {"names": "", "column": "", "hands": "2", "seed": "1"}
 
@@ -23,8 +21,7 @@ FIELDS = {"names": "", "column": "", "hands": "2", "seed": "1"}
 )
 def test_a_fix_is_given_in_the_desks_own_words(data, fix, beside):
     desk = widgets.TeacherDesk()
-    files = [{"name": f"{n}.csv", "data": b64encode(d)} for n, d in enumerate([data, *beside])]
-    desk._handle_custom_msg({"action": "mark", "value": "", "fields": FIELDS, "files": files}, [])
+    upload(desk, "mark", {f"{n}.csv": each for n, each in enumerate([data, *beside])}, **FIELDS)
     assert fix in text(desk)
     assert "--" not in text(desk)
 

@@ -25,6 +25,8 @@ from cribedu.progress.entries import GameEntry, LogEntry
 from cribedu.questions.counting import Counting
 from cribedu.questions.moves import Style, TakeHint
 
+_NOT_WHOLE = "Part of your saved game could not be read. This is what could."
+
 
 @dataclass(frozen=True)
 class GamePanel(Panel):
@@ -39,6 +41,7 @@ class GamePanel(Panel):
     hint: str = ""
     warning: str = ""
     quitting: bool = False
+    overtaken: bool = False
 
     @classmethod
     def start(
@@ -47,9 +50,28 @@ class GamePanel(Panel):
         number = Random().getrandbits(32) if seed is None else whole_number("seed", seed)
         options = moves.Options(Level.read(level), muggins=flag("muggins", muggins))
         name = saved.name_for(options, seed)
-        left, last, whole = saved.resume(log.entries(GameEntry), name)
-        warning = "" if whole else "Part of your saved game could not be read. This is what could."
-        return cls(left or CoachedGame(GameState(number), options), name, last, warning=warning)
+        warning = _NOT_WHOLE if log.latest(GameEntry, name) else ""
+        fresh = cls(CoachedGame(GameState(number), options), name, warning=warning)
+        return cls._resumed(name) or fresh
+
+    @classmethod
+    def _resumed(cls, name: str) -> Self | None:
+        if not (left := saved.resume(name)):
+            return None
+        hint = review.hint(left.game) if left.hinted else ""
+        warning = "" if left.whole else _NOT_WHOLE
+        return cls(left.game, name, left.last, hint=hint, warning=warning)
+
+    def caught_up(self) -> Self:
+        latest = log.latest(GameEntry, self.name)
+        if (latest.id if latest else "") == self.last:
+            return self
+        afresh = CoachedGame(GameState(self.game.state.seed), self.game.options)
+        now = self._resumed(self.name) or type(self)(afresh, self.name)
+        return replace(now, overtaken=True) if now.was_overtaken(self) else self
+
+    def was_overtaken(self, before: Self) -> bool:
+        return self.last != before.last
 
     @property
     def scores(self) -> tuple[int, int]:
@@ -139,17 +161,17 @@ class GamePanel(Panel):
 
     def _pick(self, card: Card) -> Self:
         if counting := self.game.counting:
-            return replace(self, game=replace(self.game, counting=counting.tap(card)))
+            return replace(
+                self, game=replace(self.game, counting=counting.tap(card)), overtaken=False
+            )
         if self.game.stage is not Stage.THROW or card not in self.game.view.cards:
             return self
         if len(picked := toggled(self.picked, card)) > 2:
             raise CribbageError("You throw only two. Tap one of those to take it back.")
-        return replace(self, picked=picked)
+        return replace(self, picked=picked, overtaken=False)
 
     def _hint(self) -> Self:
-        if counting := self.game.counting:
-            return replace(self, game=replace(self.game, counting=counting.after(TakeHint())))
-        return replace(self, hint=review.hint(self.game))
+        return replace(self._make(TakeHint()), picked=self.picked, hint=review.hint(self.game))
 
     def draw(self) -> Markup:
         game = self.game
@@ -162,6 +184,7 @@ class GamePanel(Panel):
             ui.status(_talk.news(game), words),
             tag("div", _buttons.for_the_move(game, len(self.picked)), data_home=""),
             ui.alert(),
+            ui.catching_up("This game", self.overtaken),
             tag("div", callout(line(hint), BLUE) if hint else "", aria_live="polite"),
         )
         return ui.box(
