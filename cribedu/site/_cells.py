@@ -20,7 +20,9 @@ _IMPORT = re.compile(r"^(from|import) .*\n?", re.MULTILINE)
 _WIDGET = re.compile(rf"^({'|'.join(PANELS)})\(", re.MULTILINE)
 # Where the answer to a prediction ends, and the lesson moves on.
 _NEW_THOUGHT = re.compile(r"(?=<h[1-3] |<p>(?:(?!</p>).)*<strong>(?:Predict\.|Next:)<)")
-_NEEDS_THE_LOG = {"Drill", "Game"}
+_NEEDS_THE_LOG = {"Drill", "Game", "TeacherDesk"}
+# The answers that are delivered by a later page, if this one is left before Python has had them.
+_DELIVERS = {"Exercise": "check", "Paper": "save"}
 _NEEDS_THE_ADDRESS = {"Paper", "TeacherDesk"}
 
 
@@ -42,6 +44,7 @@ def panel(name: str, *arguments: Any, **options: Any) -> Markup:
         data_start=json.dumps([name, arguments, options]),
         data_needs=" ".join([*EVERY_PAGE, *NEEDED_BY.get(name, ())]),
         data_address="" if name in _NEEDS_THE_ADDRESS else None,
+        data_delivers=_DELIVERS.get(name),
         data_waits="" if name in _NEEDS_THE_LOG else None,
     )
 

@@ -8,18 +8,29 @@ from markupsafe import Markup
 from cribedu.display.html import NOTHING, Content, joined, tag
 from cribedu.lessons import Lesson
 from cribedu.site._cells import panel
-from cribedu.site._pyodide import FOLDER
+from cribedu.site._pyodide import FILES, FOLDER
+from cribedu.site._python import LIBRARIES
 
+_SCRIPTS = ("early.js", "local.js", "page.js", "panel.js", "storage.js", "worker.js")
 _NAME = "Cribbage, counting and chance"
 # The browser itself holds the pages to asking no other host for anything.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval'; form-action 'none'; base-uri 'none'"
-_NOTICES = {
-    "starting": "Python is starting. Your taps will be kept.",
-    "failed": "Python could not start here, so the cards are only pictures and answers cannot be "
-    "checked. You can still read everything. Try reloading, or a newer browser.",
+_STARTING = "Python is starting. Your answers will be kept."
+_FAILED = (
+    "Python could not start here, so the cards are only pictures and answers cannot be checked. "
+    "You can still read everything. "
+)
+# early.js shows one of these, and puts the details after it.
+_CAUSES = {
     "file": "This page was opened as a file. To make it live, open it from a web server.",
-    "unsaved": "Your progress is not being kept, because this browser's storage is full or "
-    "blocked. Everything else works.",
+    "network": "A file could not be fetched. Check the connection, and reload.",
+    "missing": "The server did not give one of the site's files. Tell whoever runs the site.",
+    "type": "The server gives a file the wrong type. Tell whoever runs the site: .js must be "
+    "text/javascript, and .wasm must be application/wasm.",
+    "browser": "This browser is too old, or has WebAssembly turned off. The site needs Safari "
+    "16.4, Chrome 112, Firefox 112, or later.",
+    "memory": "This device is short of memory. Close some tabs, and reload.",
+    "other": "Try reloading.",
 }
 _END_OF_TITLE = Markup("</h1>")
 _NO_SCRIPT = "JavaScript is off, so the cards are only pictures and answers cannot be checked."
@@ -97,8 +108,28 @@ def _document(title: str, body: Markup, foot: Content, assets: str) -> bytes:
     )
     theme = tag("button", "Light or dark", type="button", id="theme")
     top = tag("header", tag("a", "♣ Contents", href="index.html") + theme)
-    notices = joined(tag("p", text, data_notice=name) for name, text in _NOTICES.items())
-    notices += tag("p", id="trouble") + tag("noscript", tag("p", _NO_SCRIPT))
-    main = tag("main", tag("div", notices, kind="notices", role="status") + body)
+    main = tag("main", _notices() + body)
     page = tag("head", Markup("\n").join(head)) + tag("body", top + main + tag("footer", foot))
-    return f"<!doctype html>\n{tag('html', page, lang='en', data_pyodide=FOLDER)}\n".encode()
+    files = " ".join(_python_files(assets))
+    html = tag("html", page, lang="en", data_pyodide=FOLDER, data_files=files)
+    return f"<!doctype html>\n{html}\n".encode()
+
+
+def _notices() -> Markup:
+    causes = (
+        tag("span", f"{words} ", tag("code"), data_cause=cause, hidden="")
+        for cause, words in _CAUSES.items()
+    )
+    notices = (
+        tag("p", _STARTING, data_notice="starting"),
+        tag("p", _FAILED, causes, data_notice="failed"),
+        tag("p", id="trouble"),
+        tag("noscript", tag("p", _NO_SCRIPT)),
+    )
+    return tag("div", notices, kind="notices", role="status")
+
+
+def _python_files(assets: str) -> list[str]:
+    """All that starting Python may need, for finding out which of them is at fault."""
+    ours = (*_SCRIPTS, *(f"{name}.zip" for name in ("cribedu", *LIBRARIES)))
+    return [f"{assets}/{name}" for name in ours] + [f"{FOLDER}/{name}" for name in FILES]

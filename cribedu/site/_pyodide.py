@@ -37,6 +37,9 @@ def _served_as(name: str) -> str:
     return name.replace(".mjs", ".module.js")
 
 
+FILES = tuple(map(_served_as, _SHA256))
+
+
 def _found(given: Path | None, site: Path) -> dict[str, bytes]:
     """From the path given, or else from an earlier build of this site, or else from npm."""
     if given:

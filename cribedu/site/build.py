@@ -46,12 +46,8 @@ def _assets() -> dict[str, bytes]:
         code_styles(":root:not([data-theme=dark]) .code", "xcode"),
         code_styles("[data-theme=dark] .code", "github-dark"),
     )
-    copied = [
-        _ASSETS / name for name in ("early.js", "page.js", "storage.js", "worker.js", "icon.svg")
-    ]
-    return {
-        path.name: path.read_bytes() for path in (*copied, _PACKAGE / "panels" / "panel.js")
-    } | {
+    copied = [*_ASSETS.glob("*.js"), _ASSETS / "icon.svg", _PACKAGE / "panels" / "panel.js"]
+    return {path.name: path.read_bytes() for path in copied if path.name != "offline.js"} | {
         "site.css": "\n".join(styles).encode(),
         "cribedu.zip": _python.own_source(),
         **{f"{name}.zip": _python.library(name) for name in _python.LIBRARIES},

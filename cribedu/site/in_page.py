@@ -2,15 +2,15 @@
 
 import json
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
+from datetime import datetime
 from importlib import import_module
 from typing import Any
 
-from cribedu.notation.words import plural
 from cribedu.panels import Live, Panel
-from cribedu.progress import format as form
 from cribedu.progress import log
-from cribedu.progress.entries import LogEntry, new_id
+from cribedu.site._browser_log import BrowserLog, Stored
 
 # By name, so that a page compiles only the panels that it has.
 PANELS = {
@@ -37,64 +37,45 @@ def start_panel(name: str, arguments: Sequence[Any], options: Mapping[str, Any])
     return panel
 
 
-class BrowserLog(log.Log):
-    """Each write is a whole small log under a new key, so no tab can replace another's."""
-
-    def __init__(self) -> None:
-        self._readings: dict[str, form.Reading] = {}
-        self.changes: dict[str, str | None] = {}
-        """What the page must put in storage. None removes a key."""
-
-    def see(self, stored: Mapping[str, str]) -> None:
-        self._readings |= {key: form.read(text) for key, text in stored.items()}
-        if faults := [reading.fault for reading in self._readings.values() if reading.fault]:
-            self.trouble = (
-                f"Set aside, and left as it is: {plural(len(faults), 'saved record')}. "
-                f"{'It' if len(faults) == 1 else 'The first'} {faults[0]}."
-            )
-
-    def load(self) -> Iterator[LogEntry]:
-        return (
-            e for reading in self._readings.values() if not reading.fault for e in reading.entries
-        )
-
-    def store(self, entries: list[LogEntry]) -> None:
-        key = new_id()
-        self._readings[key] = form.Reading(entries)
-        self.changes[key] = form.header() + form.lines(entries)
-
-    def clear(self) -> None:
-        for key in [key for key, reading in self._readings.items() if not reading.fault]:
-            del self._readings[key]
-            self.changes[key] = None
-
-
 class Page:
     def __init__(self) -> None:
         self._live: dict[int, Live] = {}
+        self._before: dict[int, Live] = {}
+        """The panels as they were before the last request."""
         self._log = BrowserLog()
         log.keep_in(self._log)
 
     def handle(self, text: str) -> str:
-        """A request has what is `stored`, or a `panel`'s number and a `start` or a `message`."""
+        """A request has what is newly `stored`, and may be about a `panel`, or be `left_over`.
+
+        If the browser then will not store the answer, the request comes again with its `refusal`.
+        """
         request = json.loads(text)
-        answer = self._for_panel(request) if "panel" in request else self._see(request["stored"])
-        changes, self._log.changes = self._log.changes, {}
-        return json.dumps(answer | {"store": changes, "trouble": self._log.trouble})
+        if refusal := request.get("refusal"):
+            self._live = self._before
+        self._before = {number: copy(live) for number, live in self._live.items()}
+        self._log.see(Stored(**request["stored"]), refusal)
+        number, reply = request.get("panel"), {}
+        try:
+            reply = self._act(number, request)
+        except Exception:
+            if "start" in request and number is not None:
+                raise
+            traceback.print_exc()  # The panel has said so, and the rest of the page can go on.
+        for live in self._live.values():
+            live.catch_up()
+        markup = {number: live.markup for number, live in self._live.items()}
+        changes, trouble = self._log.take_changes(), self._log.trouble
+        return json.dumps({"markup": markup, "reply": reply, "store": changes, "trouble": trouble})
 
-    def _see(self, stored: Mapping[str, str]) -> dict[str, Any]:
-        self._log.see(stored)
-        for live in self._live.values():  # Another tab has added to the log.
-            live.show(live.panel)
-        return {"markup": {number: live.markup for number, live in self._live.items()}}
-
-    def _for_panel(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        number, reply = request["panel"], {}
-        if "start" in request:
+    def _act(self, number: int | None, request: Mapping[str, Any]) -> dict[str, Any]:
+        if number is not None and "start" in request:
             self._live[number] = Live(start_panel(*request["start"]))
-        else:
-            try:
-                reply = self._live[number].receive(request["message"])
-            except Exception:  # The panel has said so, and the rest of the page can go on.
-                traceback.print_exc()
-        return {"markup": {number: self._live[number].markup}, "panel": number, "reply": reply}
+        elif number is not None:
+            return self._live[number].receive(request["message"])
+        elif "left_over" in request:
+            left_over = json.loads(request["left_over"])
+            # It counts from when it was sent, so that it cannot replace a later answer.
+            sent = datetime.fromisoformat(left_over["at"])
+            Live(start_panel(*left_over["start"])).receive(left_over["message"], sent)
+        return {}

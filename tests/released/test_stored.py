@@ -38,21 +38,23 @@ def lab_log(tmp_path, monkeypatch):
     InteractiveShell.clear_instance()
 
 
-def press(page, action, files=(), **fields):
-    message = {"action": action, "value": "", "fields": fields, "files": files}
-    return json.loads(page.handle(json.dumps({"panel": 0, "message": message})))
+def ask(page, **request):
+    return json.loads(page.handle(json.dumps({"stored": {}} | request)))
+
+
+def press(page, action, **fields):
+    return ask(page, panel=0, message={"action": action, "value": "", "fields": fields})
 
 
 def opened(page, panel, *arguments, **options):
-    answer = json.loads(page.handle(json.dumps({"panel": 0, "start": [panel, arguments, options]})))
+    answer = ask(page, panel=0, start=[panel, arguments, options])
     assert answer["trouble"] == ""
     return answer["markup"]["0"]
 
 
 def site_with_its_storage():
     stored = json.loads((STORED / "storage.json").read_bytes())
-    page = Page()
-    page.handle(json.dumps({"stored": {k.rpartition(":")[2]: v for k, v in stored.items()}}))
+    ask(page := Page(), stored={"rows": list(stored.values())})
     return page, stored
 
 

@@ -1,5 +1,5 @@
-// Runs before the page is drawn, and even where modules cannot: it sets the theme, and notices
-// if the page's other scripts fail.
+// Runs before the page is drawn, and even where modules cannot: it sets the theme, and finds
+// out why, if the page's other scripts fail.
 {
   const page = document.documentElement;
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -38,10 +38,48 @@
     addEventListener("afterprint", restore, { once: true });
   });
 
-  const onError = (/** @type {Event} */ event) => {
-    if (event.target instanceof HTMLScriptElement || !page.dataset.python) {
-      page.dataset.python = location.protocol === "file:" ? "file" : "failed";
-    }
+  /**
+   * @param {string} file
+   * @returns {Promise<string[] | undefined>} a cause and its details, if the server is at fault
+   */
+  const faultIn = async (file) => {
+    const response = await fetch(file).catch(() => undefined);
+    if (!response) return ["network", file];
+    response.body?.cancel();
+    if (!response.ok) return ["missing", `${file}: ${response.status}`];
+    const type = response.headers.get("Content-Type") ?? "";
+    const needed = { js: /(java|ecma)script/, wasm: /^application\/wasm$/ }[
+      file.split(".").pop() ?? ""
+    ];
+    return needed && !needed.test(type) ? ["type", `${file}: ${type}`] : undefined;
+  };
+
+  /** @param {{name?: string, message?: string}} error */
+  const causeOf = async ({ name = "", message = "" }) => {
+    if (location.protocol === "file:") return ["file", ""];
+    const fault = (await Promise.all((page.dataset.files ?? "").split(" ").map(faultIn))).find(
+      Boolean,
+    );
+    const said = message.trim().split("\n").pop() ?? "";
+    if (fault) return fault;
+    if (name === "RangeError" || /memory/i.test(said)) return ["memory", said];
+    const tooOld = !window.WebAssembly || /CompileError|SyntaxError/.test(name + message);
+    return [tooOld ? "browser" : "other", said];
+  };
+
+  /** @param {{name?: string, message?: string}} error */
+  const fail = async (error) => {
+    if (page.dataset.python === "failed") return;
+    page.dataset.python = "failed";
+    const [cause, details] = await causeOf(error);
+    const notice = document.querySelector(`[data-cause="${cause}"]`);
+    notice?.querySelector("code")?.append(details);
+    notice?.removeAttribute("hidden");
+  };
+
+  addEventListener("python-failed", (event) => fail(/** @type {CustomEvent} */ (event).detail));
+  const onError = (/** @type {ErrorEvent} */ event) => {
+    if (event.target instanceof HTMLScriptElement || !page.dataset.python) fail(event.error ?? {});
   };
   addEventListener("error", onError, true);
 }

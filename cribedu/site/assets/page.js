@@ -1,9 +1,10 @@
 // Hosts the page's panels: panel.js shows them, and Python, in a worker, runs them.
 
+import * as local from "./local.js";
 import panel from "./panel.js";
-import * as storage from "./storage.js";
 
 const page = document.documentElement;
+const otherTabs = new BroadcastChannel(`cribedu:${new URL("..", import.meta.url).pathname}`);
 
 /** What panel.js expects of a host, for one panel. */
 class Model {
@@ -12,7 +13,7 @@ class Model {
 
   /**
    * @param {string} markup
-   * @param {(message: object) => void} send
+   * @param {(message: any) => void} send
    */
   constructor(markup, send) {
     this.markup = markup;
@@ -42,55 +43,122 @@ class Model {
   }
 }
 
+/** The worker takes requests in order, so one that is made too soon simply waits its turn. */
+class Python {
+  /** @type {((answer: any) => void)[]} */
+  waiting = [];
+  /** @type {Model[]} */
+  models = [];
+
+  /** @param {Set<string>} needs */
+  constructor(needs) {
+    const query = new URLSearchParams([...needs].map((name) => ["zip", name]));
+    query.set("pyodide", page.dataset.pyodide ?? "");
+    this.worker = new Worker(new URL(`worker.js?${query}`, import.meta.url), { type: "module" });
+    this.worker.onerror = ({ error, message }) => fail(error ?? { message });
+    this.worker.onmessage = ({ data }) =>
+      data.failure ? fail(data.failure) : this.waiting.shift()?.(data);
+  }
+
+  /**
+   * @param {object} request
+   * @returns {Promise<any>}
+   */
+  post(request) {
+    this.worker.postMessage(request);
+    return new Promise((resolve) => this.waiting.push(resolve));
+  }
+
+  /** @param {object} request */
+  async ask(request) {
+    const answer = await this.post(request);
+    document.getElementById("trouble")?.replaceChildren(...[answer.trouble].filter(Boolean));
+    for (const [number, markup] of Object.entries(answer.markup)) {
+      this.models[Number(number)].show(markup);
+    }
+    if (answer.removed) local.forgetTheLearner();
+    if (answer.wrote) {
+      otherTabs.postMessage({ removed: answer.removed });
+      askToKeepStorage();
+    }
+    return answer;
+  }
+}
+
 /**
- * Show a panel's first markup at once. The worker takes requests in order, so a tap that is made
- * before Python is ready simply waits its turn.
+ * early.js finds the cause, and shows it.
+ * @param {{name?: string, message?: string}} detail
+ */
+function fail(detail) {
+  dispatchEvent(new CustomEvent("python-failed", { detail }));
+}
+
+let askedToKeepStorage = false;
+function askToKeepStorage() {
+  if (!askedToKeepStorage) navigator.storage?.persist?.().catch(() => {});
+  askedToKeepStorage = true;
+}
+
+/**
+ * Show a panel's first markup at once, and start it.
  * @param {HTMLElement} holder
  * @param {number} number
- * @param {Worker} worker
+ * @param {Python} python
  */
-function mount(holder, number, worker) {
-  const first = holder.querySelector("template")?.innerHTML ?? "";
-  const model = new Model(first, (message) => worker.postMessage({ panel: number, message }));
+async function mount(holder, number, python) {
+  const start = JSON.parse(holder.dataset.start ?? "");
+  if ("address" in holder.dataset) start[2].address = location.href;
   const el = Object.assign(document.createElement("div"), { className: "live" });
+  const first = holder.querySelector("template")?.innerHTML ?? "";
+  const model = new Model(first, async (message) => {
+    const isAnswer = holder.dataset.delivers === message.action;
+    const unsent = isAnswer && local.keepUnsent({ start, message });
+    const { reply, refused } = await python.ask({ panel: number, message });
+    if (unsent && !refused) local.forget(unsent);
+    local.keepTyped(el, number);
+    model.listeners["msg:custom"](reply);
+  });
+  python.models[number] = model;
   // Its first markup may not be where this learner left off, so a tap on it could mislead.
   el.inert = "waits" in holder.dataset;
   holder.append(el);
   panel.render({ model, el });
-  const [name, given, options] = JSON.parse(holder.dataset.start ?? "");
-  if ("address" in holder.dataset) options.address = location.href;
-  worker.postMessage({ panel: number, start: [name, given, options] });
-  return { model, el };
+  el.addEventListener("input", () => local.keepTyped(el, number));
+  await python.ask({ panel: number, start });
+  el.inert = false;
+  local.bringBackTyped(el, number);
+}
+
+/**
+ * Pass on what is in local storage. None of it is removed until the log has it.
+ * @param {Python} python
+ */
+function deliverLeftOvers(python) {
+  const earlier = local.earlierLog();
+  if (earlier.length) {
+    python.post({ earlier: earlier.map(([, row]) => row) }).then(({ moved }) => {
+      for (const [key] of moved ? earlier : []) local.forget(key);
+    });
+  }
+  for (const [key, request] of local.unsent()) {
+    python.ask({ left_over: request }).then(({ refused }) => refused || local.forget(key));
+  }
 }
 
 /** @param {HTMLElement[]} holders */
-function startPython(holders) {
-  const needs = new Set(holders.flatMap((holder) => holder.dataset.needs?.split(" ") ?? []));
-  const query = new URLSearchParams([...needs].map((name) => ["zip", name]));
-  query.set("pyodide", page.dataset.pyodide ?? "");
-  const address = new URL(`worker.js?${query}`, import.meta.url);
-  const worker = new Worker(address, { type: "module" });
-  worker.postMessage({ stored: storage.everything() });
-  storage.watch((stored) => worker.postMessage({ stored }));
-  const panels = holders.map((holder, number) => mount(holder, number, worker));
+async function startPython(holders) {
+  const python = new Python(
+    new Set(holders.flatMap((holder) => holder.dataset.needs?.split(" ") ?? [])),
+  );
   page.dataset.python = "starting";
-  worker.onerror = () => {
-    page.dataset.python = "failed";
-  };
-  worker.onmessage = ({ data }) => {
-    storage.store(data.store);
-    document.getElementById("trouble")?.replaceChildren(...[data.trouble].filter(Boolean));
-    for (const [number, markup] of Object.entries(data.markup)) {
-      panels[Number(number)].model.show(markup);
-    }
-    if (data.panel === undefined) return;
-    panels[data.panel].el.inert = false;
-    panels[data.panel].model.listeners["msg:custom"](data.reply);
-    if (data.panel === panels.length - 1 && page.dataset.python === "starting") {
-      page.dataset.python = "ready";
-      keepForOffline(); // Only now, so that it does not compete with Python's own download.
-    }
-  };
+  // If another tab starts again, no trace of the last learner may stay here.
+  otherTabs.onmessage = ({ data }) => (data.removed ? location.reload() : python.ask({}));
+  // A page that the Back button brings out of memory has missed all of that.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  deliverLeftOvers(python);
+  await Promise.all(holders.map((holder, number) => mount(holder, number, python)));
+  page.dataset.python = "ready";
+  keepForOffline(); // Only now, so that it does not compete with Python's own download.
 }
 
 function keepForOffline() {

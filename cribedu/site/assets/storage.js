@@ -1,45 +1,90 @@
-// This site's share of the browser's storage. Python decides what goes in it.
+// The progress log's place in the browser, for the worker. Python decides what goes in it.
+
+/**
+ * See `Stored` and `Changes` in _browser_log.py.
+ * @typedef {{rows: string[], afresh: boolean, notes: Record<string, string>}} Contents
+ */
 
 // Two sites on one host, such as two classes', keep their progress apart.
-const PREFIX = `cribedu:${new URL("..", import.meta.url).pathname}:`;
+const NAME = `cribedu:${new URL("..", import.meta.url).pathname}`;
+const STORES = ["rows", "notes"];
+// This note changes whenever rows are removed, which tells other tabs to read them all again.
+const EDITION = "edition";
 
-function unsaved() {
-  document.documentElement.dataset.unsaved = "";
+/** @type {Promise<IDBDatabase> | undefined} */
+let connection;
+/** @type {{edition: string | undefined, row: IDBValidKey} | undefined} how far it has been read */
+let seen;
+
+/**
+ * @template T
+ * @param {IDBRequest<T>} request
+ * @returns {Promise<T>}
+ */
+function result(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
 }
 
-/** @returns {Record<string, string>} */
-export function everything() {
-  try {
-    const ours = Object.entries(localStorage).filter(([key]) => key.startsWith(PREFIX));
-    return Object.fromEntries(ours.map(([key, text]) => [key.slice(PREFIX.length), text]));
-  } catch {
-    unsaved();
-    return {};
-  }
+async function connect() {
+  const request = indexedDB.open(NAME, 1);
+  request.onupgradeneeded = () => {
+    request.result.createObjectStore("rows", { autoIncrement: true });
+    request.result.createObjectStore("notes");
+  };
+  const database = await result(request);
+  database.onversionchange = () => database.close();
+  return database;
 }
 
-/** @param {Record<string, string | null>} changes */
-export function store(changes) {
+/** @param {IDBTransactionMode} mode */
+async function begin(mode) {
   try {
-    for (const [key, text] of Object.entries(changes)) {
-      if (text === null) localStorage.removeItem(PREFIX + key);
-      else localStorage.setItem(PREFIX + key, text);
-    }
+    connection ??= connect();
+    return (await connection).transaction(STORES, mode);
   } catch {
-    unsaved();
+    // A browser may close the connection, as when it clears the site's storage.
+    connection = connect();
+    return (await connection).transaction(STORES, mode);
   }
 }
 
 /**
- * Pass on what other tabs add. If one starts again, no trace of the last learner may stay here.
- * @param {(stored: Record<string, string>) => void} onAdded
+ * What has been stored since the last reading, or else everything.
+ * @param {boolean} everything
+ * @returns {Promise<Contents>}
  */
-export function watch(onAdded) {
-  addEventListener("storage", ({ key, newValue }) => {
-    if (!key?.startsWith(PREFIX)) return;
-    if (newValue === null) location.reload();
-    else onAdded({ [key.slice(PREFIX.length)]: newValue });
+export async function read(everything) {
+  const before = everything ? undefined : seen;
+  seen = undefined; // If this reading fails, the next starts from the beginning.
+  const transaction = await begin("readonly");
+  const [rows, notes] = STORES.map((name) => transaction.objectStore(name));
+  const [names, texts] = await Promise.all([result(notes.getAllKeys()), result(notes.getAll())]);
+  const noted = Object.fromEntries(names.map((name, place) => [name, texts[place]]));
+  const after = before?.edition === noted[EDITION] ? before?.row : undefined;
+  const range = IDBKeyRange.lowerBound(after ?? 0, true);
+  const [added, last] = await Promise.all([
+    result(rows.getAll(range)),
+    result(rows.openKeyCursor(null, "prev")),
+  ]);
+  seen = { edition: noted[EDITION], row: last?.key ?? after ?? 0 };
+  return { rows: added, afresh: after === undefined, notes: noted };
+}
+
+/** @param {Contents} changes */
+export async function write(changes) {
+  const transaction = await begin("readwrite");
+  const [rows, notes] = STORES.map((name) => transaction.objectStore(name));
+  if (changes.afresh) {
+    rows.delete(IDBKeyRange.upperBound(seen?.row ?? 0));
+    notes.put(String(Math.random()), EDITION);
+  }
+  for (const row of changes.rows) rows.add(row);
+  for (const [name, text] of Object.entries(changes.notes)) notes.put(text, name);
+  await new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
   });
-  // A page that the Back button brings out of memory has missed all of those events.
-  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }
