@@ -41,7 +41,8 @@ def test_released_flags_remain(release, command):
 
 
 @pytest.mark.parametrize(("release", "lesson"), every("lessons"))
-def test_a_released_lesson_runs_and_its_solutions_pass(release, lesson, monkeypatch):
+def test_a_released_lesson_runs_and_its_solutions_pass(release, lesson, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)  # One of Explore's recipes saves a figure.
     monkeypatch.setattr(plt, "show", plt.close)
     namespace, exercise = {}, None
     for kind, source in RELEASES[release]["lessons"][lesson]:
