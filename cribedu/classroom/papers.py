@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 from statistics import fmean
 from typing import NamedTuple, Self
@@ -11,14 +11,17 @@ from urllib.parse import parse_qsl, urlencode
 from cribedu.errors import CribbageError, whole_number
 from cribedu.notation.numbers import Number
 from cribedu.notation.words import quoted
-from cribedu.questions.dealing import Slot, slot
-from cribedu.questions.question import DealtQuestion
+from cribedu.questions.dealing import Slot, Sort, slot
+from cribedu.questions.question import TRIVIAL, DealtQuestion
 from cribedu.questions.topics import Topic
 
 MAX_HANDS = 100
 _SAMPLE = 60
 _GRADES = 4
 _PATIENCE = 300
+# A link always gives the same paper. One with no `v` sets these topics at any difficulty.
+_MATHEMATICS = {Topic.COUNTING, Topic.PROBABILITY, Topic.EXPECTATION}
+_LEVELLED = "2"
 
 
 class Worksheet(NamedTuple):
@@ -27,6 +30,8 @@ class Worksheet(NamedTuple):
     topics: tuple[Topic, ...]
     hands: int
     seed: int
+    levelled: bool = False
+    """Whether each question has the same `difficulty` for everyone."""
 
     @classmethod
     def read(cls, topic: str | Iterable[str], hands: int, seed: int | None) -> Self:
@@ -39,11 +44,8 @@ class Worksheet(NamedTuple):
             raise CribbageError(f"hands must be from 1 to {MAX_HANDS}, not {hands}.")
         if hands < len(topics):
             raise CribbageError(f"{len(topics)} topics need at least {len(topics)} questions.")
-        return cls(
-            topics,
-            hands,
-            Random().randrange(100_000) if seed is None else whole_number("seed", seed),
-        )
+        seed = Random().randrange(100_000) if seed is None else whole_number("seed", seed)
+        return cls(topics, hands, seed, levelled=not _MATHEMATICS.isdisjoint(topics))
 
     @classmethod
     def from_link(cls, query: str) -> Self:
@@ -54,12 +56,15 @@ class Worksheet(NamedTuple):
             raise CribbageError(
                 f"This link is not whole: it ends in {quoted(query)}. Ask for it again."
             ) from None
-        return cls.read(topic, hands, seed)
+        if found.get("v", _LEVELLED) != _LEVELLED:
+            raise CribbageError("This link is from a later version of cribedu, or was altered.")
+        return cls.read(topic, hands, seed)._replace(levelled="v" in found)
 
     @property
     def link(self) -> str:
-        """The seed comes first, so that a link that is cut short is refused and not misread."""
-        parts = {"seed": self.seed, "hands": self.hands, "topic": ",".join(self.topics)}
+        """The topic comes last, so that a link that is cut short is refused and not misread."""
+        version = {"v": _LEVELLED} if self.levelled else {}
+        parts = {"seed": self.seed, "hands": self.hands, **version, "topic": ",".join(self.topics)}
         return urlencode(parts, safe=",")
 
     def __str__(self) -> str:
@@ -84,6 +89,8 @@ def _plan(sheet: Worksheet) -> list[tuple[Slot, list[_Grade]]]:
     for number in range(sheet.hands):
         lap, place = divmod(number, len(sheet.topics))
         where = slot(sheet.topics[place], sheet.seed, lap)
+        if sheet.levelled:
+            where = _levelled(where, Random(f"{sheet.seed}/difficulty/{number}"))
         rng = Random(f"{sheet.seed}/plan/{number}")
         seen = Counter(_grade(where.deal(rng)) for _ in range(_SAMPLE))
         common: dict[Number, _Grade] = {}
@@ -93,6 +100,19 @@ def _plan(sheet: Worksheet) -> list[tuple[Slot, list[_Grade]]]:
         varied = {grade.size for grade in seen} == {1} and max(seen.values()) < _SAMPLE / _GRADES
         plan.append((where, [] if varied else list(common.values())))
     return plan
+
+
+def _levelled(where: Slot, rng: Random) -> Slot:
+    """It deals only at one difficulty: that which comes up most in a sample."""
+    seen = Counter(where.deal(rng).difficulty for _ in range(_SAMPLE))
+    difficulty = max(seen.keys() - {TRIVIAL}, key=lambda each: (seen[each], each))
+    return where._replace(deal=partial(_deal_at, difficulty, where.deal))
+
+
+def _deal_at(difficulty: int, deal: Sort, rng: Random) -> DealtQuestion:
+    while True:
+        if (question := deal(rng)).difficulty == difficulty:
+            return question
 
 
 def deal_paper(sheet: Worksheet, name: str) -> list[DealtQuestion]:

@@ -28,6 +28,7 @@ from cribedu.questions.feedback import Clue, Feedback
 from cribedu.questions.mistakes import KnownMistake
 
 LIKE_A_PERCENTAGE = "That looks like a percentage. Divide it by 100, or put % after it."
+TRIVIAL = 0
 
 
 class Question(ABC):
@@ -131,6 +132,8 @@ class DealtQuestion(NumberQuestion):
     """For the top of a printed paper."""
     boxes: tuple[str, ...]
     """Their labels on a printed paper. The last is for the answer."""
+    difficulty: int = 1
+    """Two of one sort are about as hard if this is the same for both. It may be `TRIVIAL`."""
 
     @property
     @abstractmethod

@@ -172,6 +172,33 @@ def test_a_copied_paper_earns_under_half_marks(topic, hands, seed):
     assert sum(same) / len(same) < 0.5
 
 
+def numbers_by_question(topic, seed):
+    """For each question, its kind and the numbers or cards that each of 30 students gets."""
+    sheet = Worksheet.from_link(Worksheet.read(topic, 8, seed).link)
+    papers = [deal_paper(sheet, f"Student {n}") for n in range(30)]
+    for questions in zip(*papers, strict=True):
+        (kind,) = {question.columns.hand.split()[0] for question in questions}
+        yield kind, [question.columns.hand.split()[1:] for question in questions]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_papers_on_mathematics_are_alike_with_no_trivial_case(seed):
+    kinds = set()
+    for topic in ("counting", "probability", "expectation"):
+        for kind, given in numbers_by_question(topic, seed):
+            kinds.add(kind)
+            if kind == "choose":
+                assert len({k for _, k in given}) == 1
+                assert min(int(n) for n, _ in given) >= 8
+            elif kind in ("runs", "pairs"):
+                assert not any("1" in copies for copies in given)
+            elif kind == "ten":
+                assert all(any(card[0] in "TJQK" for card in cards) for cards in given)
+            elif kind == "nobs":
+                assert {sum(card[0] == "J" for card in cards[:4]) for cards in given} == {1}
+    assert kinds >= {"choose", "runs", "pairs", "ten", "nobs"}
+
+
 def test_one_sheet_may_mix_topics_and_each_row_can_be_marked(tmp_path):
     topics = "runs, Pegging,counting,probability,expectation"
     *_, answers = classroom.worksheet(tmp_path, topic=topics, hands=5, seed=2)
@@ -183,7 +210,14 @@ def test_one_sheet_may_mix_topics_and_each_row_can_be_marked(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "link", ["", "seed=1&hands=8", "seed=1&hands=8&topic=ru", "seed=1&hands=999&topic=runs"]
+    "link",
+    [
+        "",
+        "seed=1&hands=8",
+        "seed=1&hands=8&topic=ru",
+        "seed=1&hands=999&topic=runs",
+        "seed=1&hands=8&v=3&topic=counting",
+    ],
 )
 def test_a_link_that_is_cut_short_or_altered(link):
     with pytest.raises(cb.CribbageError):

@@ -9,18 +9,17 @@ showed for those files, and the paper that each link gave.
     answers.xlsx       a marks workbook, with answers typed in
 """
 
-import csv
 import json
 import re
 import shutil
 from base64 import b64decode
 from pathlib import Path
-from urllib.parse import parse_qsl
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 from cribedu import classroom, widgets
+from cribedu.classroom.papers import Worksheet, deal_paper
 from cribedu.course import kernel
 from cribedu.site.in_page import Page
 
@@ -106,11 +105,6 @@ def test_a_hand_in_and_a_workbook_get_the_same_marks():
 
 
 @pytest.mark.parametrize("paper", [name for name in SHOWN if name.startswith("paper ")])
-def test_a_link_gives_the_same_paper(paper, tmp_path):
-    link = dict(parse_qsl(paper.removeprefix("paper ")))
-    numbers = {"hands": int(link["hands"]), "seed": int(link["seed"])}
-    *_, answers = classroom.worksheet(
-        tmp_path, topic=link["topic"], students=["Student 1"], **numbers
-    )
-    with answers.open(encoding="utf-8-sig") as file:
-        assert [row[2:5] for row in csv.reader(file)][1:] == SHOWN[paper]
+def test_a_link_gives_the_same_paper(paper):
+    dealt = deal_paper(Worksheet.from_link(paper.removeprefix("paper ")), "Student 1")
+    assert [list(question.columns) for question in dealt] == SHOWN[paper]

@@ -1,11 +1,13 @@
 """Questions on counting, probability and expectation, each with its working."""
 
+from dataclasses import replace
 from fractions import Fraction
 from math import comb, factorial, perm, prod
 
 from cribedu.cards import DECK, JACK, Cards
 from cribedu.notation.words import listed, plural
 from cribedu.questions.mistakes import Slip
+from cribedu.questions.question import TRIVIAL
 from cribedu.questions.tasks.task import Task
 
 _SEEN = "You have seen these cards, and no others."
@@ -31,6 +33,7 @@ def choose(n: int, k: int) -> Task:
             Slip.USED_A_CARD_TWICE: "Each card drawn leaves one fewer. Then divide by the "
             "number of orders, since a set has none."
         },
+        difficulty=k if n >= 8 else TRIVIAL,
     )
 
 
@@ -61,6 +64,7 @@ def runs(a: int, b: int, c: int, d: int) -> Task:
         "You choose one card of each rank.",
         f"By the product rule, {_times(copies)}.",
         {Slip.ADDED_THE_CHOICES: sum(copies)},
+        difficulty=1 if min(copies) > 1 else TRIVIAL,
     )
 
 
@@ -74,6 +78,7 @@ def pairs(a: int, b: int, c: int) -> Task:
         " + ".join(f"C({n}, 2)" for n in copies) + ".",
         {Slip.COUNTED_ORDERS: 2 * right, Slip.USED_EACH_CARD_ONCE: sum(n // 2 for n in copies)},
         rules={Slip.COUNTED_ORDERS: "Count each pair once, and do not count its 2 points."},
+        difficulty=1 if min(copies) > 1 and sorted(copies)[1] > 2 else TRIVIAL,
     )
 
 
@@ -94,7 +99,8 @@ def _starter_among(wanted: list[object], seen: Cards, question: str, which: str)
 
 def ten(seen: Cards) -> Task:
     question = "What is the chance that the starter is worth 10?"
-    return _starter_among([c for c in DECK if c.value == 10], seen, question, "are worth 10")
+    task = _starter_among([c for c in DECK if c.value == 10], seen, question, "are worth 10")
+    return replace(task, difficulty=1 if any(card.value == 10 for card in seen) else TRIVIAL)
 
 
 def match(seen: Cards) -> Task:
@@ -106,7 +112,8 @@ def match(seen: Cards) -> Task:
 def nobs(seen: Cards) -> Task:
     suits = {card.suit for card in seen[:4] if card.rank == JACK}
     question = "The first four are your hand. What is the expected value of its points for nobs?"
-    return _starter_among([c for c in DECK if c.suit in suits], seen, question, "give 1 for nobs")
+    task = _starter_among([c for c in DECK if c.suit in suits], seen, question, "give 1 for nobs")
+    return replace(task, difficulty=len(suits))
 
 
 def _two_draws(n: int, hearts: int) -> str:

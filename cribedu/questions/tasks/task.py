@@ -30,6 +30,7 @@ class Task(DealtQuestion):
     cards: Cards = _NO_CARDS
     rules: Mapping[Slip, str] = field(default_factory=dict, compare=False)
     """What to say instead, where a slip's own rule would not put this question right."""
+    difficulty: int = 1
     topic: Topic | None = None
     code: str = ""
     """A kind and its numbers or cards, such as "choose 9 4". It is all that files hold."""
