@@ -118,6 +118,14 @@ def field(
     return tag("label", label + entry, kind=kind)
 
 
+def lines(label: str, name: str, action: str, value: str) -> Markup:
+    """A box for many lines, which sends `action` at a pause in the typing."""
+    entry = tag(
+        "textarea", value, name=name, data_keep=action, spellcheck=False, autocomplete="off"
+    )
+    return tag("label", label + entry, kind="cb-lines")
+
+
 def upload(label: str, action: str, limit: int, *, several: bool = False) -> Markup:
     """A button that asks for a file. No more than `limit` bytes of it are read, and one over."""
     kind = "cb-button cb-upload cb-drop" if several else "cb-button cb-upload"

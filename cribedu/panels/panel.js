@@ -2,7 +2,8 @@
 //
 //   data-action, data-value  what a button sends
 //   data-enter               what a text box sends on Enter
-//   data-keep                what it sends after a change, when it or the page is left
+//   data-keep                what it sends after a change, when it or the page is left. A textarea
+//                            sends it at a pause in the typing too.
 //   data-key                 an element is replaced, not patched, when this changes
 //   data-roving              its children are one tab stop, moved among by the arrow keys
 //   data-upload, data-limit  what a file chooser sends, and how many bytes are worth reading
@@ -15,6 +16,7 @@ const SET_HERE = ["tabindex", "open"];
 const DOUBLE_TAP_MS = 350;
 const DOUBLE_TAP_PX = 12;
 const PATIENCE_MS = 2000;
+const PAUSE_MS = 400;
 // Jupyter drops its connection on a message of over 10 MB.
 const PIECE_BYTES = 3 * 2 ** 20;
 
@@ -346,6 +348,12 @@ function render({ model, el }) {
   }
   root.addEventListener("click", (event) => targetOf(event).closest("button") && keepEdits());
   document.addEventListener("visibilitychange", keepEdits);
+  /** @type {number | undefined} */
+  let pause;
+  root.addEventListener("input", (event) => {
+    clearTimeout(pause);
+    if (targetOf(event).matches("textarea")) pause = setTimeout(keepEdits, PAUSE_MS);
+  });
   listen(root, send, model);
 
   const listeners = Object.entries({

@@ -3,6 +3,7 @@
 import pytest
 
 from cribedu import widgets
+from cribedu.panels.desk import _inbox
 from tests.support.class_files import LONG, as_text
 from tests.support.widget_driver import send, text, upload
 
@@ -13,7 +14,7 @@ FIELDS = {"names": "", "column": "", "hands": "2", "seed": "1"}
 @pytest.mark.parametrize(
     ("data", "fix"),
     [
-        (b"Name,Q1,Q2\nStudent 1,2,3\n", "together with the worksheet's workbook"),
+        (b"Name,Q1,Q2\nStudent 1,2,3\n", "Add the worksheet's workbook"),
         (b"Who?,Table,Q1: AH 2H 6H 9H | KC\nStudent 1,3,6\n", "press Mark again"),
         (as_text(LONG).encode("cp1252"), "save the file as CSV UTF-8"),
     ],
@@ -29,3 +30,86 @@ def test_a_fix_is_given_in_the_desks_own_words(data, fix, beside):
 def test_a_class_list_in_columns_names_no_flag():
     send(desk := widgets.TeacherDesk(), "make", **FIELDS | {"names": "7,Student 1"})
     assert "Give one name a line, or put 'name' above the names." in text(desk)
+
+
+def answers_from(student, total=9):
+    rows = [["student", "hand", "starter", "answer"], [student, "AH 2H 6H 9H", "KC", total]]
+    return as_text(rows).encode()
+
+
+def marked(desk):
+    return sorted(student.name for student in desk.report.students)
+
+
+def test_a_late_file_joins_the_rest_and_any_can_be_removed():
+    desk = widgets.TeacherDesk()
+    upload(desk, "mark", {"a.csv": answers_from("Student 1")})
+    upload(desk, "mark", {"a.csv": answers_from("Student 2"), "b.csv": answers_from("Student 1")})
+    assert marked(desk) == ["Student 1", "Student 2"]
+    assert "2 files" in text(desk)
+    assert "being here already: 1 file" in text(desk)
+    assert "already a file called 'a.csv'. Both are marked" in text(desk)
+    send(desk, "remove", "a.csv")
+    assert marked(desk) == ["Student 2"]
+    send(desk, "remove", "a (2).csv")
+    assert desk.report is None
+    assert "Remove" not in text(desk)
+
+
+def test_files_past_the_limit_are_refused_and_the_rest_stay(monkeypatch):
+    monkeypatch.setattr(_inbox, "MAX_BYTES", 2**20)
+    upload(desk := widgets.TeacherDesk(), "mark", {"a.csv": answers_from("Student 1")})
+    upload(desk, "mark", {"film.mp4": bytes(2**20)})
+    assert "The desk takes 1 MB in all, so those were not added" in text(desk)
+    assert marked(desk) == ["Student 1"]
+
+
+def test_a_report_for_an_earlier_class_list_says_so():
+    upload(desk := widgets.TeacherDesk(), "mark", {"a.csv": answers_from("Student 1")})
+    send(desk, "keep", names="Student 1\nStudent 2")
+    assert "The class list has changed" in text(desk)
+    send(desk, "mark")
+    assert "The class list has changed" not in text(desk)
+    assert desk.report.missing == ("Student 2",)
+
+
+def test_the_names_are_shown_as_read_before_any_paper_is_made():
+    send(desk := widgets.TeacherDesk(), "keep", names="Names\nStudent <1>\n\n Student  2 ")
+    assert "2 names, as read" in text(desk)
+    assert "<bdi>Student &lt;1&gt;</bdi></li><li><bdi>Student 2</bdi>" in desk._markup
+    assert "Papers to print" not in text(desk)
+
+
+@pytest.mark.parametrize("fault", [{"hands": "ten"}, {"seed": "-"}, {"names": "A\nA"}])
+def test_a_failed_make_leaves_no_old_papers_on_show(fault):
+    send(desk := widgets.TeacherDesk(), "make", **FIELDS)
+    assert "Papers to print" in text(desk)
+    send(desk, "make", **FIELDS | fault)
+    assert "✗" in text(desk)
+    assert "Papers to print" not in text(desk)
+    assert "Made" not in text(desk)
+
+
+def test_the_desk_is_kept_until_it_is_cleared(file_log):
+    send(desk := widgets.TeacherDesk(), "topic", "counting")
+    send(desk, "make", **FIELDS)
+    send(desk, "make", **FIELDS | {"names": "Student 1\nStudent 2", "seed": ""})
+    assert widgets.TeacherDesk()._markup == desk._markup
+    assert "seed=1&hands=2" in text(desk).partition("Earlier links")[2]
+    assert "Student" not in file_log.hand_in("")
+    file_log.start_again()
+    send(desk, "clear")  # Without being asked.
+    assert "Made 2 papers" in text(widgets.TeacherDesk())
+    send(desk, "ask")
+    send(desk, "clear")
+    assert "Student" not in text(desk) + text(widgets.TeacherDesk())
+    assert list(file_log.path.parent.iterdir()) == []
+
+
+def test_an_older_desk_does_not_replace_what_a_newer_one_kept(file_log):
+    older, newer = widgets.TeacherDesk(), widgets.TeacherDesk()
+    send(newer, "make", **FIELDS | {"names": "Student 1"})
+    send(older, "topic", "runs", names="", hands="8", seed="", column="Nom")
+    for desk in (older, widgets.TeacherDesk()):
+        assert "Made 1 paper." in text(desk)
+        assert 'value="Nom"' in desk._markup

@@ -1,0 +1,106 @@
+"""What a teacher has typed and made at the desk. The device keeps it until they clear it."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+from cribedu.classroom.papers import Worksheet
+from cribedu.classroom.reading.class_list import class_list
+from cribedu.classroom.worksheets import worksheet_files
+from cribedu.errors import CribbageError
+from cribedu.notation.words import quoted
+from cribedu.panels.desk._options import AT_THE_DESK, as_a_file
+from cribedu.questions.topics import Topic
+
+
+class Boxes(NamedTuple):
+    """The text in each, under the name that it has in the page."""
+
+    names: str = ""
+    hands: str = "8"
+    seed: str = ""
+    column: str = ""
+
+    def changed_in(self, fields: Mapping[str, str]) -> dict[str, str]:
+        typed = {name: fields.get(name, old).strip() for name, old in self._asdict().items()}
+        return {name: text for name, text in typed.items() if text != getattr(self, name)}
+
+
+class ClassAsRead(NamedTuple):
+    names: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    fault: str = ""
+
+
+@lru_cache(maxsize=1)
+def read_class(pasted: str) -> ClassAsRead:
+    try:
+        file = as_a_file(pasted)
+        names, notes = class_list(file, AT_THE_DESK) if file else ([], [])
+    except CribbageError as error:
+        return ClassAsRead(fault=AT_THE_DESK.words_for(error))
+    return ClassAsRead(tuple(names), tuple(notes))
+
+
+class Papers(NamedTuple):
+    sheet: Worksheet
+    names: tuple[str, ...]
+
+
+@lru_cache(maxsize=1)
+def files_for(papers: Papers) -> Mapping[str, bytes]:
+    """They are not kept, since the same papers always give the same files."""
+    return worksheet_files(*papers)
+
+
+@dataclass(frozen=True)
+class Setting:
+    boxes: Boxes = Boxes()  # noqa: RUF009 (it is a tuple)
+    topics: tuple[Topic, ...] = (Topic.MIXED,)
+    papers: Papers | None = None
+    sheets: tuple[Worksheet, ...] = ()
+    """All that have been made, latest first."""
+
+    def toggled(self, topic: Topic) -> Self:
+        chosen = set(self.topics) ^ {topic}
+        return replace(self, topics=tuple(each for each in Topic if each in chosen))
+
+    def made(self) -> Self:
+        names, _, fault = read_class(self.boxes.names)
+        if fault:
+            raise CribbageError(fault)
+        seed = _whole(self.boxes.seed, "The seed") if self.boxes.seed else None
+        hands = _whole(self.boxes.hands, "The number of questions")
+        sheet = Worksheet.read(self.topics, hands, seed)
+        files_for(papers := Papers(sheet, names))  # If they cannot be made, it is said now.
+        return replace(self, papers=papers, sheets=tuple(dict.fromkeys((sheet, *self.sheets))))
+
+    def to_note(self) -> str:
+        if self == Setting():
+            return ""
+        fields = {
+            "boxes": self.boxes._asdict(),
+            "topics": self.topics,
+            "links": [sheet.link for sheet in self.sheets],
+            "made_for": self.papers and self.papers.names,
+        }
+        return json.dumps(fields)
+
+    @classmethod
+    def from_note(cls, note: str) -> Self:
+        try:
+            kept = json.loads(note)
+            boxes = Boxes(*(str(kept["boxes"][name]) for name in Boxes._fields))
+            sheets, names = tuple(map(Worksheet.from_link, kept["links"])), kept["made_for"]
+            papers = None if names is None else Papers(sheets[0], tuple(map(str, names)))
+            return cls(boxes, tuple(map(Topic, kept["topics"])), papers, sheets)
+        except (ValueError, LookupError, TypeError, AttributeError):  # There may be no note.
+            return cls()
+
+
+def _whole(text: str, what: str) -> int:
+    if not (text.isdecimal() and len(text) < 20):
+        raise CribbageError(f"{what} must be a whole number, not {quoted(text)}.")
+    return int(text)
