@@ -221,7 +221,8 @@ def hand_ins(folder):
                 count = cb.explain(*RNG.choice(DEALS))
                 answer = str(count.total + 2 * (n % 3 == 0))
                 entries.append(PaperEntry("1", student, n, HandQuestion(count).columns, answer))
-            (inbox / f"{student}.jsonl").write_text(form.header(student) + form.lines(entries))
+            lines = form.lines(map(form.Record.of, entries))
+            (inbox / f"{student}.jsonl").write_text(form.header(student) + lines)
         run = partial(cold, f"str(classroom.mark({str(inbox)!r}))", "from cribedu import classroom")
         report(f"mark, {files:,} hand-ins", cost_of_each(run, files))
 

@@ -14,18 +14,11 @@ from cribedu import classroom
 from cribedu.questions.question import Columns
 from cribedu.questions.stored import from_columns
 from tests.support import site_driver as site
-from tests.support.jupyterlab_driver import Lab, press, server
+from tests.support.jupyterlab_driver import Lab, button, download, press, server
 from tests.support.site_driver import live
 
 NAMES = [f"Student {n}" for n in range(1, 26)]
 EXPECTED = [f"{8 - n % 4} of 8" for n in range(25)]
-
-
-def download(page, panel, name, folder):
-    with page.expect_download() as started:
-        press(panel, name)
-    started.value.save_as(path := folder / started.value.suggested_filename)
-    return path
 
 
 def set_work(desk):
@@ -71,26 +64,25 @@ def through_libreoffice(workbook, answers):
 def hand_ins(student, link, answers, folder):
     page = student.page
     page.goto(link)
-    paper = live(page, "Paper")
     for name, given in answers.items():
-        paper.get_by_label("Your name").fill(name)
-        press(paper, "Begin")
+        paper = site.begin(page, name)
         for number, answer in enumerate(given, 1):
             paper.get_by_label(f"Answer {number}").fill(answer)
         if name == NAMES[0]:  # Their answers survive a reload.
             paper.get_by_label("Answer 8").press("Enter")
             expect(paper.get_by_label("Answer 8")).to_have_attribute("value", given[-1])
             page.reload()
-            paper.get_by_label("Your name").fill(name)
-            press(paper, "Begin")
+            site.begin(page, name)
             expect(paper.get_by_label("Answer 1")).to_have_value(given[0])
             assert page.evaluate(site.TOO_WIDE) + page.evaluate(site.TOO_SMALL) == []
-        yield download(page, paper, "Hand in", folder)
+        yield download(paper, "Hand in", folder)
         press(paper, "This is not me")
         page.wait_for_timeout(100)  # Chromium drops downloads that come over ten a second.
 
 
 def marks_at(desk, files, how):
+    if button(desk, "Remove all").count():
+        press(desk, "Remove all")
     desk.get_by_label("Choose the answers").set_input_files(files)
     expect(desk).to_contain_text(how)
     return [
@@ -104,8 +96,8 @@ def test_three_ways_round_give_the_same_marks(visit, tmp_path, need):
     set_work(desk := live(page, "TeacherDesk"))
     link = desk.get_by_role("link").get_attribute("href")
     assert "Student" not in link
-    answers = answers_to(sheet := download(page, desk, "The same as CSV", tmp_path))
-    workbook = through_libreoffice(download(page, desk, "Workbook for answers", tmp_path), answers)
+    answers = answers_to(sheet := download(desk, "The same as CSV", tmp_path))
+    workbook = through_libreoffice(download(desk, "Workbook for answers", tmp_path), answers)
     files = list(hand_ins(visit(width=360, height=740), link, answers, tmp_path))
 
     grid = marks_at(desk, sheet, "a row for each answer")
@@ -113,7 +105,7 @@ def test_three_ways_round_give_the_same_marks(visit, tmp_path, need):
     assert marks_at(desk, workbook, "a gradebook, marked against its key") == grid
     assert marks_at(desk, files, "25 hand-ins") == grid
     marks_at(desk, files[1:], "No answers from: Student 1.")
-    assert "To teach again" in download(page, desk, "Save the report", tmp_path).read_text("utf-8")
+    assert "To teach again" in download(desk, "Save the report", tmp_path).read_text("utf-8")
 
 
 def test_the_desk_in_jupyterlab(browser, tmp_path):
@@ -122,7 +114,7 @@ def test_the_desk_in_jupyterlab(browser, tmp_path):
         lab.open("for_teachers")
         lab.wait_for_kernel()
         set_work(desk := lab.run_cell("TeacherDesk()").locator(".cribedu"))
-        answers_to(sheet := download(lab.page, desk, "The same as CSV", tmp_path))
+        answers_to(sheet := download(desk, "The same as CSV", tmp_path))
         grid = marks_at(desk, sheet, "a row for each answer")
         lab.page.close()
     assert [" ".join(row[-3:]) for row in grid] == EXPECTED

@@ -44,7 +44,7 @@ def a_lesson_and_a_drill(visitor):
     press(drill, "Check")
     expect(drill).to_contain_text("1 of 1")
     visitor.open("practice")
-    assert cards_in(drill) != first
+    assert cards_in(drill) == first
 
 
 def it_is_all_there(visitor):
@@ -71,9 +71,9 @@ def hand_in_and_restore(visitor, folder):
     expect(contents).to_contain_text("1 of 3 exercises")
     press(contents, "Yes, start again")
     expect(contents).to_contain_text("0 of 3 exercises")
-    assert visitor.page.evaluate("localStorage.length") == 0
+    assert visitor.stored("rows") == []
     contents.get_by_label("Restore").set_input_files(file)
-    expect(contents).to_contain_text("Restored the work of 'Élève <b>1</b>': 3 new records")
+    expect(contents).to_contain_text("Restored the work of 'Élève <b>1</b>': 5 new records")
     return file
 
 
@@ -85,7 +85,7 @@ def test_work_is_kept_handed_in_and_restored_on_another_device(visit, tmp_path):
     contents.get_by_label("Restore").set_input_files(__file__)
     expect(contents).to_contain_text("is not a cribedu progress file")
     contents.get_by_label("Restore").set_input_files(file)
-    expect(contents).to_contain_text("3 new records")
+    expect(contents).to_contain_text("5 new records")
     it_is_all_there(laptop)
 
 
@@ -147,11 +147,28 @@ def test_taps_made_while_python_loads_are_kept_and_a_drill_waits(visit):
     expect(button(counter, "eight of clubs")).to_be_focused()
 
 
-@pytest.mark.parametrize("missing", ["pyodide.asm.wasm", "cribedu.zip", "worker.js*", "page.js"])
-def test_if_python_cannot_start_the_page_says_so_and_stays_readable(visit, missing):
+WRONG_TYPE = {"content_type": "application/octet-stream", "body": ""}
+NOT_WEBASSEMBLY = {"content_type": "application/wasm", "body": "\0asm, of a later kind"}
+
+
+@pytest.mark.parametrize(
+    ("file", "reply", "cause"),
+    [
+        ("pyodide.asm.wasm", {"status": 404}, "did not give.*pyodide.asm.wasm: 404"),
+        ("cribedu.zip", {"status": 403}, "did not give.*cribedu.zip: 403"),
+        ("worker.js*", {"status": 404}, "did not give.*worker.js: 404"),
+        ("page.js", {"status": 404}, "did not give.*page.js: 404"),
+        ("pyodide.asm.wasm", WRONG_TYPE, "wrong type.*pyodide.asm.wasm: application/octet"),
+        ("storage.js", WRONG_TYPE, "wrong type.*storage.js: application/octet"),
+        ("pyodide.asm.wasm", NOT_WEBASSEMBLY, "browser is too old.*Safari 16.4"),
+        ("python_stdlib.zip", None, "could not be fetched.*python_stdlib.zip"),
+    ],
+)
+def test_if_python_cannot_start_the_page_says_why_and_stays_readable(visit, file, reply, cause):
     visitor = visit(service_workers="block")
-    visitor.context.route(f"**/{missing}", lambda route: route.fulfill(status=404))
+    visitor.context.route(f"**/{file}", lambda r: r.fulfill(**reply) if reply else r.abort())
     page = visitor.open("00_start_here", ready=False)
+    expect(page.locator("[data-cause]:visible")).to_have_text(re.compile(cause))
     expect(page.get_by_text("Python could not start")).to_be_visible()
     expect(page.locator(".picture").first).to_be_visible()
     visitor.faults.clear()  # Here they are expected.
@@ -162,39 +179,6 @@ def test_without_javascript(visit):
     expect(page.locator(".panel-HandCounter .picture")).to_be_visible()
     page.get_by_text("Show the answer").first.click()
     expect(page.get_by_text("can lengthen a flush")).to_be_visible()
-
-
-@pytest.mark.parametrize(
-    "sabotage",
-    [
-        "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }",
-        "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException() } })",
-    ],
-)
-def test_storage_that_is_full_or_blocked(visit, sabotage):
-    visitor = visit()
-    visitor.context.add_init_script(sabotage)
-    box = exercise(page := visitor.open("01_counting_a_hand"), "pairs")
-    answer(box, "8")
-    expect(box).to_contain_text("Right")
-    expect(page.get_by_text("progress is not being kept")).to_be_in_viewport()
-
-
-def test_two_tabs_lose_nothing_and_a_later_log_is_left_alone(visit):
-    visitor = visit()
-    first = visitor.open("01_counting_a_hand")
-    second = visitor.open("01_counting_a_hand", visitor.context.new_page())
-    for page, name in ((first, "pairs"), (second, "fifteens")):
-        answer(exercise(page, name), "8")
-        expect(exercise(page, name)).to_contain_text("Right")
-    later = {"cribedu:/a%20class/course/:later": '{"cribedu":"progress","version":2}'}
-    first.evaluate("later => Object.assign(localStorage, later) && true", later)
-    contents = live(visitor.open("index"), "MyProgress")
-    expect(contents).to_contain_text("2 of 5 exercises")
-    expect(contents).to_contain_text("later version")
-    press(contents, "Start again", "Yes, start again")
-    expect(exercise(second, "fifteens").get_by_label("Your answer")).to_have_value("")
-    assert first.evaluate("({...localStorage})") == later
 
 
 @pytest.mark.parametrize(

@@ -143,3 +143,15 @@ def button(widget, name):
 def press(widget, *names):
     for name in names:
         button(widget, name).click()
+
+
+def download(widget, name, folder):
+    with widget.page.expect_download() as started:
+        press(widget, name)
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def restore(progress, text):
+    file = {"name": "work.jsonl", "mimeType": "text/plain", "buffer": text.encode()}
+    progress.get_by_label("Restore").set_input_files(file)

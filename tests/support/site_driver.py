@@ -7,6 +7,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+from tests.support.jupyterlab_driver import press
+
 
 class Quiet(SimpleHTTPRequestHandler):
     def guess_type(self, path):
@@ -37,6 +39,13 @@ def npm_pack(package, folder):
     return folder / done.stdout.split()[-1]
 
 
+STORED = """async ([name, store]) => {
+  const result = (request) => new Promise((done) => request.onsuccess = () => done(request.result));
+  const database = await result(indexedDB.open(name));
+  return result(database.transaction(store).objectStore(store).getAll());
+}"""
+
+
 class Visitor:
     """One browser profile. `faults` has every console error, and every request to another host."""
 
@@ -60,10 +69,19 @@ class Visitor:
             page.locator("html[data-python=ready]").wait_for()
         return page
 
-    def store(self, log):
-        """Put a log in the site's storage, as an earlier visit would have."""
-        key = f"cribedu:{urlsplit(self.address).path}:earlier"
-        self.open("glossary").evaluate("([key, log]) => localStorage.setItem(key, log)", [key, log])
+    def store(self, *logs):
+        """Put logs in local storage, as a visit to the release edac335 would have."""
+        site = urlsplit(self.address).path
+        items = {f"cribedu:{site}:{number}": log for number, log in enumerate(logs)}
+        self.open("glossary").evaluate("items => void Object.assign(localStorage, items)", items)
+
+    def stored(self, store):
+        """All that is in one of the stores of the site's database."""
+        return self.page.evaluate(STORED, [f"cribedu:{urlsplit(self.address).path}", store])
+
+    def limit_storage(self, size):
+        limit = {"origin": self.page.evaluate("location.origin"), "quotaSize": size}
+        self.context.new_cdp_session(self.page).send("Storage.overrideQuotaForOrigin", limit)
 
     def wait_until_kept(self):
         self.page.evaluate("navigator.serviceWorker.ready.then(() => true)")
@@ -80,6 +98,14 @@ def exercise(page, name):
 def answer(box, text):
     box.get_by_label("Your answer").fill(text)
     box.get_by_label("Your answer").press("Enter")
+
+
+def begin(page, name):
+    """At a worksheet's link."""
+    (paper := live(page, "Paper")).get_by_label("Your name").fill(name)
+    press(paper, "Begin")
+    paper.get_by_label("Answer 1", exact=True).wait_for()
+    return paper
 
 
 def unfold(page):
