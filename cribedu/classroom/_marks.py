@@ -1,12 +1,35 @@
-"""What a report is made of: each answer's mark, and their sums by student, question and mistake."""
+"""What a report is made of: each answer's mark, and their sums by student and by piece of work."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
+from cribedu.notation.keywords import Keyword
 from cribedu.notation.numbers import Number
 from cribedu.questions.mistakes import KnownMistake
-from cribedu.questions.question import DealtQuestion
+from cribedu.questions.question import LIKE_A_PERCENTAGE, DealtQuestion
+
+TOTALS = ("Student", "Correct", "Answered", "Questions")
+"""The first headings of any saved marks."""
+
+
+class Outcome(Keyword):
+    RIGHT = "right"
+    WRONG = "wrong"
+    TOO_FEW_DIGITS = "too-few-digits"
+    UNREADABLE = "unreadable"
+    UNANSWERED = "unanswered"
+    NOT_MARKED = "not-marked"
+    """Its question is unreadable, its answers conflict, or it is code."""
+    PASSED_UNSEEN = "passed-unseen"
+    """Code that passed on the learner's own device. It is not handed in, so it earns nothing."""
+
+
+class Work(Keyword):
+    WORKSHEET = "worksheet"
+    LESSONS = "lessons"
+    PRACTICE = "practice"
 
 
 def _plain(value: object) -> object:
@@ -17,24 +40,24 @@ def _plain(value: object) -> object:
 class MarkedAnswer:
     question: str
     """Its label, which is unique among one student's answers."""
-    answer: Number | str | None
+    outcome: Outcome
+    answer: Number | str | None = None
     """None if it was blank or could not be marked. That of a lesson's exercise is text."""
-    right: Number | str | None
+    right: Number | str | None = None
     mistakes: tuple[KnownMistake, ...] = ()
     group: str = ""
-    """The column that it shares with others in the grid, such as its lesson's, if it does."""
+    """Its column in the grid, such as its lesson's, if that is not its label."""
     nearly: str = ""
     """What is amiss, if it is right but for its digits or its scale."""
 
     @classmethod
-    def of(cls, label: str, question: DealtQuestion | None, answer: Number | None) -> Self:
-        if question is None:
-            return cls(label, None, None)
-        if answer is None or answer == question.right:
-            return cls(label, answer, question.right)
+    def of(cls, label: str, question: DealtQuestion, answer: Number) -> Self:
+        if answer == question.right:
+            return cls(label, Outcome.RIGHT, answer, question.right)
         mistakes = question.judge(answer).mistakes
         nearly = "" if mistakes else question.nearly(answer)
-        return cls(label, answer, question.right, mistakes, nearly=nearly)
+        outcome = Outcome.WRONG if nearly in ("", LIKE_A_PERCENTAGE) else Outcome.TOO_FEW_DIGITS
+        return cls(label, outcome, answer, question.right, mistakes, nearly=nearly)
 
     def within(self, group: str) -> Self:
         return replace(self, question=f"{group}: {self.question}", group=group)
@@ -46,11 +69,12 @@ class MarkedAnswer:
             "right": _plain(self.right),
             "mistakes": list(self.mistakes),
             "correct": self.correct,
+            "outcome": self.outcome,
         }
 
     @property
     def correct(self) -> bool:
-        return self.answer is not None and self.answer == self.right
+        return self.outcome is Outcome.RIGHT
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -70,20 +94,59 @@ class StudentMarks:
     def questions(self) -> int:
         return len(self.answers)
 
+    @property
+    def took_part(self) -> bool:
+        """Even if nothing that they wrote could be marked."""
+        return any(marked.outcome is not Outcome.UNANSWERED for marked in self.answers)
+
+    def by_column(self) -> dict[str, list[MarkedAnswer]]:
+        cells = defaultdict(list)
+        for marked in self.answers:
+            cells[marked.group or marked.question].append(marked)
+        return dict(cells)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "correct": self.correct,
+            "answered": self.answered,
+            "questions": self.questions,
+            "answers": [marked.to_dict() for marked in self.answers],
+        }
+
     def __repr__(self) -> str:
         return f"<StudentMarks: {self.name}, {self.correct} of {self.questions}>"
 
 
-class QuestionMarks(NamedTuple):
-    question: str
-    correct: int
-    answered: int
+class Column(NamedTuple):
+    heading: str
+    """Short, for the grid."""
+    title: str
+    """In full, for a spreadsheet."""
 
 
-class MistakeTally(NamedTuple):
-    mistake: KnownMistake
-    answers: int
-    """The wrong answers that it would explain."""
-    only: int
-    """Those of them that no other mistake would."""
-    students: int
+@dataclass(frozen=True, slots=True, repr=False)
+class Section:
+    """One piece of work."""
+
+    kind: Work
+    title: str
+    columns: tuple[Column, ...]
+    students: tuple[StudentMarks, ...]
+    missing: tuple[str, ...]
+    link: str = ""
+    label: str = ""
+    """What tells its questions from another worksheet's in the whole report, if any need to be."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "title": self.title,
+            "link": self.link,
+            "label": self.label,
+            "students": [student.to_dict() for student in self.students],
+            "missing": list(self.missing),
+        }
+
+    def __repr__(self) -> str:
+        return f"<Section: {self.title}>"

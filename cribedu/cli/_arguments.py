@@ -163,3 +163,5 @@ def _add_mark(sub: ArgumentParser) -> None:
         metavar="FILE",
         help="also save a new .csv, .xlsx, .html, .txt or .json",
     )
+    about = "also save a new .csv for Canvas's gradebook to import"
+    sub.add_argument("--canvas", type=to_path, metavar="FILE", help=about)

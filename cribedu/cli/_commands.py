@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cribedu import classroom, course, odds, pegging
+from cribedu.classroom.gradebook import canvas_file
 from cribedu.classroom.worksheets import FILES
 from cribedu.cli._output import say, say_json, warn
 from cribedu.errors import CribbageError
 from cribedu.explanation import explain
-from cribedu.files import write_new
+from cribedu.files import checked_suffix, refuse_existing, write_new
 from cribedu.notation import parse_ranks_or_cards
 from cribedu.notation.words import plural
 from cribedu.odds.conditions import read_starter
@@ -158,10 +159,23 @@ def mark(args: Namespace) -> int:
     """Mark a class's answers, and say what to teach again."""
     options = ("encoding", "key", "name_column", "students")
     report = classroom.mark(args.file, **{name: getattr(args, name) for name in options})
+    for_canvas = {args.canvas: _for_canvas(report, args.canvas)} if args.canvas else {}
     if args.out:
         report.save(args.out)
+    write_new(for_canvas)
     say_json(report.to_dict()) if args.json else say(report)
     return _report_problems(report.problems, report.notes)
+
+
+def _for_canvas(report: classroom.ClassReport, path: Path) -> bytes:
+    checked_suffix(path, [".csv"])
+    refuse_existing([path])
+    if data := canvas_file(report):
+        return data
+    raise CribbageError(
+        "Canvas needs a column 'ID', 'SIS User ID' or 'SIS Login ID', and neither the answers nor "
+        "the class list has one. Export Canvas's gradebook, and give that with --students."
+    )
 
 
 def _say_what_was_assumed(args: Namespace, *notes: str) -> None:

@@ -19,6 +19,8 @@ class Table(NamedTuple):
     note: str = ""
     wordy: bool = False
     """Whether its cells are sentences, which a terminal shows better one under another."""
+    tight: bool = False
+    """Whether it has many short cells, none of which may be broken to make it fit a phone."""
 
     def text(self) -> str:
         if self.wordy:
@@ -50,10 +52,18 @@ class Table(NamedTuple):
     def _row(self, name: str, values: Sequence[object]) -> Markup:
         sides = ["left"] * self.left + ["right"] * len(values)
         cells = (
-            tag(name, _cell(value), style=f"text-align:{side};padding:0.2em 0.6em")
+            tag(name, _cell(value), style=f"text-align:{side};{self._spacing(name, side)}")
             for value, side in zip(values, sides, strict=False)
         )
         return tag("tr", cells)
+
+    def _spacing(self, name: str, side: str) -> str:
+        if not self.tight:
+            return "padding:0.2em 0.6em"
+        unbroken = (
+            "white-space:nowrap" if (name, side) == ("td", "right") else "overflow-wrap:normal"
+        )
+        return f"padding:0.2em min(0.6em,1vw);{unbroken}"
 
 
 def _cell(value: object) -> str:

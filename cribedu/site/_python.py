@@ -14,7 +14,7 @@ _OTHER_HOSTS = {"cli", "course", "plots", "widgets"}
 EVERY_PAGE = ("cribedu", "markupsafe")
 NEEDED_BY = {
     "MyProgress": ("charset_normalizer",),
-    "TeacherDesk": ("charset_normalizer", "openpyxl", "et_xmlfile"),
+    "TeacherDesk": ("charset_normalizer", "openpyxl", "et_xmlfile", "python_dateutil", "six"),
 }
 """What a page loads as well, if it has one of these panels."""
 LIBRARIES = sorted({*EVERY_PAGE, *(n for names in NEEDED_BY.values() for n in names)} - {"cribedu"})

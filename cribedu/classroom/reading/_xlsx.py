@@ -5,6 +5,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -91,6 +92,8 @@ def _text(cell: Any) -> str:
     value = cell.value
     if value is None or isinstance(value, str):
         return unescape(value or "")
+    if isinstance(value, datetime):
+        return str(value)
     if cell.is_date or cell.style_array.numFmtId in _MORE_DATE_FORMATS:
         return A_DATE
     return str(value) if isinstance(value, bool) else f"{value:.15g}"

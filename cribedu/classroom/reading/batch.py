@@ -1,18 +1,28 @@
 """Read all of the files that were given to be marked, within one set of limits."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 from cribedu.classroom.reading.grid import Budget, TooBig
-from cribedu.classroom.reading.hand_ins import HandIns, is_hand_in
+from cribedu.classroom.reading.hand_ins import (
+    HandIn,
+    HandIns,
+    identified,
+    is_hand_in,
+    refuse_too_many,
+)
 from cribedu.classroom.reading.headed import Problem
+from cribedu.classroom.reading.ids import Ids
 from cribedu.classroom.reading.keys import own_key
-from cribedu.classroom.reading.layouts import Key, NeedsKey, Reader, Response
-from cribedu.classroom.reading.names import Register
+from cribedu.classroom.reading.layouts import NeedsKey, Reader
+from cribedu.classroom.reading.names import Register, one_spelling_each, unused
 from cribedu.classroom.reading.options import ReadOptions
-from cribedu.classroom.reading.sources import Source, open_source, unzipped
+from cribedu.classroom.reading.responses import AnswerSet, Key
+from cribedu.classroom.reading.sources import Source, open_source
+from cribedu.classroom.reading.stored import StoredFile, unzipped
 from cribedu.errors import CribbageError
-from cribedu.files import File
+from cribedu.notation.words import listed, plural, quoted
 
 _PRINTED_PAGES = ("worksheet.html", "key.html")
 
@@ -22,7 +32,7 @@ class Batch:
 
     def __init__(
         self,
-        files: Sequence[File],
+        files: Sequence[StoredFile],
         register: Register,
         key: Key | None,
         options: ReadOptions,
@@ -30,29 +40,26 @@ class Batch:
         self.problems: list[Problem] = []
         self.notes: list[str] = []
         self.reading: list[str] = []
-        self.responses: list[Response] = []
-        self.expected: list[str] = []
-        """Everyone who was set a paper, if that is known."""
-        self._key, self._options = key, options
+        self._key, self._options, self._budget = key, options, Budget()
         self._readers: dict[str, Reader] = {}
         self._gradebooks: list[Source] = []
-        budget, hand_ins, opened = Budget(), HandIns(register), []
-        self._alone = len(files) == 1
-        for file in files:
-            with self._reporting(file.name):
-                opened += unzipped(file, budget)
-        self._alone = self._alone and len(opened) == 1
-        for file in opened:
-            with self._reporting(file.name):
-                if is_hand_in(file):
-                    hand_ins.add(file, budget)
-                elif self._alone or file.name.rpartition("/")[2] not in _PRINTED_PAGES:
-                    self._read_table(open_source(file, options, budget))
-        self._read_gradebooks()
-        self.handed_in = hand_ins.marks()
-        self.problems += hand_ins.problems
-        self.reading += [hand_ins.account] if self.handed_in else []
-        self._take_tables()
+        self._ids: list[tuple[str, Ids]] = []
+        with ExitStack() as zips:
+            table_files, hand_ins = self._sorted(self._unzipped(files, zips))
+            self._read_tables(table_files)
+            if hand_ins:
+                self.reading.append(f"{plural(len(hand_ins), 'hand-in')}, each marked again.")
+            tables = list(self._tables(are_all_there_is=not hand_ins))
+            names = self._names(tables, hand_ins, register)
+            self.hand_ins = HandIns(_by_student(hand_ins, names))
+        self.tables = [_renamed(table, names) for table in tables]
+        self.students = list(dict.fromkeys(names.values()))
+        """Everyone who is in any of the files."""
+        self.ids: dict[str, list[Ids]] = defaultdict(list)
+        """Those in each of a student's rows."""
+        for name, ids in self._ids:
+            self.ids[names.get(name, name)].append(ids)
+        self.problems += self.hand_ins.problems
         if not self.reading:
             causes = " ".join(problem.message for problem in self.problems[:3])
             raise CribbageError(f"There is nothing to mark. {causes}".strip())
@@ -67,20 +74,40 @@ class Batch:
             cause = self._options.words_for(error)
             self.problems.append(Problem(0, "", f"{name} could not be read. {cause}"))
 
-    def _read_table(self, whole: Source) -> None:
-        source, key = own_key(whole)
-        try:
-            self._keep(source, Reader(source, self._options, key or self._key))
-        except NeedsKey:
-            self._gradebooks.append(source)
+    def _unzipped(self, files: Sequence[StoredFile], zips: ExitStack) -> list[StoredFile]:
+        self._alone, opened = len(files) == 1, []
+        for file in files:
+            with self._reporting(file.name):
+                opened += unzipped(file, zips)
+        self._budget.spend(files=len(opened))
+        self._alone = self._alone and len(opened) == 1
+        return opened
 
-    def _keep(self, source: Source, reader: Reader) -> None:
-        name = (
-            source.name
-            if source.name not in self._readers
-            else f"{source.name} ({len(self._readers)})"
-        )
-        self._readers[name] = reader
+    def _sorted(self, files: list[StoredFile]) -> tuple[list[StoredFile], list[HandIn]]:
+        """Tables and hand-ins. What is too big is refused here, before any of it is read."""
+        tables, hand_ins = [], []
+        for file in files:
+            with self._reporting(file.name):
+                if is_hand_in(file):
+                    hand_ins.append(identified(file))
+                elif self._alone or file.name.rpartition("/")[2] not in _PRINTED_PAGES:
+                    file.charge(self._budget)
+                    tables.append(file)
+        refuse_too_many(hand_ins)
+        return tables, hand_ins
+
+    def _read_tables(self, files: list[StoredFile]) -> None:
+        for file in files:
+            with self._reporting(file.name):
+                source, key = own_key(open_source(file.whole(), self._options, self._budget))
+                try:
+                    self._read(source, key or self._key)
+                except NeedsKey:
+                    self._gradebooks.append(source)
+        self._read_gradebooks()
+
+    def _read(self, source: Source, key: Key | None) -> None:
+        self._readers[unused(source.name, self._readers)] = Reader(source, self._options, key)
 
     def _read_gradebooks(self) -> None:
         """A worksheet's own blank sheet, given beside a gradebook, serves as its key."""
@@ -88,24 +115,59 @@ class Batch:
         agreed = blank and all(key.papers == blank[0].papers for key in blank)
         for source in self._gradebooks:
             with self._reporting(source.name):
-                self._keep(source, Reader(source, self._options, blank[0] if agreed else None))
+                self._read(source, blank[0] if agreed else None)
 
-    def _take_tables(self) -> None:
-        filled = [name for name, reader in self._readers.items() if not _is_blank(reader)]
-        wanted = filled or ([] if self.handed_in else list(self._readers)[:1])
+    def _tables(self, are_all_there_is: bool) -> Iterator[AnswerSet]:
+        filled = {name for name, reader in self._readers.items() if not _is_blank(reader)}
+        wanted = filled or (list(self._readers)[:1] if are_all_there_is else [])
         for name, reader in self._readers.items():
-            where = "" if self._alone else f"In {name}: "
             if name not in filled:
                 self.notes.append(f"{name} has no answers filled in.")
             if name in wanted:
-                self.responses += reader.responses
-                self.reading.append(f"{name}: {reader.account()}")
-                self.notes += [where + note for note in reader.table.notes]
-                self.problems += [
-                    p._replace(message=where + p.message) for p in reader.table.problems
-                ]
-                self.expected += reader.key.papers if reader.key and not reader.key.shared else ()
+                yield self._table(name, reader)
+
+    def _table(self, name: str, reader: Reader) -> AnswerSet:
+        source, where = ("", "") if self._alone else (name, f"In {name}: ")
+        self.reading.append(f"{name}: {reader.account()}")
+        self.notes += [where + note for note in reader.table.notes]
+        self.problems += [p._replace(message=where + p.message) for p in reader.table.problems]
+        self._ids += reader.ids
+        return AnswerSet(
+            name,
+            [response._replace(source=source) for response in reader.responses],
+            set_for=tuple(reader.key.papers if reader.key and not reader.key.shared else ()),
+            absent=tuple(reader.absent),
+        )
+
+    def _names(
+        self, tables: list[AnswerSet], hand_ins: list[HandIn], register: Register
+    ) -> dict[str, str]:
+        typed = [
+            *(response.student for table in tables for response in table.responses),
+            *(name for table in tables for name in table.absent),
+            *(each.student for each in hand_ins),
+        ]
+        names = one_spelling_each(typed, register, [table.set_for for table in tables])
+        if changed := [
+            f"{quoted(old)} as {quoted(new)}" for old, new in names.items() if old != new
+        ]:
+            self.notes.append(f"Taken as the same student: {listed(changed)}.")
+        return names
 
 
 def _is_blank(reader: Reader) -> bool:
-    return not reader.table.problems and all(each.answer is None for each in reader.responses)
+    return not reader.table.problems and all(each.blank for each in reader.responses)
+
+
+def _by_student(hand_ins: Iterable[HandIn], names: dict[str, str]) -> dict[str, list[HandIn]]:
+    files = defaultdict(list)
+    for each in hand_ins:
+        files[names[each.student]].append(each)
+    return files
+
+
+def _renamed(table: AnswerSet, names: dict[str, str]) -> AnswerSet:
+    return table._replace(
+        responses=[each._replace(student=names[each.student]) for each in table.responses],
+        absent=tuple(names[name] for name in table.absent),
+    )

@@ -12,9 +12,10 @@ MAX_BYTES = 10 * 2**20
 MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_ROWS = 100_000
 MAX_COLUMNS = 1000
+MAX_FILES = 100_000
 SAVE_AS = "Save it as CSV UTF-8 or as .xlsx."
 A_DATE = "a date"
-"""What a cell that a spreadsheet took for a date, such as 3/13, is read as."""
+"""What a cell is read as if it is formatted as a date, but its date is not known."""
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
 
 
@@ -24,20 +25,26 @@ class TooBig(CribbageError):
 
 @dataclass
 class Budget:
-    """What has been read so far. A folder or a zip has one budget for all that is in it."""
+    """What has been read so far. A folder or a zip has one budget for all of its tables."""
 
     stored: int = 0
     unpacked: int = 0
     rows: int = 0
+    files: int = 0
 
-    def spend(self, *, stored: int = 0, unpacked: int = 0, rows: int = 0) -> None:
+    def spend(self, *, stored: int = 0, unpacked: int = 0, rows: int = 0, files: int = 0) -> None:
         self.stored += stored
         self.unpacked += unpacked
         self.rows += rows
+        self.files += files
         for over, what in (
-            (self.stored > MAX_BYTES, "is over 10 MB"),
-            (self.unpacked > MAX_UNPACKED_BYTES, "unpacks to over 100 MB"),
+            (self.stored > MAX_BYTES, "is over 10 MB, not counting any hand-ins"),
+            (
+                self.unpacked > MAX_UNPACKED_BYTES,
+                "unpacks to over 100 MB, not counting any hand-ins",
+            ),
             (self.rows > MAX_ROWS + 1, f"has over {MAX_ROWS:,} rows"),  # One more for the header.
+            (self.files > MAX_FILES, f"has over {MAX_FILES:,} files"),
         ):
             if over:
                 raise TooBig(f"What you gave {what}. Split it up, and take a part at a time.")

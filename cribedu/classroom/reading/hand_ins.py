@@ -1,20 +1,24 @@
-"""Hand-ins, from the site's worksheets or from the progress log. No verdict in one is trusted."""
+"""Hand-ins, from the site's worksheets or from the progress log. No verdict in one is trusted.
+
+A class's logs can come to hundreds of megabytes. So they are sorted by their first lines, and then
+read and marked one student at a time.
+"""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache, lru_cache
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from cribedu.classroom._coursework import marked_exercises, marked_practice
 from cribedu.classroom._marks import MarkedAnswer
-from cribedu.classroom.reading.grid import Budget, tidy
+from cribedu.classroom.reading.grid import TooBig, tidy
 from cribedu.classroom.reading.headed import Problem
-from cribedu.classroom.reading.names import Register
+from cribedu.classroom.reading.responses import AnswerSet, Response
+from cribedu.classroom.reading.stored import StoredFile
 from cribedu.decoding import decode
 from cribedu.errors import CribbageError
-from cribedu.files import File
-from cribedu.lessons import outline
-from cribedu.notation.words import plural, quoted
+from cribedu.notation.words import quoted
 from cribedu.progress import format as form
 from cribedu.progress.entries import (
     DrillEntry,
@@ -23,133 +27,154 @@ from cribedu.progress.entries import (
     PaperEntry,
     standing_answers,
 )
-from cribedu.questions.attempt import Attempt
-from cribedu.questions.counting import begin
-from cribedu.questions.exercises import marked
 from cribedu.questions.exercises.catalogue import EXERCISES
 from cribedu.questions.stored import from_columns
-from cribedu.questions.topics import Topic
 
-_marked = lru_cache(maxsize=4096)(marked)
+MAX_BYTES_IN_ALL = 2 * 2**30
+_ROOM_FOR_A_HEADER = 8192
+# In any Unicode encoding, once its zero bytes are gone.
+_FIRST_WORD = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*\{\s*"cribedu"')
+_MARKED = (PaperEntry, ExerciseEntry, DrillEntry)
+_TELLTALES = 100
 
 
-def is_hand_in(file: File) -> bool:
+class HandIn(NamedTuple):
+    file: StoredFile
+    student: str
+    """As they typed it."""
+
+
+def is_hand_in(file: StoredFile) -> bool:
     if file.name.endswith(form.SUFFIX):
         return True
-    return bool(re.match(r'\s*\{\s*"cribedu"', decode(file.data).text))
+    return bool(_FIRST_WORD.match(file.start(_ROOM_FOR_A_HEADER).replace(b"\0", b"")))
+
+
+def identified(file: StoredFile) -> HandIn:
+    """From its first line alone."""
+    if file.size > form.MAX_BYTES:
+        raise CribbageError(f"It is over {form.MAX_BYTES >> 20} MB, the limit for one hand-in.")
+    start = file.start(_ROOM_FOR_A_HEADER)
+    # UTF-8 is cut at the line's end, since a cut within a letter would hide its encoding.
+    text = decode(start if b"\0" in start else start.lstrip().partition(b"\n")[0]).text
+    header = form.read_header(text.lstrip().partition("\n")[0])
+    if not (name := tidy(header.name)):
+        raise CribbageError(f"It {header.fault or 'has no name. Use Hand in to save it'}.")
+    return HandIn(file, name)
+
+
+def refuse_too_many(hand_ins: Sequence[HandIn]) -> None:
+    if sum(each.file.size for each in hand_ins) > MAX_BYTES_IN_ALL:
+        raise TooBig(
+            f"The hand-ins come to over {MAX_BYTES_IN_ALL >> 30} GB. Mark one class at a time."
+        )
 
 
 class HandIns:
-    def __init__(self, register: Register) -> None:
+    """What is kept of each student's hand-ins."""
+
+    def __init__(self, files: dict[str, list[HandIn]]) -> None:
         self.problems: list[Problem] = []
-        self.files = 0
-        self._register = register
-        self._entries: dict[str, dict[str, LogEntry]] = defaultdict(dict)
-        self._first_file: dict[str, str] = {}
-        self._owners: dict[str, str] = {}
+        self.exercises: dict[str, dict[str, MarkedAnswer]] = {}
+        self.practice: dict[str, tuple[MarkedAnswer, ...]] = {}
+        self._papers: dict[str, list[Response]] = defaultdict(list)
+        self._records = _SharedRecords()
+        for name, own in files.items():
+            self._take(name, own)
+        for first, second in self._records.sharers():
+            self._report(f"{quoted(second)} has some of the very same records as {quoted(first)}.")
 
-    def add(self, file: File, budget: Budget) -> None:
-        budget.spend(rows=file.data.count(b"\n"))
-        reading = form.read(file.data)
-        if not (typed := tidy(reading.name)):
-            raise CribbageError(f"It {reading.fault or 'has no name. Use Hand in to save it'}.")
-        if reading.fault:
-            self._report(f"{file.name} {reading.fault}. The rest of it was marked.")
-        name = self._register.find(typed) or typed
-        name = self._owners.setdefault(f"name {name.casefold()}", name)
-        if name in self._first_file:
-            self._report(
-                f"{quoted(name)} handed in {self._first_file[name]} and {file.name}. "
-                "They are marked together, and a worksheet's later answers count."
-            )
-        self._first_file.setdefault(name, file.name)
-        self.files += 1
-        # A shared device's log may hold other people's worksheets.
-        own = [e for e in reading.entries if not _is_anothers(e, typed)]
-        if others := {self._owners.setdefault(entry.id, name) for entry in own} - {name}:
-            self._report(
-                f"{quoted(name)} has some of the very same records as {quoted(min(others))}."
-            )
-        if len(own) < len(reading.entries):
-            self._report(
-                f"{file.name} has worksheet answers under another name, which are not marked."
-            )
-        self._entries[name] |= {entry.id: entry for entry in own}
-
-    def marks(self) -> dict[str, list[MarkedAnswer]]:
-        logs = {
-            name: sorted(each.values(), key=lambda e: e.at) for name, each in self._entries.items()
-        }
-        sheets = sorted({e.link for log in logs.values() for e in log if isinstance(e, PaperEntry)})
-        self.account = f"{plural(self.files, 'hand-in')}, each marked again." + "".join(
-            f" Worksheet {number}: {sheet[:100]}." for number, sheet in enumerate(sheets, 1)
-        )
-        # One worksheet alone has a column for each question, and so needs no title.
-        titles = {sheet: f"Worksheet {n}" for n, sheet in enumerate(sheets, 1) if len(sheets) > 1}
-        return {
-            name: [*self._papers(name, log, titles), *self._exercises(name, log), *_drills(log)]
-            for name, log in logs.items()
-        }
+    @property
+    def papers(self) -> list[AnswerSet]:
+        return [AnswerSet(link, self._papers[link], is_link=True) for link in sorted(self._papers)]
 
     def _report(self, message: str) -> None:
         self.problems.append(Problem(0, "", message))
 
-    def _papers(
-        self, name: str, log: list[LogEntry], titles: dict[str, str]
-    ) -> Iterator[MarkedAnswer]:
-        latest = standing_answers(entry for entry in log if isinstance(entry, PaperEntry))
-        for (sheet, number), entry in sorted(latest.items()):
+    def _take(self, name: str, hand_ins: list[HandIn]) -> None:
+        entries: dict[str, LogEntry] = {}
+        for each in hand_ins:
+            own = {entry.id: entry for entry in self._own_entries(each)}
+            if _is_a_repeat(own, entries):
+                self._report(
+                    f"{quoted(name)} handed in {hand_ins[0].file.name} and {each.file.name}. "
+                    "They are marked together, and a worksheet's later answers count."
+                )
+            entries |= own
+        log = sorted(entries.values(), key=lambda entry: entry.at)
+        self._records.add(name, log)
+        self._take_papers(name, [entry for entry in log if isinstance(entry, PaperEntry)])
+        tries = [entry for entry in log if isinstance(entry, ExerciseEntry)]
+        if unknown := {entry.name for entry in tries} - EXERCISES.keys():
+            self._report(
+                f"{quoted(name)} has an exercise that is not known: {quoted(min(unknown))}."
+            )
+        self.exercises[name] = marked_exercises(tries)
+        self.practice[name] = marked_practice(e for e in log if isinstance(e, DrillEntry))
+
+    def _own_entries(self, hand_in: HandIn) -> list[LogEntry]:
+        """A shared device's log may hold other people's worksheets."""
+        file = hand_in.file
+        try:
+            reading = form.read(file.whole().data, _MARKED)
+        except CribbageError as error:
+            self._report(f"{file.name} could not be read. {error}")
+            return []
+        if reading.fault:
+            self._report(f"{file.name} {reading.fault}. The rest of it was marked.")
+        own = [entry for entry in reading.entries if not _is_anothers(entry, hand_in.student)]
+        if len(own) < len(reading.entries):
+            self._report(
+                f"{file.name} has worksheet answers under another name, which are not marked."
+            )
+        return own
+
+    def _take_papers(self, name: str, entries: list[PaperEntry]) -> None:
+        for (link, number), entry in sorted(standing_answers(entries).items()):
             question = answer = None
             try:
                 question = from_columns(entry.question)
                 answer = question.read(entry.answer) if entry.answer else None
             except CribbageError as error:
                 self._report(f"{quoted(name)}, question {number}: {error}")
-            result = MarkedAnswer.of(str(number), question, answer)
-            yield result.within(titles[sheet]) if titles else result
-
-    def _exercises(self, name: str, log: list[LogEntry]) -> Iterator[MarkedAnswer]:
-        """An exercise is right if any try at it was. The mistakes of every try are kept."""
-        tries = defaultdict(list)
-        for entry in (entry for entry in log if isinstance(entry, ExerciseEntry)):
-            tries[entry.name].append(entry.answer)
-        if unknown := tries.keys() - EXERCISES.keys():
-            self._report(
-                f"{quoted(name)} has an exercise that is not known: {quoted(min(unknown))}."
+            self._papers[link].append(
+                Response(0, "", name, str(number), question, answer, blank=not entry.answer)
             )
-        for exercise in (exercise for exercise in EXERCISES if exercise in tries):
-            lesson, texts = _lessons().get(exercise, "Other"), tries[exercise]
-            if texts[-1].startswith("<function"):  # Code is not handed in, so it cannot be run.
-                yield MarkedAnswer(exercise, None, None).within(lesson)
-                continue
-            verdicts = [_marked(exercise, text) for text in texts]
-            right = next((text for text, v in zip(texts, verdicts, strict=True) if v), None)
-            mistakes = dict.fromkeys(mistake for v in verdicts for mistake in v.mistakes)
-            yield MarkedAnswer(exercise, right or texts[-1], right, tuple(mistakes)).within(lesson)
+
+
+def _is_a_repeat(new: dict[str, LogEntry], old: dict[str, LogEntry]) -> bool:
+    """A progress file holds the worksheets that were handed in by themselves. That is no repeat."""
+    now, before = (
+        standing_answers(entry for entry in entries.values() if isinstance(entry, PaperEntry))
+        for entries in (new, old)
+    )
+    answered_again = any(now[place].id != before[place].id for place in now.keys() & before.keys())
+    return answered_again or (bool(new) and new.keys() == old.keys())
 
 
 def _is_anothers(entry: LogEntry, name: str) -> bool:
     return isinstance(entry, PaperEntry) and tidy(entry.student).casefold() != name.casefold()
 
 
-@cache
-def _lessons() -> dict[str, str]:
-    return {name: f"Lesson {int(each.name[:2])}" for each in outline() for name in each.exercises}
+class _SharedRecords:
+    """Finds logs that were copied, in eight bytes for each entry.
 
+    A copy holds its original's earliest entries or a whole paper, so only those are looked for.
+    """
 
-def _drills(log: list[LogEntry]) -> Iterator[MarkedAnswer]:
-    """A finished hand is correct if it was right first time, with no hint."""
-    seen: Counter[str] = Counter()
-    attempts: dict[str, tuple[Topic, Attempt]] = {}
-    for e in (entry for entry in log if isinstance(entry, DrillEntry)):
-        topic, attempt = attempts.setdefault(e.attempt, (e.topic, begin(e.question, e.style)))
-        with suppress(CribbageError):
-            if not attempt.done:
-                attempts[e.attempt] = topic, attempt.restyled(e.style).after(e.move)
-    for topic, attempt in attempts.values():
-        if attempt.done:
-            seen[topic] += 1
-            right = attempt.question.right
-            answer = right if attempt.clean else "not at first"
-            result = MarkedAnswer(str(seen[topic]), answer, right, attempt.mistakes)
-            yield result.within(topic.capitalize())
+    def __init__(self) -> None:
+        self._all: dict[str, array[int]] = {}
+        self._telltales: dict[int, str] = {}
+
+    def add(self, name: str, log: Sequence[LogEntry]) -> None:
+        self._all[name] = array("q", (hash(entry.id) for entry in log))
+        for entry in (*log[:_TELLTALES], *(e for e in log if isinstance(e, PaperEntry))):
+            self._telltales.setdefault(hash(entry.id), name)
+
+    def sharers(self) -> Iterator[tuple[str, str]]:
+        seen = set()
+        for name, records in self._all.items():
+            owners = {self._telltales.get(record, name) for record in records} - {name}
+            if owners and (pair := frozenset((name, min(owners)))) not in seen:
+                seen.add(pair)
+                yield min(owners), name

@@ -4,7 +4,8 @@ from cribedu.classroom.reading._columns import find_columns, has_cards
 from cribedu.classroom.reading.cells import question_in_row, refuse_doubtful_columns
 from cribedu.classroom.reading.headed import CellError, HeadedGrid, require_header
 from cribedu.classroom.reading.options import ReadOptions
-from cribedu.classroom.reading.sources import load, one_source
+from cribedu.classroom.reading.sources import one_source
+from cribedu.classroom.reading.stored import load
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation
 from cribedu.files import PathLike

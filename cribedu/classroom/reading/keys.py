@@ -3,9 +3,11 @@
 import os
 
 from cribedu.classroom.reading.grid import Grid
-from cribedu.classroom.reading.layouts import Key, Reader
+from cribedu.classroom.reading.layouts import Reader
 from cribedu.classroom.reading.options import ReadOptions
-from cribedu.classroom.reading.sources import Source, load, one_source
+from cribedu.classroom.reading.responses import Key
+from cribedu.classroom.reading.sources import Source, one_source
+from cribedu.classroom.reading.stored import load
 from cribedu.errors import CribbageError
 from cribedu.files import File, PathLike, to_path
 

@@ -5,45 +5,24 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from cribedu.cards import Card
+from cribedu.classroom._marks import TOTALS
 from cribedu.classroom.reading import _columns as columns
 from cribedu.classroom.reading import cells
 from cribedu.classroom.reading.grid import Row
 from cribedu.classroom.reading.headed import CellError, HeadedGrid, Problem, blame, require_header
-from cribedu.classroom.reading.names import Names, Register
+from cribedu.classroom.reading.ids import id_columns, ids_in
+from cribedu.classroom.reading.names import Names
 from cribedu.classroom.reading.options import Fix, Fixable, ReadOptions
+from cribedu.classroom.reading.responses import Key, Response
 from cribedu.classroom.reading.sources import Source
+from cribedu.classroom.reading.times import times_in
 from cribedu.errors import CribbageError
-from cribedu.notation.numbers import Number, is_number
+from cribedu.notation.numbers import is_number
 from cribedu.notation.words import listed, quoted
 from cribedu.questions.question import DealtQuestion
 
 _NUMBERED = re.compile(r"(?:q|question|response|answer)?[ ._]*(\d{1,3})[.):]?", re.IGNORECASE)
 _CANVAS_ID = re.compile(r"^\d+: ")
-
-
-class Response(NamedTuple):
-    row: int
-    column: str
-    student: str
-    label: str
-    question: DealtQuestion | None
-    """None if it could not be read."""
-    answer: Number | None
-    """None if it is blank, or could not be read."""
-
-
-class Key:
-    """Each student's questions, by their labels. One paper alone serves everyone."""
-
-    def __init__(self, responses: list[Response]) -> None:
-        self.papers: dict[str, dict[str, DealtQuestion | None]] = {}
-        for each in responses:
-            self.papers.setdefault(each.student, {})[each.label] = each.question
-        self.shared = list(self.papers) == ["Student 1"]
-        self._register = Register(self.papers)
-
-    def paper(self, name: str) -> Mapping[str, DealtQuestion | None] | None:
-        return self.papers.get("Student 1" if self.shared else self._register.find(name) or "")
 
 
 class NeedsKey(Fixable):
@@ -62,20 +41,35 @@ class Reader:
             "the columns 'student', 'hand', 'starter' and 'answer', or else 'name' and a column "
             "for each question, headed like 'Q1: 5C 5D 5H JS | 5S'.",
         )
+        if tuple(table.header.cells[: len(TOTALS)]) == TOTALS:
+            raise CribbageError("It holds marks that were saved, and not answers.")
+        self.absent: list[str] = []
         self.key, self._name_column = key, options.name_column
         if options.column_is_optional and not columns.has_column(
             table.header.cells, options.name_column
         ):
             self._name_column = None
         self.layout = next(layout for layout in _LAYOUTS if layout.fits(table.header.cells))
-        self.responses = list(self.layout.read(self))
-        if not self.responses and not table.problems:
+        self.responses = self._with_times_and_ids(list(self.layout.read(self)))
+        if not (self.responses or self.absent or table.problems):
             raise CribbageError("The file has a header, but no answers under it.")
 
-    def students(self) -> Iterator[tuple[str, Row]]:
+    def students(self) -> list[tuple[str, Row]]:
         """Called once the layout has taken its own columns."""
         self._names = Names(self.table, self._name_column)
-        return self._names.rows()
+        self._named_rows = list(self._names.rows())
+        return self._named_rows
+
+    def _with_times_and_ids(self, responses: list[Response]) -> list[Response]:
+        """Only where a row is a whole attempt is its time that of the attempt."""
+        rows = [row for _, row in self._named_rows]
+        times = {} if _is_long(self.table.header.cells) else times_in(self.table, rows)
+        known = id_columns(self.table)
+        ids = {row.number: ids_in(row, known) for row in rows}
+        self.ids = [(name, ids[row.number]) for name, row in self._named_rows]
+        return [
+            each._replace(submitted=times.get(each.row), ids=ids[each.row]) for each in responses
+        ]
 
     def account(self) -> str:
         labels = list(dict.fromkeys(response.label for response in self.responses))
@@ -98,7 +92,7 @@ class Reader:
         )
         with self.table.reporting(row), blame(heading):
             answer = cells.answer_in(text, asked)
-        return Response(row.number, heading, name, label, asked, answer)
+        return Response(row.number, heading, name, label, asked, answer, blank=not text)
 
     def is_shifted(self, row: Row, first: int, last: int) -> bool:
         """Whether answers start a column late, and so spill into one that is not for them."""
@@ -221,7 +215,10 @@ def _moodle(reader: Reader) -> Iterator[Response]:
     pairs = {a: q for a, q in pairs.items() if any(cells.asks_about_cards(row[q]) for row in rows)}
     table.used.update(pairs, pairs.values())
 
-    def asked(_name: str, row: Row) -> dict[int, tuple[str, DealtQuestion | None]]:
+    def asked(name: str, row: Row) -> dict[int, tuple[str, DealtQuestion | None]]:
+        if all(row.cells[column] in ("-", "") for pair in pairs.items() for column in pair):
+            reader.absent.append(name)
+            return {}
         questions: dict[int, tuple[str, DealtQuestion | None]] = {}
         for answer, text in pairs.items():
             question = None

@@ -1,8 +1,10 @@
 """Which columns hold the students' names, and which student a name stands for."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain, count
 
 from cribedu.classroom._csv import unguarded
 from cribedu.classroom.reading import _columns as columns
@@ -125,7 +127,9 @@ class Names:
 
 
 def _words(name: str) -> str:
-    return " ".join(sorted(re.findall(r"\w+", name.casefold())))
+    """Many scripts write their vowels as marks, so those count as letters do."""
+    kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in name.casefold())
+    return " ".join(sorted("".join(kept).split())) or name
 
 
 class Register:
@@ -140,3 +144,32 @@ class Register:
     def find(self, name: str) -> str | None:
         alike = [name] if name in self.names else self._alike.get(_words(name), [])
         return alike[0] if len(alike) == 1 else None
+
+
+def one_spelling_each(
+    typed: Iterable[str], register: Register, keys: Iterable[Sequence[str]]
+) -> dict[str, str]:
+    """The class list's spelling, or else one for all that differ only in case.
+
+    Names that the class list or a key tells apart by case alone stay apart.
+    """
+    twins = {
+        folded
+        for names in (register.names, *keys)
+        for folded, times in Counter(map(str.casefold, names)).items()
+        if times > 1
+    }
+    names = dict.fromkeys(typed)
+    best: dict[str, str] = {}
+    for name in sorted(names, key=lambda name: name.islower() or name.isupper()):
+        best.setdefault(name.casefold(), name)
+    return {
+        name: register.find(name) or (name if name.casefold() in twins else best[name.casefold()])
+        for name in names
+    }
+
+
+def unused(title: str, taken: Container[str]) -> str:
+    """For the second of two files, or worksheets, that are called the same."""
+    numbered = (f"{title}, no. {number}" for number in count(2))
+    return next(each for each in chain([title], numbered) if each not in taken)

@@ -1,0 +1,145 @@
+"""Sort tables and hand-ins into the worksheets that they answer, and make a section of each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from cribedu.classroom._marks import Column, Section, StudentMarks, Work
+from cribedu.classroom._repeats import marked_paper
+from cribedu.classroom.papers import Worksheet
+from cribedu.classroom.reading.headed import Problem
+from cribedu.classroom.reading.names import Register, unused
+from cribedu.classroom.reading.responses import AnswerSet
+from cribedu.errors import CribbageError
+from cribedu.notation.words import listed, plural, quoted
+from cribedu.questions.question import Columns
+
+_Paper: TypeAlias = frozenset[tuple[str, Columns]]
+"""One student's questions, with their labels."""
+
+
+@dataclass
+class _Sheet:
+    """All of the answers to one worksheet. If it has a link, that is the first of its sets."""
+
+    sets: list[AnswerSet] = field(default_factory=list)
+    papers: dict[str, _Paper] = field(default_factory=dict)
+
+    def agrees_with(self, papers: dict[str, _Paper]) -> bool:
+        """A name that was typed another way is dealt another paper, so a few may differ."""
+        same = Counter(self.papers[name] == papers[name] for name in papers if name in self.papers)
+        return same[True] >= same[False]
+
+    @property
+    def link(self) -> str:
+        return self.sets[0].name if self.sets[0].is_link else ""
+
+    @property
+    def title(self) -> str:
+        if self.sets[0].is_link:
+            return _title_of(self.link)
+        first, *others = (each.name for each in self.sets)
+        return f"{first} and {len(others)} more" if others[1:] else listed([first, *others])
+
+
+def worksheet_sections(
+    links: Sequence[AnswerSet],
+    tables: Sequence[AnswerSet],
+    class_list: Sequence[str],
+    everyone: Sequence[str],
+    problems: list[Problem],
+) -> list[Section]:
+    """With no class list, a table says whom it was set for, and a link was set for everyone."""
+    sections: dict[str, Section] = {}
+    for sheet in _sheets([*links, *tables]):
+        set_for = [name for each in sheet.sets for name in each.set_for]
+        expected = class_list or set_for or (everyone if sheet.link else ())
+        title = unused(sheet.title, sections)
+        sections[title] = _section(sheet, title, expected, problems)
+    return _labelled(list(sections.values()))
+
+
+def _sheets(sets: Iterable[AnswerSet]) -> list[_Sheet]:
+    """A table joins a link, or another table, that has one of the very same papers."""
+    sheets: list[_Sheet] = []
+    holder: dict[_Paper, _Sheet] = {}
+    for each in sets:
+        papers = _papers(each)
+        alike = (holder[paper] for paper in papers.values() if paper in holder and not each.is_link)
+        sheet = next((sheet for sheet in alike if sheet.agrees_with(papers)), None)
+        if sheet is None:
+            sheets.append(sheet := _Sheet())
+        sheet.sets.append(each)
+        sheet.papers |= papers
+        holder |= dict.fromkeys(papers.values(), sheet)
+    return sheets
+
+
+def _papers(answers: AnswerSet) -> dict[str, _Paper]:
+    asked = defaultdict(list)
+    for each in answers.responses:
+        if each.question:
+            asked[each.student].append((each.label, each.question.columns))
+    return {name: frozenset(questions) for name, questions in asked.items()}
+
+
+def _title_of(link: str) -> str:
+    try:
+        sheet = Worksheet.from_link(link)
+    except CribbageError:
+        return f"The worksheet {quoted(link)}"
+    topics = listed(topic.label.lower() for topic in sheet.topics).capitalize()
+    return f"{topics} worksheet ({plural(sheet.hands, 'question')}, seed {sheet.seed})"
+
+
+def _section(
+    sheet: _Sheet, title: str, expected: Iterable[str], problems: list[Problem]
+) -> Section:
+    given = defaultdict(list)
+    for response in (response for each in sheet.sets for response in each.responses):
+        given[response.student].append(response)
+    students = _lined_up(
+        [StudentMarks(name, tuple(marked_paper(own, problems))) for name, own in given.items()]
+    )
+    absent = [name for each in sheet.sets for name in each.absent]
+    missing = missing_from(students, expected, [*given, *absent])
+    return Section(Work.WORKSHEET, title, tuple(_columns(students)), students, missing, sheet.link)
+
+
+def missing_from(
+    students: Iterable[StudentMarks], expected: Iterable[str], also: Iterable[str]
+) -> tuple[str, ...]:
+    """`also` has names as a file spells them, which may stand for ones that are expected."""
+    register = Register(expected)
+    present = {register.find(each.name) or each.name for each in students if each.took_part}
+    names = dict.fromkeys([*register.names, *(register.find(name) or name for name in also)])
+    return tuple(name for name in names if name not in present)
+
+
+def _lined_up(students: list[StudentMarks]) -> tuple[StudentMarks, ...]:
+    """If few students share a label, a column for each would grow as the square of the class."""
+    labels = {marked.question for student in students for marked in student.answers}
+    if len(labels) <= 2 * max((student.questions for student in students), default=0):
+        return tuple(students)
+    return tuple(
+        replace(
+            each, answers=tuple(replace(a, group=f"#{n}") for n, a in enumerate(each.answers, 1))
+        )
+        for each in students
+    )
+
+
+def _columns(students: Iterable[StudentMarks]) -> Iterator[Column]:
+    headings = list(dict.fromkeys(heading for each in students for heading in each.by_column()))
+    if all(heading.isdecimal() for heading in headings):
+        headings.sort(key=lambda heading: (len(heading), heading))
+    for heading in headings:
+        yield Column(heading, f"Q{heading}" if heading[:1].isdecimal() else heading)
+
+
+def _labelled(sections: list[Section]) -> list[Section]:
+    names = [student.name for section in sections for student in section.students]
+    if len(set(names)) == len(names) and sum(bool(section.link) for section in sections) < 2:
+        return sections
+    return [replace(each, label=f"Worksheet {n}") for n, each in enumerate(sections, 1)]
