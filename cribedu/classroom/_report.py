@@ -15,10 +15,12 @@ from cribedu.classroom._saved_marks import marks_table
 from cribedu.classroom._tallies import MistakeTally, QuestionMarks, who_made
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.ids import Ids
-from cribedu.display.html import ORANGE, aside, callout, framed, joined
+from cribedu.display.html import ORANGE, aside, callout, framed, joined, tag
 from cribedu.files import PathLike, checked_suffix, to_path, write_new
 from cribedu.notation.words import plural
 from cribedu.questions.mistakes import KnownMistake
+
+_MOST_UNFOLDED = 5
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -81,10 +83,17 @@ class ClassReport:
         return self.html()
 
     def html(self) -> str:
-        warnings = joined(map(aside, (*self.problems, *self.notes)))
+        warnings = _first_few(self.problems, "problem") + _first_few(self.notes, "note")
         sections = map(_section_view.as_html, self.sections)
         top = callout(warnings, ORANGE) if warnings else ""
         return framed(joined(top, sections, map(aside, _remarks(self))))
+
+
+def _first_few(remarks: Sequence[object], noun: str) -> Markup:
+    """The rest are folded, or on a phone the marks would be many screens down."""
+    shown, rest = remarks[:_MOST_UNFOLDED], remarks[_MOST_UNFOLDED:]
+    summary = tag("summary", plural(len(rest), f"more {noun}"), style="padding:0.8em 0")
+    return joined(map(aside, shown), tag("details", summary, map(aside, rest)) if rest else "")
 
 
 def _as_workbook(report: ClassReport) -> bytes:

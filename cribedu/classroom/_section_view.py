@@ -63,7 +63,7 @@ def _legend(section: Section) -> Iterator[str]:
     rarer = (words for case, words in _RARER_LEGENDS.items() if case in seen)
     yield " ".join([_LEGENDS[section.kind], *rarer])
     if section.kind is Work.LESSONS:
-        yield " · ".join(column.title for column in section.columns)
+        yield from (column.title for column in section.columns)
     elif section.kind is Work.WORKSHEET and any(s.answers[0].group for s in section.students):
         yield "Students have different questions, so #1 is each one's first."
 

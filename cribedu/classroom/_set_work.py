@@ -7,12 +7,10 @@ from typing import TypeAlias
 
 from cribedu.classroom._marks import Column, Section, StudentMarks, Work
 from cribedu.classroom._repeats import marked_paper
-from cribedu.classroom.papers import Worksheet
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.names import Register, unused
 from cribedu.classroom.reading.responses import AnswerSet
-from cribedu.errors import CribbageError
-from cribedu.notation.words import listed, plural, quoted
+from cribedu.notation.words import listed
 from cribedu.questions.question import Columns
 
 _Paper: TypeAlias = frozenset[tuple[str, Columns]]
@@ -33,12 +31,12 @@ class _Sheet:
 
     @property
     def link(self) -> str:
-        return self.sets[0].name if self.sets[0].is_link else ""
+        return self.sets[0].link
 
     @property
     def title(self) -> str:
-        if self.sets[0].is_link:
-            return _title_of(self.link)
+        if self.link:
+            return self.sets[0].name
         first, *others = (each.name for each in self.sets)
         return f"{first} and {len(others)} more" if others[1:] else listed([first, *others])
 
@@ -66,7 +64,7 @@ def _sheets(sets: Iterable[AnswerSet]) -> list[_Sheet]:
     holder: dict[_Paper, _Sheet] = {}
     for each in sets:
         papers = _papers(each)
-        alike = (holder[paper] for paper in papers.values() if paper in holder and not each.is_link)
+        alike = (holder[paper] for paper in papers.values() if paper in holder and not each.link)
         sheet = next((sheet for sheet in alike if sheet.agrees_with(papers)), None)
         if sheet is None:
             sheets.append(sheet := _Sheet())
@@ -82,15 +80,6 @@ def _papers(answers: AnswerSet) -> dict[str, _Paper]:
         if each.question:
             asked[each.student].append((each.label, each.question.columns))
     return {name: frozenset(questions) for name, questions in asked.items()}
-
-
-def _title_of(link: str) -> str:
-    try:
-        sheet = Worksheet.from_link(link)
-    except CribbageError:
-        return f"The worksheet {quoted(link)}"
-    topics = listed(topic.label.lower() for topic in sheet.topics).capitalize()
-    return f"{topics} worksheet ({plural(sheet.hands, 'question')}, seed {sheet.seed})"
 
 
 def _section(

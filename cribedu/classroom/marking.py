@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from cribedu.classroom._coursework import lessons_section, practice_section
 from cribedu.classroom._marks import MarkedAnswer, Section, StudentMarks
@@ -59,11 +60,9 @@ def _mark(
         lessons_section(hand_ins.exercises, everyone),
         practice_section(hand_ins.practice, everyone),
     )
-    sections = (
-        # A stray hand-in from another week is not what the teacher came to see.
-        *sorted(worksheets, key=lambda section: -sum(s.took_part for s in section.students)),
-        *(section for section in coursework if section.students),
-    )
+    # A stray hand-in from another week is not what the teacher came to see, so it goes lower.
+    by_size = sorted(worksheets, key=lambda section: -sum(s.took_part for s in section.students))
+    sections = _in_order([*by_size, *(each for each in coursework if each.students)], on_the_list)
     students = _all_work_together(batch, worksheets)
     missing = missing_from(
         students,
@@ -81,6 +80,16 @@ def _mark(
         sections,
         _ids([*(student.name for student in students), *missing], roster, batch),
     )
+
+
+def _in_order(sections: Iterable[Section], class_list: Sequence[str]) -> tuple[Section, ...]:
+    """With their rows as the class list has them."""
+    places = {name: place for place, name in enumerate(class_list)}
+
+    def place(student: StudentMarks) -> int:
+        return places.get(student.name, len(places))
+
+    return tuple(replace(s, students=tuple(sorted(s.students, key=place))) for s in sections)
 
 
 def _all_work_together(batch: Batch, worksheets: Iterable[Section]) -> tuple[StudentMarks, ...]:

@@ -9,7 +9,7 @@ from cribedu.cards import SUIT_SYMBOLS
 
 _PLAIN = str.maketrans(
     {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()}
-    | {"−": "-", "–": "-", "✓": "ok", "≈": "~", "·": "|", "“": '"', "”": '"'}
+    | {"−": "-", "–": "-", "✓": "ok", "≈": "~", "“": '"', "”": '"'}
 )
 
 

@@ -7,7 +7,10 @@ from markupsafe import Markup
 
 from cribedu.cards import Card, Cards, Rank
 from cribedu.display.faces import chip, chips
-from cribedu.display.html import aside, div, line, tag
+from cribedu.display.html import RULE, aside, line, tag
+
+_PINNED = "position:sticky;background:var(--jp-layout-color0,Canvas)"
+_TIGHT = "padding:0.2em min(0.6em,1vw);writing-mode:horizontal-tb"
 
 
 class Table(NamedTuple):
@@ -20,7 +23,7 @@ class Table(NamedTuple):
     wordy: bool = False
     """Whether its cells are sentences, which a terminal shows better one under another."""
     tight: bool = False
-    """Whether it has many short cells, none of which may be broken to make it fit a phone."""
+    """Whether it has many short cells. On a phone they slide between the first and the last."""
 
     def text(self) -> str:
         if self.wordy:
@@ -47,23 +50,26 @@ class Table(NamedTuple):
         look = "font-size:0.95em;border-collapse:collapse;margin:0.4em 0;table-layout:auto"
         table = tag("table", tag("thead", header) + tag("tbody", body), style=look)
         above = line(self.heading, heading_style) if self.heading else ""
-        return above + div(table, "overflow-x:auto") + (aside(self.note) if self.note else "")
+        # A keyboard can scroll only what it can reach.
+        frame = tag("div", table, style="overflow-x:auto", tabindex=0 if self.tight else None)
+        return above + frame + (aside(self.note) if self.note else "")
 
     def _row(self, name: str, values: Sequence[object]) -> Markup:
-        sides = ["left"] * self.left + ["right"] * len(values)
         cells = (
-            tag(name, _cell(value), style=f"text-align:{side};{self._spacing(name, side)}")
-            for value, side in zip(values, sides, strict=False)
+            tag(name, _cell(value), style=self._style(place, is_heading=name == "th"))
+            for place, value in enumerate(values)
         )
         return tag("tr", cells)
 
-    def _spacing(self, name: str, side: str) -> str:
+    def _style(self, place: int, is_heading: bool) -> str:
+        side = f"text-align:{'left' if place < self.left else 'right'}"
         if not self.tight:
-            return "padding:0.2em 0.6em"
-        unbroken = (
-            "white-space:nowrap" if (name, side) == ("td", "right") else "overflow-wrap:normal"
-        )
-        return f"padding:0.2em min(0.6em,1vw);{unbroken}"
+            return f"{side};padding:0.2em 0.6em"
+        if place == 0:
+            return f"{side};{_TIGHT};{_PINNED};left:0;min-width:5em"
+        pinned = f";{_PINNED};right:0" if place == len(self.rows[0]) - 1 else ""
+        unbroken = "" if is_heading else ";white-space:nowrap"
+        return f"{side};{_TIGHT};border-left:{RULE}{unbroken}{pinned}"
 
 
 def _cell(value: object) -> str:

@@ -3,7 +3,6 @@
 import csv
 import datetime
 import io
-import json
 import re
 import zipfile
 
@@ -12,7 +11,16 @@ import pytest
 
 import cribedu as cb
 from cribedu import classroom
-from tests.support.class_files import FORM, LONG, MARKS, as_text, as_workbook, marks, zipped
+from tests.support.class_files import (
+    FORM,
+    LONG,
+    MARKS,
+    as_text,
+    as_workbook,
+    hand_in,
+    marks,
+    zipped,
+)
 
 HEARTS = "AH 2H 6H 9H | KC"  # 6 as a hand, and 2 as a crib.
 Q1 = f"Q1: {HEARTS}"
@@ -240,12 +248,6 @@ def test_a_gradebook_is_marked_against_its_worksheet(save, tmp_path):
     assert "no paper for 'Student 9'" in report.problems[0].message
     path.rename(folder / "gradebook.csv")  # The blank sheets beside it then serve as its key.
     assert marks(classroom.mark(folder)) == marks(report)
-
-
-def hand_in(name, *entries):
-    lines = [{"cribedu": "progress", "version": 1, "name": name}]
-    lines += [{"id": f"{name}{n}", "at": f"{n}", **entry} for n, entry in enumerate(entries)]
-    return "".join(json.dumps(line) + "\n" for line in lines)
 
 
 def paper(name, answer):

@@ -41,8 +41,9 @@ def lines_of_names(source: Source) -> list[tuple[str, Ids]]:
     if len(lines) == 1 and (names := _run_on(lines[0].text)):
         source.notes.append(f"The one line was split at its commas, into {len(names)} names.")
         return [(name, {}) for name in names]
+    in_pairs = all(_could_be_two_names(line.text) for line in lines)
     found = [
-        (_one_name(text, line, source, alone=len(lines) == 1 and not ids), ids)
+        (_one_name(text, line, source, in_pairs and not ids), ids)
         for line in lines
         for text, ids in _people(line.text)
     ]
@@ -78,20 +79,26 @@ def _without_numbering(lines: list[_Line], source: Source) -> list[_Line]:
     """A number with no full stop after it could be part of a name, unless they count up from 1."""
     numbers = [found and int(found[1]) for found in (_BARE_NUMBER.match(t) for _, t in lines)]
     mark = _BARE_NUMBER if numbers == list(range(1, len(lines) + 1)) else _ITEM_MARK
-    bare = [
-        line._replace(text=line.text[found.end() :]) if (found := mark.match(line.text)) else line
-        for line in lines
-    ]
+    bare = [line._replace(text=_unmarked(line.text, mark)) for line in lines]
     if bare != lines:
         source.notes.append("The list's numbers or bullets were left out of the names.")
     return bare
+
+
+def _unmarked(text: str, mark: re.Pattern[str]) -> str:
+    return text[found.end() :] if (found := mark.match(text)) else text
 
 
 def _run_on(text: str) -> list[str]:
     """Three or more full names with commas between. Fewer or shorter could be "Last, First"."""
     names = [name.strip() for name in re.split(r",(?: and )?", text)]
     plain = not re.search(r"[\t;@]", text) and all(" " in name for name in names)
-    return names if plain and len(names) > 2 else []
+    return [_unmarked(name, _ITEM_MARK) for name in names] if plain and len(names) > 2 else []
+
+
+def _could_be_two_names(text: str) -> bool:
+    parts = _SUFFIX.sub("", text).split(",")
+    return len(parts) == 2 and all(" " in part.strip() for part in parts)
 
 
 def _people(text: str) -> list[tuple[str, Ids]]:
@@ -105,14 +112,13 @@ def _people(text: str) -> list[tuple[str, Ids]]:
     return [(name, {EMAIL: address}) for name, address in zip(names, addresses, strict=True)]
 
 
-def _one_name(text: str, line: _Line, source: Source, alone: bool) -> str:
+def _one_name(text: str, line: _Line, source: Source, in_pairs: bool) -> str:
     in_a_cell = any(grid.sheet for grid in source.grids)
-    parts = _SUFFIX.sub("", text).split(",")
     if not text:
         fault = "has an email address, but no name"
     elif "\t" in text or (not in_a_cell and re.search(r";|,\S", text)):
         fault = "has several columns"
-    elif len(parts) > 2 or (alone and parts[1:] and all(" " in part.strip() for part in parts)):
+    elif in_pairs or _SUFFIX.sub("", text).count(",") > 1:
         fault = "has commas that could be within a name or between names"
     else:
         return unguarded(text)

@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from cribedu.classroom._coursework import marked_exercises, marked_practice
 from cribedu.classroom._marks import MarkedAnswer
+from cribedu.classroom.papers import Worksheet
 from cribedu.classroom.reading.grid import TooBig, tidy
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.responses import AnswerSet, Response
 from cribedu.classroom.reading.stored import StoredFile
 from cribedu.decoding import decode
 from cribedu.errors import CribbageError
-from cribedu.notation.words import quoted
+from cribedu.notation.words import listed, plural, quoted
 from cribedu.progress import format as form
 from cribedu.progress.entries import (
     DrillEntry,
@@ -86,7 +87,7 @@ class HandIns:
 
     @property
     def papers(self) -> list[AnswerSet]:
-        return [AnswerSet(link, self._papers[link], is_link=True) for link in sorted(self._papers)]
+        return [AnswerSet(_title(link), own, link) for link, own in sorted(self._papers.items())]
 
     def _report(self, message: str) -> None:
         self.problems.append(Problem(0, "", message))
@@ -98,7 +99,7 @@ class HandIns:
             if _is_a_repeat(own, entries):
                 self._report(
                     f"{quoted(name)} handed in {hand_ins[0].file.name} and {each.file.name}. "
-                    "They are marked together, and a worksheet's later answers count."
+                    "Where both answer a question, the later answer counts."
                 )
             entries |= own
         log = sorted(entries.values(), key=lambda entry: entry.at)
@@ -136,10 +137,19 @@ class HandIns:
                 question = from_columns(entry.question)
                 answer = question.read(entry.answer) if entry.answer else None
             except CribbageError as error:
-                self._report(f"{quoted(name)}, question {number}: {error}")
+                self._report(f"{quoted(name)}, question {number} of {_title(link)}: {error}")
             self._papers[link].append(
                 Response(0, "", name, str(number), question, answer, blank=not entry.answer)
             )
+
+
+def _title(link: str) -> str:
+    try:
+        sheet = Worksheet.from_link(link)
+    except CribbageError:
+        return f"Worksheet {quoted(link)}"
+    topics = listed(topic.label.lower() for topic in sheet.topics).capitalize()
+    return f"{topics} ({plural(sheet.hands, 'question')}, seed {sheet.seed})"
 
 
 def _is_a_repeat(new: dict[str, LogEntry], old: dict[str, LogEntry]) -> bool:

@@ -135,8 +135,9 @@ def _row_for_each_answer(reader: Reader) -> Iterator[Response]:
         with table.reporting(row):
             question, said = cells.question_in_row(table, row), cells.mode_in_row(table, row)
         label = cells.label_of(table.cell(row, "question")) or _describe(question, row.number)
-        reader.is_shifted(row, column, column)
-        found.append((reader.respond(row, column, student, label, question), said, row))
+        shifted = reader.is_shifted(row, column, column)
+        response = reader.respond(row, column, student, label, question)
+        found.append((response._replace(blank=False) if shifted else response, said, row))
     if not any(row.cells[column] for *_, row in found):
         _report_numbers_beside(table, column + 1, [row for *_, row in found])
     yield from _without_lost_merges(table, [(response, said) for response, said, _ in found])

@@ -46,9 +46,9 @@ class AnswerSet(NamedTuple):
     """The answers in one table, or all that were handed in for one link."""
 
     name: str
-    """The file's, or the link."""
+    """The file's, or the link's title."""
     responses: list[Response]
-    is_link: bool = False
+    link: str = ""
     set_for: tuple[str, ...] = ()
     """Those in its key, if it has one."""
     absent: tuple[str, ...] = ()
