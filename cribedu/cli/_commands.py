@@ -157,6 +157,8 @@ def worksheet(args: Namespace) -> None:
 
 def mark(args: Namespace) -> int:
     """Mark a class's answers, and say what to teach again."""
+    if args.canvas and args.canvas == args.out:
+        raise CribbageError("--out and --canvas need two different files.")
     options = ("encoding", "key", "name_column", "students")
     report = classroom.mark(args.file, **{name: getattr(args, name) for name in options})
     for_canvas = {args.canvas: _for_canvas(report, args.canvas)} if args.canvas else {}

@@ -286,7 +286,7 @@ def test_hand_ins_are_marked_again_and_accounted_for(tmp_path, as_zip):
         "late/a.txt": hand_in("student 1", paper("student 1", "2")),
         "b.jsonl": hand_in("Student 2", paper("Student 2", "6"), claimed, *tries),
         "c.jsonl": hand_in("Student 1", paper("Student 1", "2")).replace(
-            ': "Student 1"', ': "../=Student 3"'
+            ':"Student 1"', ':"../=Student 3"'
         ),
         "photo.jpg": "\0",
         "__MACOSX/._a.jsonl": "\0",

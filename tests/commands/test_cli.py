@@ -84,6 +84,24 @@ def test_mark_reports_a_bad_row_and_marks_the_rest(run):
     assert run("mark a.csv --out a.csv")[0] == 2
 
 
+def test_mark_saves_a_file_for_canvas_or_else_nothing(run):
+    Path("a.csv").write_text("name,Q1: AH 2H 6H 9H | KC\nStudent 1,6\n")
+    Path("class.csv").write_text("Student,ID,Section\nStudent 1,101,7B\n")
+    for flags, cause in [
+        ("--canvas canvas.csv", "Canvas needs a column"),
+        ("--students class.csv --canvas a.csv", "Will not overwrite"),
+        ("--students class.csv --canvas canvas.xlsx", "must end in .csv"),
+        ("--students class.csv --canvas marks.csv", "two different"),
+    ]:
+        status, _, err = run(f"mark a.csv --out marks.csv {flags}")
+        assert (status, cause in err, sorted(os.listdir())) == (2, True, ["a.csv", "class.csv"])
+    assert run("mark a.csv --students class.csv --canvas canvas.csv")[0] == 0
+    assert Path("canvas.csv").read_text(encoding="utf-8-sig").splitlines() == [
+        "Student,ID,Section,Cribbage quiz",
+        "Student 1,101,7B,1",
+    ]
+
+
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
 def test_a_console_that_cannot_encode_suits(encoding):
     done = subprocess.run(

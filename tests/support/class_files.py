@@ -11,6 +11,9 @@ from random import Random
 import openpyxl
 
 import cribedu as cb
+from cribedu.classroom.marking import mark_files
+from cribedu.classroom.reading.options import ReadOptions
+from cribedu.files import File
 from tests.support import oracle
 
 QUESTIONS = [
@@ -53,6 +56,13 @@ def as_workbook(*sheets):
 
 def marks(report):
     return [(s.name, s.correct, s.answered, s.questions) for s in report.students]
+
+
+def marked(files, class_list=None):
+    """As the desk does it, from each file's text or bytes by its name, and a class list's lines."""
+    given = [File(name, c.encode() if isinstance(c, str) else c) for name, c in files.items()]
+    pasted = class_list and File("the class list", "\n".join(class_list).encode())
+    return mark_files(given, pasted, ReadOptions())
 
 
 def zipped(files):
