@@ -3,7 +3,6 @@
 import csv
 import datetime
 import io
-import json
 import re
 import zipfile
 
@@ -12,7 +11,16 @@ import pytest
 
 import cribedu as cb
 from cribedu import classroom
-from tests.support.class_files import FORM, LONG, MARKS, as_text, as_workbook, marks, zipped
+from tests.support.class_files import (
+    FORM,
+    LONG,
+    MARKS,
+    as_text,
+    as_workbook,
+    hand_in,
+    marks,
+    zipped,
+)
 
 HEARTS = "AH 2H 6H 9H | KC"  # 6 as a hand, and 2 as a crib.
 Q1 = f"Q1: {HEARTS}"
@@ -242,12 +250,6 @@ def test_a_gradebook_is_marked_against_its_worksheet(save, tmp_path):
     assert marks(classroom.mark(folder)) == marks(report)
 
 
-def hand_in(name, *entries):
-    lines = [{"cribedu": "progress", "version": 1, "name": name}]
-    lines += [{"id": f"{name}{n}", "at": f"{n}", **entry} for n, entry in enumerate(entries)]
-    return "".join(json.dumps(line) + "\n" for line in lines)
-
-
 def paper(name, answer):
     cards = {"hand": "AH 2H 6H 9H", "starter": "KC", "mode": "crib", "correct": True}
     return {
@@ -284,7 +286,7 @@ def test_hand_ins_are_marked_again_and_accounted_for(tmp_path, as_zip):
         "late/a.txt": hand_in("student 1", paper("student 1", "2")),
         "b.jsonl": hand_in("Student 2", paper("Student 2", "6"), claimed, *tries),
         "c.jsonl": hand_in("Student 1", paper("Student 1", "2")).replace(
-            ': "Student 1"', ': "../=Student 3"'
+            ':"Student 1"', ':"../=Student 3"'
         ),
         "photo.jpg": "\0",
         "__MACOSX/._a.jsonl": "\0",
