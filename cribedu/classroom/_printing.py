@@ -46,7 +46,12 @@ _GRID_WIDTH = 10
 
 
 def document(title: str, body: Content) -> bytes:
-    head = tag("meta", charset="utf-8") + tag("title", title) + tag("style", Markup(_STYLE))
+    head = (
+        tag("meta", charset="utf-8"),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("title", title),
+        tag("style", Markup(_STYLE)),
+    )
     page = tag("html", tag("head", head) + "\n" + tag("body", "\n", body, "\n"), lang="en")
     return f"<!doctype html>\n{page}\n".encode()
 

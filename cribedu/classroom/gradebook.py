@@ -7,12 +7,18 @@ from cribedu.classroom._saved_marks import section_totals
 from cribedu.classroom.reading.ids import ID, SECTION, SIS_LOGIN, SIS_USER
 
 
+def has_canvas_ids(report: ClassReport) -> bool:
+    return any(ids.keys() & {ID, SIS_USER, SIS_LOGIN} for ids in report.ids.values())
+
+
 def canvas_file(report: ClassReport) -> bytes | None:
     """A CSV with a column for each piece of work. None if nobody has an ID that Canvas knows."""
-    known = {heading for ids in report.ids.values() for heading in ids}
-    if known.isdisjoint({ID, SIS_USER, SIS_LOGIN}):
+    if not has_canvas_ids(report):
         return None
-    # Canvas finds these by their places, so ID and Section are there even if they are empty.
+    known = {heading for ids in report.ids.values() for heading in ids}
+    if SIS_USER in known:  # Canvas refuses a header that has the one without the other.
+        known.add(SIS_LOGIN)
+    # It finds these by their places, so ID and Section are there even if they are empty.
     headings = [ID, *(each for each in (SIS_USER, SIS_LOGIN) if each in known), SECTION]
     totals = [section_totals(section) for section in report.sections]
     assignments = (_assignment(section, len(totals) == 1) for section in report.sections)

@@ -61,9 +61,9 @@ def test_several_pieces_of_work_each_have_a_total_and_their_own_columns():
 
 def test_the_ids_in_the_answers_go_to_canvas():
     assert lines(canvas_file(marked({"quiz.csv": as_text(QUIZ)}))) == [
-        "Student,ID,SIS User ID,Section,Cribbage quiz",
-        "Student 1,007,s7,Maths 1,2",
-        "Student 2,8,'=s8,Maths 1,1",
+        "Student,ID,SIS User ID,SIS Login ID,Section,Cribbage quiz",
+        "Student 1,007,s7,,Maths 1,2",
+        "Student 2,8,'=s8,,Maths 1,1",
     ]
 
 

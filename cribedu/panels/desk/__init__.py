@@ -7,6 +7,7 @@ from typing import Self
 from markupsafe import Markup
 
 from cribedu.classroom import ClassReport
+from cribedu.classroom.gradebook import canvas_file
 from cribedu.display.html import aside, div, joined, line, tag, verdict
 from cribedu.errors import CribbageError
 from cribedu.files import File
@@ -65,7 +66,7 @@ class DeskPanel(Panel):
                 return replace(self, asking=event.action == "ask")
             case "clear" if self.asking:
                 return type(self)(self.address, note=self.note)
-            case "keep" | "file" | "report" | "clear":
+            case "keep" | "file" | "report" | "canvas" | "clear":
                 return self
         raise unknown(event)
 
@@ -90,6 +91,8 @@ class DeskPanel(Panel):
     def downloads(self, event: Event) -> Sequence[File]:
         if event.action == "report" and self.report:
             return [File(f"marks{event.value}", self.report.encoded(event.value))]
+        if event.action == "canvas" and self.report and (data := canvas_file(self.report)):
+            return [File("marks-for-canvas.csv", data)]
         if event.action == "file" and self.setting.papers:
             return [File(event.value, files_for(self.setting.papers)[event.value])]
         return ()

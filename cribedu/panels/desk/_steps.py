@@ -2,6 +2,8 @@
 
 from markupsafe import Markup
 
+from cribedu.classroom import ClassReport
+from cribedu.classroom.gradebook import has_canvas_ids
 from cribedu.classroom.papers import Worksheet
 from cribedu.display.html import NOTHING, aside, div, joined, line, tag, verdict
 from cribedu.notation.words import plural
@@ -94,7 +96,6 @@ def _earlier(sheets: tuple[Worksheet, ...], site: str) -> Markup:
 def mark_it(inbox: Inbox, boxes: Boxes) -> Markup:
     column = ui.field("Column of names, if asked", "column", "mark", example="", value=boxes.column)
     again = ui.button("Mark again", "mark", enabled=bool(inbox.files))
-    saves = (ui.button(label, "report", suffix) for suffix, label in _REPORTS.items())
     return div(
         _heading("3. Mark it")
         + aside(
@@ -106,8 +107,15 @@ def mark_it(inbox: Inbox, boxes: Boxes) -> Markup:
         + div(_files(inbox))
         + ui.box("row", column, again)
         + ui.status(line(inbox.news), _outcome(inbox, boxes))
-        + (div(Markup(inbox.report.html()) + ui.box("row", *saves)) if inbox.report else "")
+        + (_report(inbox.report) if inbox.report else "")
     )
+
+
+def _report(report: ClassReport) -> Markup:
+    saves = [ui.button(label, "report", suffix) for suffix, label in _REPORTS.items()]
+    if has_canvas_ids(report):
+        saves.append(ui.button("Save for Canvas", "canvas"))
+    return div(ui.box("row", *saves) + Markup(report.html()))
 
 
 def _files(inbox: Inbox) -> Markup:
