@@ -23,6 +23,7 @@ def load_ipython_extension(shell: Any) -> None:
     shell.events.register("post_run_cell", _explain_error)
     if path := os.environ.get(PROGRESS_VARIABLE):
         log.keep_in(file_log := FileLog(Path(path)))
+        file_log.read_ahead()  # While the learner is still reading, and not when they run a cell.
         told = {""}
 
         def tell_of_trouble(_: object) -> None:

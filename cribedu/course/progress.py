@@ -34,6 +34,9 @@ class FileLog(Log):
         )
         return super().trouble or (torn if self._torn else "")
 
+    def read_ahead(self) -> None:
+        self._refresh()
+
     def recall(self, note: Note) -> str:
         try:
             return self._file_for(note).read_text(encoding="utf-8")
