@@ -15,7 +15,7 @@ from cribedu.classroom._saved_marks import marks_table
 from cribedu.classroom._tallies import MistakeTally, QuestionMarks, who_made
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.ids import Ids
-from cribedu.display.html import ORANGE, aside, callout, framed, joined, tag
+from cribedu.display.html import ORANGE, RULE, aside, callout, div, framed, joined, tag
 from cribedu.files import PathLike, checked_suffix, to_path, write_new
 from cribedu.notation.words import plural
 from cribedu.questions.mistakes import KnownMistake
@@ -86,7 +86,8 @@ class ClassReport:
         warnings = _first_few(self.problems, "problem") + _first_few(self.notes, "note")
         sections = map(_section_view.as_html, self.sections)
         top = callout(warnings, ORANGE) if warnings else ""
-        return framed(joined(top, sections, map(aside, _remarks(self))))
+        end = div(map(aside, _remarks(self)), f"margin-top:1.2em;border-top:{RULE}")
+        return framed(joined(top, sections, end))
 
 
 def _first_few(remarks: Sequence[object], noun: str) -> Markup:

@@ -48,7 +48,8 @@ class Table(NamedTuple):
         """Cards are drawn, and all else is text."""
         header, *body = (self._row("td" if n else "th", row) for n, row in enumerate(self.rows))
         look = "font-size:0.95em;border-collapse:collapse;margin:0.4em 0;table-layout:auto"
-        table = tag("table", tag("thead", header) + tag("tbody", body), style=look)
+        kind = "cribedu-tight" if self.tight else None
+        table = tag("table", tag("thead", header) + tag("tbody", body), style=look, kind=kind)
         above = line(self.heading, heading_style) if self.heading else ""
         # A keyboard can scroll only what it can reach.
         frame = tag("div", table, style="overflow-x:auto", tabindex=0 if self.tight else None)

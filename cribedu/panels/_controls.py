@@ -132,7 +132,8 @@ def upload(label: str, action: str, limit: int, *, several: bool = False) -> Mar
     chooser = tag(
         "input", type="file", data_upload=action, data_limit=limit, multiple=several or None
     )
-    return tag("label", label + chooser, kind=kind)
+    busy = tag("span", "Reading…", kind="cb-busy")
+    return tag("label", label + chooser + busy, kind=kind)
 
 
 def log_trouble() -> Markup:
