@@ -44,6 +44,16 @@ class Discard(Shown):
     _skilled: Skilled | None = field(compare=False)
 
     @cached_property
+    def hand_mean(self) -> Fraction:
+        """Quicker than `hand.mean`, since nothing is counted."""
+        unseen = Conditions(holding=self.keep, excluding=self.toss).unseen()
+        return mean_score(self.keep, unseen, crib=False)
+
+    @property
+    def crib_mean(self) -> Fraction:
+        return abs(self.net - self.hand_mean)
+
+    @cached_property
     def hand(self) -> Distribution:
         """What the kept cards score, over every starter."""
         return count_scores(Conditions(holding=self.keep, excluding=self.toss))

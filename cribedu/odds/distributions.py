@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, product, repeat
 from math import sqrt
 from typing import TYPE_CHECKING
@@ -178,6 +178,11 @@ def count_scores(conditions: Conditions) -> Distribution:
         for points, ways in counted.items():
             counts[points + extra] += ways
     return from_counts(counts, conditions)
+
+
+@cache  # There are only twelve.
+def of_all_hands(crib: bool = False, part: str | None = None) -> Distribution:
+    return count_scores(Conditions(crib, part=part))
 
 
 def from_counts(counts: Mapping[int, int], about: Conditions | Subject) -> Distribution:

@@ -1,0 +1,81 @@
+"""Why no hand passes 29, in three cases that can be checked by hand. Lesson 3 draws them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple, TypeAlias
+
+from cribedu.cards import JACK, Rank
+from cribedu.notation.keywords import Keyword
+from cribedu.scoring import rank_points
+
+Selection: TypeAlias = tuple[int, ...]
+"""Some of the cards, or none, by their places."""
+
+
+class Case(Keyword):
+    FOUR_OF_A_KIND = "four-of-a-kind"
+    RUN = "run"
+    OTHER = "other"
+
+
+class Points(NamedTuple):
+    fifteens: int
+    rest: int
+    """For pairs, runs and suits."""
+
+    @property
+    def total(self) -> int:
+        return self.fifteens + self.rest
+
+
+CEILINGS = {
+    Case.FOUR_OF_A_KIND: Points(16, 13),
+    Case.RUN: Points(12, 17),
+    Case.OTHER: Points(20, 9),
+}
+
+
+def case_of(ranks: Sequence[int]) -> Case:
+    if max(Counter(ranks).values()) == 4:
+        return Case.FOUR_OF_A_KIND
+    _, _, runs = rank_points(ranks)
+    return Case.RUN if runs else Case.OTHER
+
+
+def best_points(ranks: Sequence[int]) -> Points:
+    """With the suits and the starter that score most."""
+    fifteens, pairs, runs = rank_points(ranks)
+    return Points(fifteens, pairs + runs + _best_for_suits(ranks))
+
+
+def _best_for_suits(ranks: Sequence[int]) -> int:
+    nobs = 1 if JACK in ranks else 0
+    match len(set(ranks)):
+        case 5:
+            return 5 + nobs
+        case 4:  # One of the pair is the starter. Its suit is not the flush's, so there is no nobs.
+            return 4
+    return nobs
+
+
+def selections(places: Sequence[int]) -> list[Selection]:
+    """Every way to take some of these, from none to all."""
+    return [taken for size in range(len(places) + 1) for taken in combinations(places, size)]
+
+
+def total_of(ranks: Sequence[int], selection: Iterable[int]) -> int:
+    return sum(Rank(ranks[place]).value for place in selection)
+
+
+def chains(cards: int) -> list[list[Selection]]:
+    """Every selection once, in chains that grow by a card at a time. Longest first.
+
+    This is the construction of de Bruijn, Tengbergen and Kruyswijk (1951).
+    """
+    found: list[list[Selection]] = [[()]]
+    for new in range(cards):
+        longer = [[*chain, (*chain[-1], new)] for chain in found]
+        shorter = [[(*each, new) for each in chain[:-1]] for chain in found if chain[1:]]
+        found = longer + shorter
+    return sorted(found, key=len, reverse=True)
