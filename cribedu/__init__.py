@@ -14,10 +14,9 @@ from cribedu.scoring import Combination, Kind, score
 
 __all__ = [
     "DECK", "Card", "Combination", "CribbageError", "Discard", "Distribution", "Explanation",
-    "Feedback", "Kind", "Ledger", "Mistake", "Play", "ScorerReport", "check", "check_scorer",
-    "diagnose", "discards", "distribution", "explain", "find_hands",
-    "kept_hands", "parse_cards", "patterns",
-    "peg", "score", "score_deal",
+    "Feedback", "Kind", "Ledger", "Mistake", "Play", "ScorerReport", "chart", "check",
+    "check_scorer", "diagnose", "discards", "distribution", "explain", "facts", "find_hands",
+    "kept_hands", "parse_cards", "patterns", "peg", "score", "score_deal", "table",
 ]  # fmt: skip
 
 _LOADED_ON_USE = ("pegging", "deal", "odds", "game", "practice", "classroom", "plots", "widgets")
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
     from cribedu import practice as practice
     from cribedu import widgets as widgets
     from cribedu.deal import Ledger, score_deal
+    from cribedu.display.worked import chart, facts, table
     from cribedu.odds import Discard, Distribution, discards, distribution, find_hands, patterns
     from cribedu.odds.kept import kept_hands
     from cribedu.pegging import Play, peg
@@ -39,6 +39,7 @@ else:  # Hidden from type checkers, which would otherwise accept any misspelt na
     _HOMES = {
         "pegging": "Play peg",
         "deal": "Ledger score_deal",
+        "display.worked": "chart facts table",
         "odds": "Discard Distribution discards distribution find_hands kept_hands patterns",
         "practice": "Feedback Mistake ScorerReport check check_scorer diagnose",
     }
@@ -48,7 +49,8 @@ else:  # Hidden from type checkers, which would otherwise accept any misspelt na
             return import_module(f"{__name__}.{name}")
         for home, names in _HOMES.items():
             if name in names.split():
-                return globals().setdefault(name, getattr(__getattr__(home), name))
+                module = import_module(f"{__name__}.{home}")
+                return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -40,7 +40,8 @@ def _hole(hole: int, player: str, ink: str, pegs: Pegs) -> Markup:
     (back, front), peg = pegs[player], f"{_HOLE};vertical-align:top;border-radius:50%"
     if hole == min(front, GAME):
         look = f"{peg};font-weight:bold;color:#fff;background-color:{ink}"
-        return tag("span", player[0].upper(), title=f"{player}: hole {hole}", style=look)
+        title = f"{player}: hole {hole}"
+        return tag("span", player[0].upper(), title=title, data_moves=player, style=look)
     if hole == back:
         return span("", f"{peg};border:0.27em solid {ink}")
     return span("•", f"{_HOLE};vertical-align:top")

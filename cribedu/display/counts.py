@@ -2,25 +2,15 @@
 
 from markupsafe import Markup
 
-from cribedu.display.faces import picked_out, show
-from cribedu.display.html import (
-    GREY,
-    RULE,
-    aside,
-    callout,
-    div,
-    headline,
-    joined,
-    line,
-    span,
-    tag,
-)
+from cribedu.display import threads
+from cribedu.display.faces import show
+from cribedu.display.html import GREY, aside, callout, headline, joined, line
 from cribedu.display.tables import Table
-from cribedu.explanation import Explanation, Step
+from cribedu.explanation import Explanation
 
 
 def explanation(count: Explanation) -> Markup:
-    return show(count.hand, count.starter, count.crib) + working(count)
+    return _whole(count, show(count.hand, count.starter, count.crib))
 
 
 def explanation_text(count: Explanation) -> str:
@@ -37,20 +27,12 @@ def explanation_text(count: Explanation) -> str:
 
 
 def working(count: Explanation) -> Markup:
-    return joined(step(count, each) for each in count.steps) + total(count) + remarks(count)
+    """For where the cards are on show already."""
+    return _whole(count, None)
 
 
-def step(count: Explanation, each: Step) -> Markup:
-    combination = each.combination
-    why = span(each.reason, "display:inline-block")
-    words = [tag("b", combination.kind.capitalize()), " ", why]
-    points = [f"+{combination.points} → ", tag("b", str(each.running_total))]
-    return div(
-        picked_out(count.hand, count.starter, combination.cards)
-        + span(words, "flex-grow:1")
-        + span(points, "white-space:nowrap"),
-        f"display:flex;align-items:center;gap:0.6em;max-width:34em;border-bottom:{RULE}",
-    )
+def _whole(count: Explanation, cards: Markup | None) -> Markup:
+    return threads.figure(count, count.steps, cards) + total(count) + remarks(count)
 
 
 def total(count: Explanation) -> Markup:

@@ -1,9 +1,10 @@
 """Cards, drawn with text."""
 
-from collections.abc import Collection, Iterable, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from cribedu.cards import RANK_LABELS, SUIT_SYMBOLS, Card, Rank
 from cribedu.display.html import div, joined, row, span, tag
@@ -23,6 +24,16 @@ _PIPS = {
     9: (4, "_x_"),
     10: (4, "_x_x_"),
 }
+_RED_IN_TEXT = re.compile(r"(?:\b(?:10|[2-9AJQK]))?[♦♥]")
+
+
+def in_colour(text: str) -> Markup:
+    """Words, with any hearts and diamonds in a red that reads on a light page or a dark one."""
+    return Markup(red_suits(escape(text)))
+
+
+def red_suits(html: str) -> str:
+    return _RED_IN_TEXT.sub(r'<span class="cribedu-red" style="color:#d8283a">\g<0></span>', html)
 
 
 def ink(card: Card | Rank) -> str:
@@ -69,6 +80,13 @@ def _centre(card: Card) -> Markup:
     )
 
 
+def rank_face(rank: int) -> Markup:
+    """A card whose suit does not matter."""
+    middle = "display:inline-flex;align-items:center;justify-content:center;vertical-align:top"
+    label = span(RANK_LABELS[rank], "font-size:2.2em;font-weight:bold")
+    return tag("span", label, kind="cribedu-card", style=f"{middle};{_SIZE};{_PAPER};color:#111")
+
+
 def empty_slot() -> Markup:
     return span("", f"display:inline-block;{_SIZE};border:2px dashed #999;vertical-align:top")
 
@@ -86,29 +104,21 @@ def in_slots(drawn: Iterable[Markup], slots: int) -> list[Markup]:
     return cards + [empty_slot()] * (slots - len(cards))
 
 
-def chip(card: Card | Rank, picked: bool = True) -> Markup:
-    """A small card for use in a line. One that is not picked is only a faint outline."""
-    look = (
-        f"{_PAPER};color:{ink(card)};font-weight:bold"
-        if picked
-        else "border:1px dashed #999;opacity:0.65"
-    )
+def chip(card: Card | Rank) -> Markup:
+    """A small card for use in a line."""
     size = (
         "display:inline-block;width:2.15em;text-align:center;white-space:nowrap;border-radius:4px"
     )
-    return tag("span", str(card), kind="cribedu-card", style=f"{size};margin:1px;{look}")
+    look = f"{size};margin:1px;{_PAPER};color:{ink(card)};font-weight:bold"
+    return tag("span", str(card), kind="cribedu-card", style=look)
 
 
 def chips(cards: Iterable[Card | Rank]) -> Markup:
     return span(map(chip, cards), "white-space:nowrap")
 
 
-def picked_out(hand: Sequence[Card], starter: Card, picked: Collection[Card]) -> Markup:
-    """All five cards, small, with one combination standing out."""
-    held = joined(chip(card, card in picked) for card in hand)
-    return span(
-        held + span(chip(starter, starter in picked), "margin-left:0.4em"), "white-space:nowrap"
-    )
+def small_show(hand: Sequence[Card], starter: Card) -> Markup:
+    return span(chips(hand) + span(chip(starter), "margin-left:0.4em"), "white-space:nowrap")
 
 
 def labelled(label: str, items: Iterable[Markup]) -> Markup:

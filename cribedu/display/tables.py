@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cribedu.cards import Card, Cards, Rank
-from cribedu.display.faces import chip, chips
+from cribedu.display.faces import chip, chips, in_colour
 from cribedu.display.html import RULE, aside, line, tag
 
 _PINNED = "position:sticky;background:var(--jp-layout-color0,Canvas)"
@@ -76,4 +76,4 @@ class Table(NamedTuple):
 def _cell(value: object) -> str:
     if isinstance(value, Card | Rank):
         return chip(value)
-    return chips(value) if isinstance(value, Cards) else str(value)
+    return chips(value) if isinstance(value, Cards) else in_colour(str(value))

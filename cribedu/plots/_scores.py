@@ -23,6 +23,9 @@ _SOURCE = "the result of cb.distribution()"
 _MOST_BARS = 2000
 _MOST_COMPARED = 6
 
+# The same hues as in the figure of a count.
+_PART_COLOURS = (BLUE, style.RED, style.GREEN, style.PINK, ORANGE)
+
 
 def distribution(data: Distribution, ax: Axes | None = None, *, log: bool = False) -> Axes:
     """Bars of percentages, or of counts on a log scale, with the impossible scores marked."""
@@ -151,9 +154,7 @@ def points_by_part(rows: Iterable[PatternRow], ax: Axes | None = None) -> Axes:
         raise CribbageError("None of these rows scores, so there are no points to plot.")
     ax, scores = axes(ax), range(max(cases) + 1)
     bottoms = [0.0] * len(scores)
-    looks = zip(
-        PARTS, (BLUE, ORANGE, style.SKY, style.PINK, INK), ("", "//", "..", "xx", ""), strict=True
-    )
+    looks = zip(PARTS, _PART_COLOURS, ("", "//", "..", "xx", ""), strict=True)
     for part, colour, hatch in looks:
         heights = [points[part][score] / (cases[score] or 1) for score in scores]
         ax.bar(
