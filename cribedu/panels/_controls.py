@@ -6,8 +6,7 @@ from typing import TypeVar
 
 from markupsafe import Markup
 
-from cribedu.cards import DECK, Card, codes
-from cribedu.display import counts
+from cribedu.cards import DECK, Card
 from cribedu.display.faces import face, index, ink
 from cribedu.display.html import (
     BLUE,
@@ -21,7 +20,6 @@ from cribedu.display.html import (
     tag,
     verdict,
 )
-from cribedu.explanation import Explanation, Step
 from cribedu.progress import log
 from cribedu.progress.copies import copy_is_due
 
@@ -126,6 +124,12 @@ def lines(label: str, name: str, action: str, value: str) -> Markup:
     return tag("label", label + entry, kind="cb-lines")
 
 
+def slider(label: str, name: str, action: str, span: range, value: int) -> Markup:
+    ends = {"min": span[0], "max": span[-1]}
+    entry = tag("input", type="range", name=name, value=value, data_slide=action, **ends)
+    return tag("label", label + entry, kind="cb-slider")
+
+
 def upload(label: str, action: str, limit: int, *, several: bool = False) -> Markup:
     """A button that asks for a file. No more than `limit` bytes of it are read, and one over."""
     kind = "cb-button cb-upload cb-drop" if several else "cb-button cb-upload"
@@ -153,6 +157,11 @@ def catching_up(what: str, happened: bool) -> Markup:
 def status(*contents: Content) -> Markup:
     """The place that a screen reader reads out when it changes."""
     return tag("div", contents, role="status", kind="cb-status")
+
+
+def reply(*contents: Content) -> Markup:
+    """If a press changes this while it is off the screen, it is scrolled into view."""
+    return tag("div", contents, data_reply="")
 
 
 def remark_on(field_name: str, remark: Content) -> Markup:
@@ -186,19 +195,20 @@ def _spoken_as(words: str, drawing: str) -> Markup:
     return tag("span", drawing, aria_hidden=True) + tag("span", words, kind="cb-spoken")
 
 
-def deck(picked: Collection[object], gone: Collection[Card] = ()) -> Markup:
-    cards = joined(
-        button(
+def deck(picked: Collection[object], gone: Collection[Card] = (), starter: object = None) -> Markup:
+    def pickable(card: Card) -> Markup:
+        role = "elsewhere" if card in gone else "starter" if card == starter else ""
+        return button(
             _spoken_as(f"{card.name}, elsewhere" if card in gone else card.name, index(card)),
             "pick",
             card.code,
-            kind="cb-deck-card cb-gone" if card in gone else "cb-deck-card",
-            aria_pressed=card in picked,
+            kind=f"cb-deck-card cb-{role}" if role else "cb-deck-card",
+            aria_pressed=card in picked or card == starter,
+            aria_description="The starter" if card == starter else None,
             style=f"color:{ink(card)}",
         )
-        for card in DECK
-    )
-    return box("deck-room", group("deck", "Deck", cards)) + alert("pick")
+
+    return box("deck-room", group("deck", "Deck", map(pickable, DECK)), alert("pick"))
 
 
 def card_button(
@@ -211,30 +221,14 @@ def card_button(
         kind="cb-card cb-current" if lit else "cb-card",
         aria_pressed=pressed,
         data_card=card.code,
+        data_moves=card.code,
     )
 
 
 def still_card(card: Card, lit: bool = False) -> Markup:
     kind = "cb-card cb-current" if lit else "cb-card"
-    return tag("span", face(card), kind=kind, role="img", aria_label=card.name, data_card=card.code)
-
-
-def steps(count: Explanation, shown: Iterable[Step]) -> Markup:
-    """Lines of a count. Pointing at one, or focusing it, lights up its cards."""
-    lines = joined(
-        tag(
-            "div",
-            counts.step(count, step),
-            kind="cb-step",
-            role="listitem",
-            aria_label=f"{step.combination.kind}: "
-            f"{', '.join(card.name for card in step.combination.cards)}. "
-            f"Scores {step.combination.points}, making {step.running_total}.",
-            data_lights=codes(step.combination.cards),
-        )
-        for step in shown
-    )
-    return tag("div", lines, role="list", aria_label="Combinations", data_roving="")
+    known_by = {"aria_label": card.name, "data_card": card.code, "data_moves": card.code}
+    return tag("span", face(card), kind=kind, role="img", **known_by)
 
 
 def back_and_next(step: int, last: int) -> Markup:
@@ -242,5 +236,5 @@ def back_and_next(step: int, last: int) -> Markup:
         "row",
         button("Back", "back", enabled=step > 0),
         main_button("Next", "next", enabled=step < last),
-        tag("span", f"Step {step} of {last}" if step else "Press Next to begin"),
+        tag("span", f"Step {step} of {last}" if step else "Press Next to begin", kind="cb-place"),
     )

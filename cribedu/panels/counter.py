@@ -8,13 +8,13 @@ from typing import Self
 from markupsafe import Markup
 
 from cribedu.cards import DECK, Card, Cards, toggled
-from cribedu.display import counts, faces
-from cribedu.display.html import headline, line, tag
+from cribedu.display import counts, faces, threads
+from cribedu.display.html import div, line, tag
 from cribedu.errors import CribbageError, flag
 from cribedu.explanation import Explanation, explain
 from cribedu.notation import CardsLike, parse_card, parse_show, split_starter
 from cribedu.notation.words import plural
-from cribedu.panels import Event, Panel, unknown
+from cribedu.panels import Event, Panel, _count, unknown
 from cribedu.panels import _controls as ui
 from cribedu.shorthand import typed_show
 
@@ -68,11 +68,8 @@ class CounterPanel(Panel):
         raise unknown(event)
 
     def draw(self) -> Markup:
-        return ui.box(
-            "columns cb-counter",
-            _picker(self),
-            ui.box("count", ui.box("slots", _slots(self)), _count(self)),
-        )
+        whole = " cb-whole" if self.explanation else ""
+        return ui.box(f"columns cb-counter{whole}", _picker(self), _counted(self))
 
     def picture(self) -> Markup:
         if count := self.explanation:
@@ -107,7 +104,7 @@ class CounterPanel(Panel):
             return self._holding(toggled(self.hand, card), self.starter)
         if self.starter is None:
             return self._holding(self.hand, card)
-        raise CribbageError("All five cards are chosen. Click one to put it back, or press Clear.")
+        raise CribbageError("All five cards are chosen. Tap one to put it back, or press Clear.")
 
     def swap(self, card: Card) -> Self:
         if self.starter is None or card not in self.hand:
@@ -165,7 +162,7 @@ def _picker(state: CounterPanel) -> Markup:
     stepwise = state.revealed is not None
     return ui.box(
         "picker",
-        ui.deck((*state.hand, state.starter)),
+        ui.deck(state.hand, starter=state.starter),
         ui.box(
             "row",
             ui.mode_switch(state.crib),
@@ -189,25 +186,27 @@ def _slots(state: CounterPanel) -> Markup:
         label = f"Swap the {card.name} with the starter"
         return ui.button("Swap", "swap", card.code, enabled=bool(state.starter), aria_label=label)
 
-    held = [ui.box("stack", slot(card), swap(card)) for card in state.hand]
     # Room is kept for Swap, so that the deck does not move under a finger when it appears.
     room = tag("span", "Swap", kind="cb-button", style="visibility:hidden")
-    held += [ui.box("stack", faces.empty_slot(), room)] * (4 - len(held))
+    held = [ui.box("stack", swap(card), slot(card)) for card in state.hand]
+    held += [ui.box("stack", room, faces.empty_slot())] * (4 - len(held))
     starter = slot(state.starter) if state.starter else faces.empty_slot()
-    return faces.spread(held, starter, state.crib)
+    return faces.spread(held, ui.box("stack", room, starter), state.crib)
 
 
-def _count(state: CounterPanel) -> Markup:
+def _counted(state: CounterPanel) -> Markup:
     count = state.explanation
     if count is None:
-        return ui.status(line(state.missing, "font-size:1.15em"))
+        asking = ui.box("total", ui.status(line(state.missing, "font-size:1.15em")))
+        return ui.box("count", div(asking + threads.under(_slots(state))))
     last = len(count.combinations) + 1
     shown = last if state.revealed is None else state.revealed
-    steps = count.steps[:shown]
-    so_far = f"So far: {steps[-1].running_total}" if steps else "Count it yourself, then check."
-    return (
-        ui.status(counts.total(count) if shown == last else headline(so_far))
-        + ("" if state.revealed is None else ui.back_and_next(shown, last))
-        + ui.steps(count, steps)
-        + (counts.remarks(count) if shown == last else "")
+    steps, done = count.steps[:shown], shown == last
+    so_far = _count.so_far(steps[-1]) if steps else line("Count it yourself, then check.")
+    top = ui.box(
+        "total",
+        ui.status(counts.total(count) if done else so_far),
+        "" if state.revealed is None else ui.back_and_next(shown, last),
     )
+    figure = _count.figure(count, steps, _slots(state), current=not done)
+    return ui.box("count", ui.reply(top, figure), counts.remarks(count) if done else "")

@@ -14,7 +14,7 @@ from cribedu.drill import saved
 from cribedu.drill.state import DrillState
 from cribedu.errors import whole_number
 from cribedu.explanation import running_totals
-from cribedu.panels import Event, Panel, _answering, _mastery
+from cribedu.panels import Event, Panel, _answering, _count, _mastery
 from cribedu.panels import _controls as ui
 from cribedu.progress.entries import DrillEntry, DrillViewEntry, LogEntry, new_id
 from cribedu.questions.attempt import Attempt
@@ -141,7 +141,7 @@ class DrillPanel(Panel):
             tag("div", parts.controls, data_home=""),
             ui.alert(),
             ui.catching_up("This practice", self.overtaken),
-            ui.status(draw_feedback(attempt.feedback), hint),
+            ui.status(ui.reply(draw_feedback(attempt.feedback), hint)),
         )
         summary = _mastery.table(mastery), _mastery.still_to_do(mastery, self.topic)
         return ui.box(
@@ -175,11 +175,11 @@ def _for_counting(counting: Counting) -> _Parts:
     count = counting.count
     if counting.done:
         controls = _next("Next hand")
-        working = ui.steps(count, count.steps) + counts.total(count) + counts.remarks(count)
+        working = _count.figure(count, count.steps) + counts.total(count) + counts.remarks(count)
     else:
         buttons = _answering.counting_controls(counting, ui.button("Show the count", "reveal"))
         controls = line(_answering.prompt(counting)) + buttons
-        working = ui.steps(count, running_totals(counting.claimed))
+        working = _count.figure(count, running_totals(counting.claimed))
     styles = _answering.style_switch(Style, counting.style)
     return _Parts(_answering.cards(counting), controls, working, styles)
 

@@ -2,31 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, Self
 
 from markupsafe import Markup
 
-from cribedu.cards import DECK, RANK_CODES, RANK_LABELS, RANKS, Card, Cards, Rank, toggled
+from cribedu.cards import RANK_CODES, RANK_LABELS, RANKS, Card, Cards, Rank, toggled
 from cribedu.display import bars, faces
 from cribedu.display.chart_file import chart_file
-from cribedu.display.html import aside, div, joined, line, row, tag
+from cribedu.display.html import div, joined, row, span, tag
 from cribedu.errors import CribbageError, flag, whole_number
 from cribedu.files import File
 from cribedu.notation.keywords import Keyword
-from cribedu.notation.words import plural
 from cribedu.odds import Distribution
-from cribedu.odds.chances import one_in, percent
 from cribedu.odds.conditions import Conditions, read_conditions
-from cribedu.odds.distributions import count_scores
+from cribedu.odds.distributions import count_scores, of_all_hands
 from cribedu.odds.kept import kept_hands
-from cribedu.odds.search import examples
-from cribedu.panels import Event, Panel, unknown
+from cribedu.panels import Event, Panel, _tapped_bar, unknown
 from cribedu.panels import _controls as ui
 from cribedu.scoring import PARTS
 
-_EXAMPLES = 6
 _NO_CARDS = Cards()
 
 
@@ -39,7 +34,7 @@ class Picking(Keyword):
 
 
 class Against(Keyword):
-    """What the hollow bars show."""
+    """What the outline shows."""
 
     RANDOM = "random"
     PONE = "pone"
@@ -93,7 +88,7 @@ class ExplorerPanel(Panel):
                 return kept_hands(dealer=self.against is Against.DEALER)
             case Against.PINNED if self.pinned:
                 return self.pinned
-        return _baseline(self.crib, self.part)
+        return of_all_hands(self.crib, self.part)
 
     def downloads(self, event: Event) -> Sequence[File]:
         if event.action != "save":
@@ -128,7 +123,7 @@ class ExplorerPanel(Panel):
         if self.picking is Picking.STARTER or (len(self.holding) == 4 and self.starter is None):
             return self.asking(starter=card)
         if len(self.holding) == 4:
-            raise CribbageError("Four cards are held already. Click one to put it back.")
+            raise CribbageError("Four cards are held already. Tap one to put it back.")
         return self.asking(holding=(*self.holding, card))
 
     def with_log(self, log: bool) -> Self:
@@ -166,106 +161,63 @@ class ExplorerPanel(Panel):
         raise unknown(event)
 
     def draw(self) -> Markup:
-        def column(score: int, drawing: str) -> Markup:
-            """A short cut for a pointer. The row of buttons below does the same."""
-            kind = "cb-bar cb-chosen" if score == self.score else "cb-bar"
-            attributes = {"data_action": "score", "data_value": score, "style": bars.COLUMN}
-            return tag("div", drawing, kind=kind, **attributes)
-
-        baseline = self.baseline
+        data = self.distribution
+        chart = bars.chart(
+            data, self.baseline, self.log_scale, _tapped_bar.tappable(data, self.score)
+        )
+        deck = ui.deck(self.holding, self.excluding, self.starter)
         return ui.box(
-            "page",
-            ui.box(
-                "columns",
-                ui.box("picker", ui.deck((*self.holding, self.starter), self.excluding)),
-                _settings(self),
-            ),
-            _comparing(self),
-            bars.chart(self.distribution, baseline, self.log_scale, column),
-            ui.group(
-                "switch",
-                "Scores",
-                joined(_score_button(self, n) for n in bars.scores_of(self.distribution, baseline)),
-            ),
-            ui.status(_chosen_score(self)),
-            _python(self),
+            "page cb-explorer",
+            ui.box("figure", _question(self), chart),
+            _tapped_bar.story(self.conditions, data, self.score),
+            ui.box("picker", _views(self), _targets(self), deck),
+            ui.box("settings", _settings(self), _comparing(self), _python(self)),
         )
 
     def picture(self) -> Markup:
-        baseline = self.baseline
-        chart = bars.chart(self.distribution, baseline, self.log_scale)
-        return faces.many(DECK) + chart + _python(self)
+        chart = bars.chart(self.distribution, self.baseline, self.log_scale)
+        return _question(self) + chart + _python(self)
 
 
-@cache  # There are only twelve.
-def _baseline(crib: bool, part: str | None) -> Distribution:
-    return count_scores(Conditions(crib, part=part))
+def _question(state: ExplorerPanel) -> Markup:
+    held = faces.chips(state.holding) if state.holding else "any"
+    starter = "any"
+    if state.starter:
+        starter = span(faces.chip(state.starter), "padding:0.2em;background-color:#e69f00")
+    parts = (div([tag("b", "Held: "), held]), div([tag("b", "Starter: "), starter]))
+    return row(parts, "0 1.5em", "align-items:center;min-height:2em")
 
 
-def _settings(state: ExplorerPanel) -> Markup:
+def _views(state: ExplorerPanel) -> Markup:
+    scales = {"linear": "Linear", "log": "Log"}
+    scale = ui.switch("Scale", "scale", scales, "log" if state.log_scale else "linear")
+    return ui.box("row", scale, ui.mode_switch(state.crib), ui.button("Clear", "clear"))
+
+
+def _targets(state: ExplorerPanel) -> Markup:
     targets = {
         Picking.HELD: "Held cards",
         Picking.STARTER: "The starter",
         Picking.ELSEWHERE: "Cards elsewhere",
     }
+    return ui.box("row", "Pick", ui.switch("The deck picks", "target", targets, state.picking))
+
+
+def _settings(state: ExplorerPanel) -> Markup:
     ranks = {"": "Any"} | {RANK_CODES[rank]: RANK_LABELS[rank] for rank in RANKS}
     parts = {"": "All points"} | {part: part.capitalize() for part in PARTS}
-    scales = {"linear": "Linear", "log": "Log"}
     starter = state.starter.code if state.starter else ""
-    return ui.box(
-        "settings",
-        ui.box(
-            "row", "The deck picks", ui.switch("The deck picks", "target", targets, state.picking)
-        ),
+    return joined(
         ui.box("row", "Starter's rank", ui.switch("Starter's rank", "rank", ranks, starter)),
         ui.alert("rank"),
         ui.box("row", ui.switch("Part", "part", parts, state.part or "")),
-        ui.box(
-            "row",
-            ui.mode_switch(state.crib),
-            ui.switch("Scale", "scale", scales, "log" if state.log_scale else "linear"),
-            ui.button("Clear", "clear"),
-        ),
     )
 
 
 def _comparing(state: ExplorerPanel) -> Markup:
     against = ui.switch("Compare with", "against", state.comparisons, state.against)
     buttons = ui.button("Pin this question", "pin") + ui.button("Save the chart", "save")
-    return ui.box("settings", ui.box("row", "Compare with", against, buttons))
-
-
-def _score_button(state: ExplorerPanel, score: int) -> Markup:
-    data = state.distribution
-    label = f"{data.about.axis} {score}: {percent(data.probability(score))}"
-    return ui.button(
-        str(score), "score", score, aria_label=label, aria_pressed=score == state.score
-    )
-
-
-def _chosen_score(state: ExplorerPanel) -> Markup:
-    data, score = state.distribution, state.score
-    if score is None:
-        return aside(f"Choose a score to see {state.conditions.mode}s that make it.")
-    cases = f"{data[score]:,} of {plural(data.cases, 'case')}"
-    lead = f"{data.about.scoring(score).capitalize()}: {cases}"
-    or_more = line(
-        f"The chance of {score} or more is {_exactly(data.at_least(score), data.cases)}."
-    )
-    if not data[score]:
-        return line(f"{lead}, so it is impossible.") + or_more
-    chance = data.probability(score)
-    hands = [
-        div(faces.picked_out(hand, starter, (*hand, starter)))
-        for hand, starter in examples(state.conditions, score, _EXAMPLES)
-    ]
-    often = "so it is certain" if chance == 1 else f"which is {percent(chance)} or {one_in(chance)}"
-    shown = line(f"{lead}, {often}. For example, with the starter last:") + row(hands, "0.3em 2em")
-    return shown + or_more
-
-
-def _exactly(chance: Fraction, cases: int) -> str:
-    return f"{int(chance * cases):,} out of {cases:,}"
+    return ui.box("row", "Compare with", against, buttons)
 
 
 def _python(state: ExplorerPanel) -> Markup:

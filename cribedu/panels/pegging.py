@@ -93,25 +93,23 @@ class PeggingPanel(Panel):
 
     def draw(self) -> Markup:
         waiting = self.pending is not None
+        cards = [ui.still_card(card) for card in self.laid]
+        cards += [ui.still_card(self.pending, lit=True)] if self.pending else []
+        answer = ui.box(
+            "row",
+            ui.field("It will peg", "points", "predict", key=len(self.laid)),
+            ui.main_button("Check", "predict", enabled=waiting),
+            ui.button("Nobody can follow it", "last", enabled=self.can_end, aria_pressed=self.last),
+        )
+        laid = faces.labelled("Laid", [ui.box("pile", cards or faces.empty_slot())])
+        table = ui.box("table", laid, ui.reply(ui.status(_news(self)), answer), ui.alert("predict"))
         picker = ui.box(
             "picker",
             ui.deck((*self.laid, self.pending)),
-            ui.box(
-                "row",
-                ui.field("It will peg", "points", "predict", key=len(self.laid)),
-                ui.main_button("Check", "predict", enabled=waiting),
-                ui.button(
-                    "Nobody can follow it", "last", enabled=self.can_end, aria_pressed=self.last
-                ),
-            ),
-            ui.alert("predict"),
             ui.box("row", ui.button("Undo", "undo"), ui.button("Clear", "clear")),
         )
-        cards = [ui.still_card(card) for card in self.laid]
-        cards.append(ui.still_card(self.pending, True) if self.pending else faces.empty_slot())
         history = results.plays_table(self.plays).html() if self.laid else ""
-        table = ui.box("table", faces.labelled("Laid", cards), ui.status(_news(self)), history)
-        return ui.box("columns", picker, table)
+        return ui.box("page cb-pegging", ui.box("columns", picker, table), history)
 
     def picture(self) -> Markup:
         return faces.many(DECK) + faces.labelled(

@@ -103,9 +103,13 @@ class ProgressPanel(Panel):
     def _contents(self, passed: set[str] | None) -> Markup:
         listed = [lesson for lesson in self.lessons if self.on_site or lesson.exercises]
         items = (
-            tag("li", self._link(each, each.title) + self._about(each, passed)) for each in listed
+            tag("li", self._picture(each), self._link(each, each.title), self._about(each, passed))
+            for each in listed
         )
         return tag("ul", items, kind="cb-contents")
+
+    def _picture(self, lesson: Lesson) -> Markup:
+        return tag("img", src=f"pictures/{lesson.name}.svg", alt="") if self.on_site else NOTHING
 
     def _about(self, lesson: Lesson, passed: set[str] | None) -> Markup:
         done, total = len((passed or set()) & set(lesson.exercises)), len(lesson.exercises)

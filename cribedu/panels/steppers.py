@@ -14,7 +14,7 @@ from cribedu.display.html import headline, line, row, verdict
 from cribedu.errors import CribbageError, whole_number
 from cribedu.explanation import Explanation, explain
 from cribedu.notation import CardsLike
-from cribedu.panels import Event, Panel, unknown
+from cribedu.panels import Event, Panel, _count, unknown
 from cribedu.panels import _controls as ui
 from cribedu.scoring import fifteens, pairs, runs
 from cribedu.seats import Seat
@@ -65,19 +65,18 @@ class HandPanel(Stepper):
         lit = () if finished else steps[-1].combination.cards if steps else cards[-1:]
         *held, starter = faces.in_slots((ui.still_card(card, card in lit) for card in cards), 5)
         if finished:
-            caption = counts.total(count) + counts.remarks(count)
-        elif steps:
-            found, why, so_far = steps[-1]
-            caption = headline(f"So far: {so_far}") + line(
-                f"{found.kind.capitalize()}: {found.cards} ({why}), for {found.points}."
-            )
+            caption = counts.total(count)
         else:
-            caption = line(_building(cards), "font-size:1.15em")
-        table = ui.box("table", faces.spread(held, starter, count.crib), ui.status(caption))
-        return ui.box("columns", table, ui.steps(count, steps))
+            caption = _count.so_far(steps[-1]) if steps else line(_building(cards))
+        laid = faces.spread(held, starter, count.crib)
+        return ui.reply(
+            ui.box("total", ui.status(caption)),
+            _count.figure(count, steps, laid, current=not finished),
+        ) + (counts.remarks(count) if finished else "")
 
     def picture(self) -> Markup:
-        return counts.explanation(self.count)
+        """Face down, since a lesson may ask for a guess at them."""
+        return faces.spread([faces.back()] * 4, faces.back(), self.count.crib)
 
 
 def _building(cards: tuple[Card, ...]) -> str:
@@ -114,10 +113,11 @@ class DealPanel(Stepper):
         return self.deal.scores
 
     def scene(self) -> Markup:
-        return _board(self.deal) + ui.status(_news(self.deal)) + _table(self.deal)
+        board = ui.box("board", _board(self.deal))
+        return _scores(self.deal) + board + ui.reply(ui.status(_news(self.deal)), _table(self.deal))
 
     def picture(self) -> Markup:
-        return _board(self.deal) + _table(self.deal)
+        return _scores(self.deal) + _board(self.deal) + _table(self.deal)
 
 
 def _board(deal: Deal) -> Markup:
@@ -125,8 +125,12 @@ def _board(deal: Deal) -> Markup:
     pegs = {
         str(who): (n - last_move.get(who, 0), n) for who, n in zip(Seat, deal.scores, strict=True)
     }
+    return board(pegs)
+
+
+def _scores(deal: Deal) -> Markup:
     pone, dealer = (min(score, GAME) for score in deal.scores)
-    return board(pegs) + headline(f"Pone (P) {pone} · Dealer (D) {dealer}")
+    return headline(f"Pone (P) {pone} · Dealer (D) {dealer}")
 
 
 def _news(deal: Deal) -> Markup:
@@ -149,9 +153,9 @@ def _news(deal: Deal) -> Markup:
 def _table(deal: Deal) -> Markup:
     if deal.entries and (count := deal.entries[-1].explanation):
         return counts.explanation(count)
-    groups = [faces.labelled("Starter", [faces.face(deal.starter)])]
+    groups = [faces.labelled("Starter", [ui.still_card(deal.starter)])]
     if deal.last_count:
-        groups.append(faces.labelled("Laid in this count", map(faces.face, deal.last_count)))
+        groups.append(faces.labelled("Laid in this count", map(ui.still_card, deal.last_count)))
     holdings = [
         faces.labelled(f"{name} holds", (faces.chips([card]) for card in held))
         for player, name in _NAMES.items()

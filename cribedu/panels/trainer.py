@@ -1,5 +1,6 @@
 """Choose a discard, then see what it cost."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -10,7 +11,8 @@ from markupsafe import Markup
 
 from cribedu.cards import DECK, Card, Cards, toggled
 from cribedu.display import faces, results
-from cribedu.display.html import line, verdict
+from cribedu.display.html import NOTHING, aside, line, tag, verdict
+from cribedu.display.tables import Table
 from cribedu.errors import CribbageError, flag
 from cribedu.notation import CardsLike, described, parse_cards
 from cribedu.notation.words import in_words, listed, plural
@@ -22,6 +24,7 @@ from cribedu.panels import _controls as ui
 from cribedu.seats import Seat
 from cribedu.shorthand import typed_cards
 
+_BEST_SHOWN = 3
 _OPPONENTS = {str(opponent): opponent.label for opponent in Opponent}
 _PLAYERS = {str(players): str(players) for players in CARDS_DEALT}
 
@@ -92,7 +95,7 @@ class TrainerPanel(Panel):
         if strangers := [card for card in toss if card not in self.deal]:
             raise CribbageError(f"You were not dealt {listed(strangers, 'or')}.")
         if len(toss) > self.size - 4:
-            raise CribbageError("That is too many to throw. Click one to take it back.")
+            raise CribbageError("That is too many to throw. Tap one to take it back.")
         return replace(self, toss=toss, revealed=False)
 
     def reveal(self) -> Self:
@@ -133,12 +136,6 @@ class TrainerPanel(Panel):
         picker = ui.box(
             "picker",
             ui.deck(self.deal),
-            ui.box(
-                "row",
-                ui.switch("You are", "seat", seats, Seat.of(self.dealer)),
-                ui.button("Clear", "clear"),
-                ui.button("Random deal", "deal"),
-            ),
             ui.box("row", "Opponent", ui.switch("Opponent", "opponent", _OPPONENTS, self.opponent)),
             ui.box("row", "Players", ui.switch("Players", "players", _PLAYERS, str(self.players))),
             ui.alert("opponent", "players"),
@@ -150,16 +147,25 @@ class TrainerPanel(Panel):
         ]
         table = ui.box(
             "table",
-            _dealt(self, cards),
-            ui.box("row", ui.main_button("Show the ranking", "reveal", enabled=self.ready)),
-            ui.alert("throw", "reveal"),
-            ui.status(_verdict(self) if self.revealed else line(_prompt(self))),
+            ui.box(
+                "row",
+                ui.switch("You are", "seat", seats, Seat.of(self.dealer)),
+                ui.button("Clear", "clear"),
+                ui.button("Random deal", "deal"),
+            ),
+            ui.reply(
+                _dealt(self, cards),
+                ui.box("row", ui.main_button("Show the ranking", "reveal", enabled=self.ready)),
+                ui.alert("throw", "reveal"),
+                ui.status(_verdict(self) if self.revealed else line(_prompt(self))),
+                _ranking(self) if self.revealed else "",
+            ),
         )
-        ranking = _ranking(self) if self.revealed else ""
-        return ui.box("page", ui.box("columns", picker, table), ranking)
+        return ui.box("columns cb-trainer", picker, table)
 
     def picture(self) -> Markup:
-        return faces.many(DECK) + _dealt(self, list(map(faces.face, self.deal)))
+        deck = NOTHING if len(self.deal) == self.size else faces.many(DECK)
+        return deck + _dealt(self, list(map(faces.face, self.deal)))
 
 
 def _dealt(state: TrainerPanel, cards: list[Markup]) -> Markup:
@@ -171,7 +177,7 @@ def _prompt(state: TrainerPanel) -> str:
     if missing := state.size - len(state.deal):
         return f"Pick {plural(missing, 'card')} from the deck, or press Random deal."
     if wanted := state.size - 4 - len(state.toss):
-        return f"Click {plural(wanted, 'card')} of these to throw."
+        return f"Tap {plural(wanted, 'card')} of these to throw."
     return f"You are throwing {listed(state.toss)}."
 
 
@@ -187,10 +193,22 @@ def _verdict(state: TrainerPanel) -> Markup:
 
 
 def _ranking(state: TrainerPanel) -> Markup:
-    table = results.discards_table(state.ranking)
-    header, *body = table.rows
-    rows = [
-        ("You ▶" if each is state.choice else "", *cells, rounded(state.ranking.cost(each), 3, 0))
-        for each, cells in zip(state.ranking, body, strict=True)
-    ]
-    return table._replace(rows=[("", *header, "Cost"), *rows], left=3).html()
+    """The best few and the learner's own. The rest are folded."""
+    ranking, places = state.ranking, range(len(state.ranking))
+    first = [n for n in places if n < _BEST_SHOWN or ranking[n] is state.choice]
+    net = f"Net is the hand's mean {'plus' if state.dealer else 'minus'} the crib's."
+    everything = tag(
+        "details", tag("summary", f"All {len(ranking)} throws"), _ranked(state, places)
+    )
+    return _ranked(state, first) + everything + aside(f"{net} {state.choice.assumptions}")
+
+
+def _ranked(state: TrainerPanel, places: Iterable[int]) -> Markup:
+    def cells(place: int) -> tuple[object, ...]:
+        choice = state.ranking[place]
+        means = (f"{float(mean):.2f}" for mean in (choice.hand_mean, choice.crib_mean, choice.net))
+        cost = rounded(state.ranking.cost(choice), 2, 0)
+        return (f"{place + 1}{' You' if choice is state.choice else ''}", choice.toss, *means, cost)
+
+    header = ("Place", "Throw", "Hand", "Crib", "Net", "Cost")
+    return Table([header, *map(cells, places)], 2, tight=True).html()

@@ -9,6 +9,7 @@ from cribedu.progress.entries import (
     DrillViewEntry,
     ExerciseEntry,
     GameEntry,
+    GuessEntry,
     LogEntry,
     MasteryEntry,
     MiscountEntry,
@@ -26,6 +27,7 @@ T = TypeVar("T")
 
 KINDS: dict[str, type[LogEntry]] = {
     "exercise": ExerciseEntry,
+    "guess": GuessEntry,
     "drill": DrillEntry,
     "drill-view": DrillViewEntry,
     "mastery": MasteryEntry,
@@ -47,6 +49,8 @@ def _own_fields(entry: LogEntry) -> Fields:
     match entry:
         case ExerciseEntry(name, answer, correct):
             return {"kind": "exercise", "name": name, "answer": answer, "correct": correct}
+        case GuessEntry(name, answer):
+            return {"kind": "guess", "name": name, "answer": answer}
         case DrillEntry():
             return {"kind": "drill", **_drill_fields(entry), **_move_fields(entry.move)}
         case DrillViewEntry():
@@ -106,6 +110,8 @@ def read_entry(fields: Fields, line: str) -> LogEntry:
         case "exercise":
             correct = _field(fields, "correct", bool)
             return ExerciseEntry(text("name"), text("answer"), correct, **common)
+        case "guess":
+            return GuessEntry(text("name"), text("answer"), **common)
         case "drill":
             move = read_move(text("move"), _answer(fields))
             entry = DrillEntry(**in_a_drill(), move=move, **common)

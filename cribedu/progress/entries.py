@@ -35,6 +35,14 @@ class ExerciseEntry(LogEntry):
 
 
 @dataclass(frozen=True)
+class GuessEntry(LogEntry):
+    """A prediction or a sketch in a lesson. It is never marked."""
+
+    name: str
+    answer: str
+
+
+@dataclass(frozen=True)
 class DrillEntry(LogEntry):
     """All that is needed to mark a move, and no verdict."""
 

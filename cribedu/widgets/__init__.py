@@ -2,20 +2,26 @@
 
 from cribedu.lessons import outline
 from cribedu.notation import CardsLike
+from cribedu.panels.adder import AdderPanel
+from cribedu.panels.ceiling import CeilingPanel
 from cribedu.panels.counter import CounterPanel
 from cribedu.panels.desk import DeskPanel
 from cribedu.panels.drill import DrillPanel
 from cribedu.panels.explorer import ExplorerPanel
 from cribedu.panels.game import GamePanel
+from cribedu.panels.matches import MatchesPanel
 from cribedu.panels.pegging import PeggingPanel
 from cribedu.panels.progress import ProgressPanel
+from cribedu.panels.simulator import SimulatorPanel
+from cribedu.panels.sketcher import SketcherPanel
 from cribedu.panels.steppers import DealPanel, HandPanel, Stepper
 from cribedu.panels.trainer import TrainerPanel
 from cribedu.widgets._host import Host, Mirror
 
 __all__ = [
-    "DealStepper", "DiscardTrainer", "DistributionExplorer", "Drill", "Game", "HandCounter",
-    "HandStepper", "MyProgress", "PeggingTrainer", "TeacherDesk",
+    "CeilingTester", "DealStepper", "DiscardTrainer", "DistributionExplorer",
+    "DistributionSketcher", "Drill", "Game", "HandAdder", "HandCounter", "HandStepper",
+    "MatchSimulator", "MyProgress", "PeggingTrainer", "Simulator", "TeacherDesk",
 ]  # fmt: skip
 
 
@@ -89,6 +95,72 @@ class DistributionExplorer(Host):
             holding=holding, starter=starter, crib=crib, part=part, excluding=excluding
         )
         super().__init__(panel)
+
+
+class DistributionSketcher(Host):
+    """Draw the bars that you expect for all hands, and then see the true ones over them.
+
+    `sketch`, each score's bar in per cent, can be read and observed. It is empty until then.
+    """
+
+    sketch = Mirror()
+
+    def __init__(self) -> None:
+        super().__init__(SketcherPanel.start())
+
+
+class Simulator(Host):
+    """Deal random hands, and watch their histogram and their mean settle. A class can pool theirs.
+
+    Each gets its own shuffle, unless it has a `seed`. `show` is "scores", "mean" or "both".
+    The `scores` dealt here, and their `mean`, can be read and observed.
+    """
+
+    scores = Mirror()
+    mean = Mirror()
+
+    def __init__(self, *, seed: int | None = None, show: str = "both") -> None:
+        super().__init__(SimulatorPanel.start(seed=seed, show=show))
+
+
+class CeilingTester(Host):
+    """Choose ranks, and try to beat the ceiling of one case in the proof of 29.
+
+    `case` is "four-of-a-kind", "run" or "other". The five `ranks`, and their `total` with the best
+    suits, can be read and observed.
+    """
+
+    ranks = Mirror()
+    total = Mirror()
+
+    def __init__(self, case: str) -> None:
+        super().__init__(CeilingPanel.start(case))
+
+
+class HandAdder(Host):
+    """Slide from 1 to 16 of pone's kept hands, and see the distribution of their total.
+
+    `hands` can be read, set and observed, and the `distribution` read and observed.
+    """
+
+    hands = Mirror(lambda _, hands: AdderPanel.start(hands))
+    distribution = Mirror()
+
+    def __init__(self, hands: int = 1) -> None:
+        super().__init__(AdderPanel.start(hands))
+
+
+class MatchSimulator(Host):
+    """Toss a weighted coin for each game of many matches, and see which intervals miss the truth.
+
+    The `matches`, and the number of `misses`, can be read and observed.
+    """
+
+    matches = Mirror()
+    misses = Mirror()
+
+    def __init__(self, *, seed: int | None = None) -> None:
+        super().__init__(MatchesPanel.start(seed=seed))
 
 
 class PeggingTrainer(Host):

@@ -5,6 +5,7 @@ JupyterLab's shortcuts fire while they have focus, and `d d` deletes the cell.
 """
 
 import re
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import files
@@ -33,8 +34,19 @@ def _for_jupyter(markup: str) -> str:
     return re.sub(r'<a href="(\w+)\.html"', r'<a href="\1.ipynb" target="_blank"', markup)
 
 
+def _script(name: str) -> str:
+    """anywidget takes one module, so those that it imports go inside it, as data URLs."""
+
+    def inlined(found: re.Match[str]) -> str:
+        encoded = b64encode(_script(found[1]).encode()).decode()
+        return f'from "data:text/javascript;base64,{encoded}"'
+
+    source = files("cribedu.panels").joinpath("scripts", name).read_text(encoding="utf-8")
+    return re.sub(r'from "\./(\w+\.js)"', inlined, source)
+
+
 class Host(anywidget.AnyWidget):
-    _esm = files("cribedu.panels").joinpath("panel.js").read_text(encoding="utf-8")
+    _esm = _script("panel.js")
     _css = files("cribedu.panels").joinpath("panel.css").read_text(encoding="utf-8")
     _markup = traitlets.Unicode().tag(sync=True)
     _notices = traitlets.Dict(_NOTICES).tag(sync=True)

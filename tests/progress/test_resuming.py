@@ -15,6 +15,7 @@ from cribedu.panels.drill import DrillPanel
 from cribedu.panels.exercise import ExercisePanel
 from cribedu.panels.game import GamePanel
 from cribedu.panels.paper import PaperPanel
+from cribedu.panels.prediction import PredictionPanel
 from cribedu.progress import format as form
 from cribedu.progress import log
 from cribedu.progress.entries import LogEntry, MasteryEntry
@@ -40,6 +41,7 @@ PANELS = {
     "drill": lambda: Live(DrillPanel.start("mixed", seed=3)),
     "exercise": lambda: Live(ExercisePanel.start("pairs")),
     "paper": paper,
+    "guess": lambda: Live(PredictionPanel.start("a-guess")),
 }
 
 
@@ -80,7 +82,8 @@ def reopened(start, path):
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
-    ("kind", "presses"), [("game", 300), ("drill", 200), ("exercise", 10), ("paper", 30)]
+    ("kind", "presses"),
+    [("game", 300), ("drill", 200), ("exercise", 10), ("paper", 30), ("guess", 10)],
 )
 def test_after_any_events_a_resumed_panel_equals_the_live_one(
     file_log, monkeypatch, kind, presses, seed

@@ -21,3 +21,8 @@ def upload(widget, action, files, **fields):
     chosen = [{"name": name, "upload": name} for name in files]
     message = {"action": action, "value": "", "fields": fields, "files": chosen}
     widget._handle_custom_msg(message, [])
+
+
+def bar_heights(markup):
+    """In em, for each layer of each column in turn."""
+    return [float(h) for h in re.findall(r'class="cribedu-bar" style="height:([\d.]+)em', markup)]

@@ -10,7 +10,7 @@ import cribedu as cb
 from cribedu import widgets
 from cribedu.display.html import tag
 from tests.support import oracle
-from tests.support.widget_driver import send, text
+from tests.support.widget_driver import bar_heights, send, text
 
 DEAL = {"pone": "4C 5D KH QS", "dealer": "6H 7S 9D 9C", "crib": "2C 3D 8H KS", "starter": "JH"}
 EVERY_WIDGET = [
@@ -111,7 +111,7 @@ def test_the_explorers_line_of_python_gives_its_result():
 
 def test_the_explorers_bars_are_in_proportion():
     picture = widgets.DistributionExplorer(crib=True)._repr_mimebundle_()[0]["text/html"]
-    heights = [float(h) for h in re.findall(r"width:42%;height:([\d.]+)em", picture)][::2]
+    heights = bar_heights(picture)
     scale = max(heights) / max(oracle.CRIB_COUNTS)
     assert heights == pytest.approx([count * scale for count in oracle.CRIB_COUNTS], abs=0.011)
 
@@ -212,7 +212,8 @@ def test_the_explorer_names_the_part_and_counts_in_english():
     explorer = widgets.DistributionExplorer(holding="2C 3D 4H 5S", starter="6C", part="Runs")
     explorer.score = 5
     assert explorer.part == "runs"
-    assert "5 for runs: 1 of 1 case, so it is certain" in text(explorer)
+    assert "5 for runs" in text(explorer)
+    assert "1 of 1 case, so it is certain" in text(explorer)
     assert "score of" not in text(explorer)
 
 

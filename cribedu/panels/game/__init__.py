@@ -10,7 +10,7 @@ from markupsafe import Markup
 from cribedu.cards import Card, Cards, toggled
 from cribedu.coach import review, saved
 from cribedu.coach.coached_game import CoachedGame, Stage
-from cribedu.display.html import BLUE, ORANGE, callout, line, tag
+from cribedu.display.html import BLUE, ORANGE, callout, div, line, tag
 from cribedu.errors import CribbageError, flag, whole_number
 from cribedu.game.levels import Level
 from cribedu.game.state import GameState
@@ -185,14 +185,15 @@ class GamePanel(Panel):
             tag("div", _buttons.for_the_move(game, len(self.picked)), data_home=""),
             ui.alert(),
             ui.catching_up("This game", self.overtaken),
-            tag("div", callout(line(hint), BLUE) if hint else "", aria_live="polite"),
+            tag("div", ui.reply(callout(line(hint), BLUE) if hint else ""), aria_live="polite"),
         )
         return ui.box(
             "page cb-game",
-            callout(line(self.warning), ORANGE) if self.warning else "",
-            _scene.score(game),
-            ui.box("columns", table, ui.box("count", _scene.working(game))),
-            _buttons.for_the_options(game, self.quitting),
+            div(callout(line(self.warning), ORANGE) if self.warning else ""),
+            ui.box("score", _scene.score(game)),
+            table,
+            ui.box("count", _scene.working(game)),
+            ui.box("options", _buttons.for_the_options(game, self.quitting)),
             ui.log_trouble(),
         )
 

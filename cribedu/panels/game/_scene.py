@@ -12,7 +12,7 @@ from cribedu.display.board import board
 from cribedu.display.html import NOTHING, aside, headline, joined, row, tag
 from cribedu.explanation import running_totals
 from cribedu.notation.words import plural
-from cribedu.panels import _answering
+from cribedu.panels import _answering, _count
 from cribedu.panels import _controls as ui
 from cribedu.panels.game import _talk
 from cribedu.pegging import count_of
@@ -65,10 +65,12 @@ def scene(game: CoachedGame, picked: Collection[Card]) -> Markup:
 def working(game: CoachedGame) -> Markup:
     """The lines of the count that is being made, or has just been."""
     if attempt := game.counting:
-        return ui.steps(attempt.count, running_totals(attempt.claimed))
+        return _count.figure(attempt.count, running_totals(attempt.claimed))
     entry = _on_show(game.shown.deal) if game.shown.deal else None
     count = entry.explanation if entry else None
-    return ui.steps(count, count.steps) + joined(map(aside, count.shapes)) if count else NOTHING
+    return (
+        _count.figure(count, count.steps) + joined(map(aside, count.shapes)) if count else NOTHING
+    )
 
 
 def _on_show(deal: Deal) -> LedgerEntry | None:

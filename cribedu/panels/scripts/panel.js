@@ -10,15 +10,26 @@
 //   data-lights, data-card   pointing at or focusing the first lights up the second
 //   data-about               shown only while the text box of this name is as Python drew it
 //   data-home                focus goes inside this if the focused element is removed
+//   data-slide               what a slider sends as it moves
+//   data-reply               scrolled into view, if a press changes it
+//   data-moves               it slides from where the element with the same value was
+//   data-sketch              its children are bars to draw, and are sent as a box of this name
+
+import { all, isBox, isEdited, targetOf } from "./dom.js";
+import { download, upload } from "./files.js";
+import { withMotion } from "./motion.js";
+import { patch } from "./patch.js";
+import { moveByArrow, setTabStops } from "./roving.js";
+import { listenForSketching, sketches } from "./sketch.js";
+
+/** @typedef {import("./files.js").SentFile} SentFile */
+/** @typedef {import("./files.js").Upload} Upload */
 
 const FOCUSABLE = "button, input, textarea, summary, [tabindex]";
-const SET_HERE = ["tabindex", "open"];
 const DOUBLE_TAP_MS = 350;
 const DOUBLE_TAP_PX = 12;
 const PATIENCE_MS = 2000;
 const PAUSE_MS = 400;
-// Jupyter drops its connection on a message of over 10 MB.
-const PIECE_BYTES = 3 * 2 ** 20;
 
 /**
  * What a host provides: the part of anywidget's model that is used here.
@@ -30,112 +41,6 @@ const PIECE_BYTES = 3 * 2 ** 20;
  * @property {(event: string, listener: (reply?: any) => void) => void} on
  * @property {(event: string, listener: (reply?: any) => void) => void} off
  */
-
-/** @typedef {{name: string, data: string}} SentFile with its data in base 64 */
-/** @typedef {{name: string, upload: string}} Upload whose data has gone ahead, under that key */
-/** @typedef {HTMLInputElement | HTMLTextAreaElement} Box */
-
-/** @type {(root: Element, selector: string) => HTMLElement[]} */
-const all = (root, selector) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
-
-/** @type {(event: Event) => HTMLElement} */
-const targetOf = (event) => /** @type {HTMLElement} */ (event.target);
-
-/** @type {(element: Element | null) => element is Box} */
-const isBox = (element) => Boolean(element?.matches("input[type=text], textarea"));
-
-/** @param {Box} box */
-const isEdited = (box) => box.value.trim() !== box.defaultValue.trim();
-
-/**
- * Patching in place keeps the focus, half-typed text and screen readers' live regions.
- * @param {Element} old
- * @param {Element} fresh
- */
-function patch(old, fresh) {
-  const nodes = [...fresh.childNodes];
-  while (old.childNodes.length > nodes.length) old.lastChild?.remove();
-  nodes.forEach((node, index) => {
-    const current = old.childNodes[index];
-    if (!current) old.append(node);
-    else if (identity(current) !== identity(node)) current.replaceWith(node);
-    else if (current instanceof Element && node instanceof Element) {
-      const untouched = isBox(current) && !isEdited(current) && current.defaultValue;
-      patchAttributes(current, node);
-      patch(current, node);
-      // Once it has been typed in, a box no longer follows its markup by itself.
-      if (isBox(current) && untouched !== false && untouched !== current.defaultValue) {
-        current.value = current.defaultValue;
-      }
-    } else if (current.nodeValue !== node.nodeValue) current.nodeValue = node.nodeValue;
-  });
-}
-
-/** @param {Node} node */
-function identity(node) {
-  const { key, action, roving } = node instanceof HTMLElement ? node.dataset : {};
-  return [node.nodeName, key, action, roving].join("|");
-}
-
-/**
- * @param {Element} old
- * @param {Element} fresh
- */
-function patchAttributes(old, fresh) {
-  for (const name of old.getAttributeNames()) {
-    if (!fresh.hasAttribute(name) && !SET_HERE.includes(name)) old.removeAttribute(name);
-  }
-  for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  }
-}
-
-/** @param {HTMLElement} root */
-function setTabStops(root) {
-  for (const group of all(root, "[data-roving]")) {
-    const items = all(group, ":scope > *");
-    const stop =
-      items.find((item) => item === document.activeElement) ??
-      items.find((item) => item.getAttribute("tabindex") === "0") ??
-      items[0];
-    for (const item of items) item.tabIndex = item === stop ? 0 : -1;
-  }
-}
-
-/**
- * The nearest item in the row above or below, as they are laid out on this screen.
- * @param {HTMLElement[]} items
- * @param {number} here
- * @param {1 | -1} way
- */
-function inNextRow(items, here, way) {
-  const boxes = items.map((item) => item.getBoundingClientRect());
-  const distances = boxes.map(({ x, y }) => {
-    const down = (y - boxes[here].y) * way;
-    return down > boxes[here].height / 2 ? down * 100 + Math.abs(x - boxes[here].x) : Infinity;
-  });
-  const least = Math.min(...distances);
-  return least === Infinity ? here : distances.indexOf(least);
-}
-
-/** @param {KeyboardEvent} event */
-function moveByArrow(event) {
-  const group = targetOf(event).parentElement;
-  if (group?.dataset.roving === undefined) return;
-  const items = all(group, ":scope > *");
-  const here = items.indexOf(targetOf(event));
-  const to = {
-    ArrowLeft: here - 1,
-    ArrowRight: here + 1,
-    ArrowUp: inNextRow(items, here, -1),
-    ArrowDown: inNextRow(items, here, 1),
-    Home: 0,
-    End: items.length - 1,
-  }[event.key];
-  if (to === undefined) return;
-  event.preventDefault();
-  items[to]?.focus();
-}
 
 /**
  * @param {HTMLElement} root
@@ -168,13 +73,17 @@ function draw(root, markup) {
   const hadFocus = root.contains(document.activeElement);
   const fresh = document.createElement("div");
   fresh.innerHTML = markup;
-  patch(root, fresh);
+  const pressed = root.querySelector("[data-pending]");
+  const before = all(root, "[data-reply]").map((reply) => reply.textContent);
+  withMotion(root, () => patch(root, fresh));
   setTabStops(root);
   hideStaleRemarks(root);
   if (hadFocus && !root.contains(document.activeElement)) {
     const [home] = all(root, `[data-home] :is(${FOCUSABLE})`);
     (home ?? root).focus({ preventScroll: true });
   }
+  const reply = all(root, "[data-reply]").find((each) => !before.includes(each.textContent));
+  if (pressed && reply?.textContent) reply.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -213,40 +122,6 @@ function isForHost(event) {
 }
 
 /**
- * @param {Blob} data
- * @returns {Promise<string>}
- */
-function inBase64(data) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onloadend = () => resolve(String(reader.result).split("base64,")[1] ?? "");
-    reader.readAsDataURL(data);
-  });
-}
-
-/**
- * @param {string} name
- * @param {Blob} data
- * @param {Model} model
- * @returns {Promise<Upload>}
- */
-async function upload(name, data, model) {
-  const key = String(Math.random());
-  for (let start = 0; start < data.size; start += PIECE_BYTES) {
-    model.send({ upload: key, piece: await inBase64(data.slice(start, start + PIECE_BYTES)) });
-  }
-  return { name, upload: key };
-}
-
-/** @param {SentFile} file */
-function download({ name, data }) {
-  const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/**
  * Give the focus to what holds the panel. In a notebook, that is its cell.
  * @param {HTMLElement} root
  */
@@ -268,7 +143,11 @@ function listen(root, send, model) {
     if (second || !(button instanceof HTMLElement)) return;
     send(button, button.dataset.action);
   });
-  root.addEventListener("input", () => hideStaleRemarks(root));
+  root.addEventListener("input", (event) => {
+    hideStaleRemarks(root);
+    if (targetOf(event).dataset.slide) send(targetOf(event), targetOf(event).dataset.slide);
+  });
+  listenForSketching(root);
   root.addEventListener("change", async (event) => {
     const chooser = event.target;
     if (targetOf(event).dataset.keep) send(targetOf(event), targetOf(event).dataset.keep);
@@ -292,7 +171,10 @@ function listen(root, send, model) {
     if (event.key === "Enter" && unmeant) event.preventDefault();
     else if (event.key === "Enter" && enter) send(targetOf(event), enter);
     else if (event.key === "Escape") leave(root);
-    else moveByArrow(event);
+    else if (["Enter", " "].includes(event.key) && targetOf(event).matches("[role=button]")) {
+      event.preventDefault();
+      targetOf(event).click();
+    } else if (!event.defaultPrevented) moveByArrow(event);
   });
   root.addEventListener("focusin", (event) => {
     setTabStops(root);
@@ -333,7 +215,10 @@ function render({ model, el }) {
   /** @type {(control: HTMLElement, action?: string, files?: Upload[]) => void} */
   const send = (control, action, files = []) => {
     const boxes = /** @type {HTMLInputElement[]} */ (all(root, "[name]"));
-    const fields = Object.fromEntries(boxes.map((box) => [box.name, box.value]));
+    const fields = Object.fromEntries([
+      ...boxes.map((box) => [box.name, box.value]),
+      ...sketches(root),
+    ]);
     control.dataset.pending = "";
     clearTimeout(timer);
     timer = setTimeout(complain, root.dataset.state === "gone" ? 0 : PATIENCE_MS);
