@@ -8,33 +8,49 @@ from datetime import datetime
 from importlib import import_module
 from typing import Any
 
-from cribedu.panels import Live, Panel
+from cribedu.panels import Event, Live, Panel
 from cribedu.progress import log
 from cribedu.site._browser_log import BrowserLog, Stored
 
 # By name, so that a page compiles only the panels that it has.
 PANELS = {
+    "CeilingTester": "ceiling.CeilingPanel",
     "DealStepper": "steppers.DealPanel",
     "DiscardTrainer": "trainer.TrainerPanel",
     "DistributionExplorer": "explorer.ExplorerPanel",
+    "DistributionSketcher": "sketcher.SketcherPanel",
     "Drill": "drill.DrillPanel",
     "Exercise": "exercise.ExercisePanel",
     "Game": "game.GamePanel",
+    "HandAdder": "adder.AdderPanel",
     "HandCounter": "counter.CounterPanel",
     "HandStepper": "steppers.HandPanel",
+    "MatchSimulator": "matches.MatchesPanel",
     "MyProgress": "progress.ProgressPanel",
     "Paper": "paper.PaperPanel",
     "PeggingTrainer": "pegging.PeggingPanel",
+    "Prediction": "prediction.PredictionPanel",
+    "Simulator": "simulator.SimulatorPanel",
     "TeacherDesk": "desk.DeskPanel",
 }
 
 
-def start_panel(name: str, arguments: Sequence[Any], options: Mapping[str, Any]) -> Panel:
+def _panel_class(name: str) -> Any:
     module, kind = PANELS[name].split(".")
-    panel: Panel = getattr(import_module(f"cribedu.panels.{module}"), kind).start(
-        *arguments, **options
-    )
+    return getattr(import_module(f"cribedu.panels.{module}"), kind)
+
+
+def start_panel(name: str, arguments: Sequence[Any], options: Mapping[str, Any]) -> Panel:
+    panel: Panel = _panel_class(name).start(*arguments, **options)
     return panel
+
+
+def warm_up() -> None:
+    """Load and count what learners' pages need, for a snapshot that they then start from."""
+    for name in PANELS.keys() - {"TeacherDesk"}:
+        _panel_class(name)
+    Live(start_panel("DistributionExplorer", (), {}).apply(Event("score", "0", {})))
+    Live(start_panel("HandAdder", (), {}))
 
 
 class Page:

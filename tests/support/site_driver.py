@@ -44,6 +44,14 @@ STORED = """async ([name, store]) => {
   const database = await result(indexedDB.open(name));
   return result(database.transaction(store).objectStore(store).getAll());
 }"""
+WARM = """async (name) => {
+  for (let tries = 0; tries < 600; tries++) {
+    const kept = await (await caches.open(name)).keys();
+    if (kept.length === 1 && kept[0].url.includes("warm.snapshot")) return;
+    await new Promise((done) => setTimeout(done, 100));
+  }
+  throw new Error("No snapshot was kept.");
+}"""
 
 
 class Visitor:
@@ -51,7 +59,11 @@ class Visitor:
 
     def __init__(self, browser, address, width=1366, height=900, **options):
         self.address, self.faults = address, []
-        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        options = {
+            "viewport": {"width": width, "height": height},
+            "reduced_motion": "reduce",
+        } | options
+        self.context = browser.new_context(**options)
         self.context.set_default_timeout(60_000)
         self.context.on("request", self._watch)
         self.context.on("console", lambda m: m.type == "error" and self.faults.append(m.text))
@@ -82,6 +94,10 @@ class Visitor:
     def limit_storage(self, size):
         limit = {"origin": self.page.evaluate("location.origin"), "quotaSize": size}
         self.context.new_cdp_session(self.page).send("Storage.overrideQuotaForOrigin", limit)
+
+    def wait_for_snapshot(self):
+        """The one with every panel loaded."""
+        self.page.evaluate(WARM, f"cribedu-python {self.address}")
 
     def wait_until_kept(self):
         self.page.evaluate("navigator.serviceWorker.ready.then(() => true)")

@@ -1,38 +1,7 @@
 // Runs the cribedu package in Pyodide, and passes the page's requests to it in order.
 
+import { startPython } from "./python.js";
 import * as storage from "./storage.js";
-
-const QUERY = new URLSearchParams(location.search);
-const PYODIDE = new URL(`../${QUERY.get("pyodide")}/`, import.meta.url).href;
-// The package, and only those libraries that this page's panels need.
-const ZIPS = QUERY.getAll("zip").map((name) => `${name}.zip`);
-
-/** @param {string} name */
-async function download(name) {
-  const response = await fetch(new URL(name, import.meta.url));
-  if (!response.ok) throw new Error(`${name}: ${response.status}`);
-  return { name, data: new Uint8Array(await response.arrayBuffer()) };
-}
-
-async function loadPython() {
-  // Left alone, the loader would ask for its other half by a name that ends in .mjs.
-  const [loader, runtime] = await Promise.all([
-    import(`${PYODIDE}pyodide.module.js`),
-    import(`${PYODIDE}pyodide.asm.module.js`),
-  ]);
-  return loader.loadPyodide({ indexURL: PYODIDE, createPyodideModule: runtime.default });
-}
-
-/** @returns {Promise<(request: string) => string>} */
-async function start() {
-  const [python, zips] = await Promise.all([loadPython(), Promise.all(ZIPS.map(download))]);
-  for (const { name, data } of zips) python.FS.writeFile(`/${name}`, data);
-  return python.runPython(`
-import sys
-sys.path += ${JSON.stringify(ZIPS.map((name) => `/${name}`))}
-from cribedu.site.in_page import Page
-Page().handle`);
-}
 
 /** @param {Error} error */
 const fail = (error) => postMessage({ failure: { name: error.name, message: error.message } });
@@ -45,7 +14,8 @@ WebAssembly.instantiateStreaming = (/** @type {Parameters<typeof instantiate>} *
     throw error;
   });
 
-const started = start();
+/** @type {Promise<(request: string) => string>} */
+const started = startPython().then((python) => python.runPython("in_page.Page().handle"));
 /** @type {string[]} What an earlier release stored, if there has been no room to move it. */
 let unmoved = [];
 
