@@ -6,6 +6,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple, TypeAlias
 
+from cribedu.display.faces import red_suits
 from cribedu.errors import CribbageError
 
 FIRST = "00_start_here"
@@ -61,6 +62,8 @@ def read(path: Traversable, *, site: bool, solutions: bool) -> dict[str, Any]:
 def learners_copy(path: Traversable, solutions: bool) -> bytes:
     notebook = read(path, site=False, solutions=solutions)
     for cell in notebook["cells"]:
+        if cell["cell_type"] == "markdown":
+            cell["source"] = red_suits(source(cell)).splitlines(keepends=True)
         if "reveal" in tags(cell):  # It would spoil the prediction just above it.
             folded = f"<details>\n<summary>{SHOW_ANSWER}</summary>\n\n{source(cell)}\n\n</details>"
             cell.update({"outputs": []} if "outputs" in cell else {"source": [folded]})

@@ -21,6 +21,7 @@ def load_ipython_extension(shell: Any) -> None:
     names = {name: getattr(widgets, name) for name in widgets.__all__}
     shell.push({"cb": cribedu, **names}, interactive=False)
     shell.events.register("post_run_cell", _explain_error)
+    shell.config.InlineBackend.figure_formats = {"retina"}  # Sharp on a projector.
     if path := os.environ.get(PROGRESS_VARIABLE):
         log.keep_in(file_log := FileLog(Path(path)))
         file_log.read_ahead()  # While the learner is still reading, and not when they run a cell.

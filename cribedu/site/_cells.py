@@ -3,13 +3,14 @@
 import json
 import re
 from base64 import b64decode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any
 
 from markupsafe import Markup
 from PIL import Image
 
+from cribedu.display.faces import red_suits
 from cribedu.display.html import NOTHING, framed, joined, tag
 from cribedu.lessons import SHOW_ANSWER, Cell, Lesson, exercise_in, source, tags
 from cribedu.site._prose import code, prose
@@ -18,27 +19,23 @@ from cribedu.site.in_page import PANELS, start_panel
 
 _IMPORT = re.compile(r"^(from|import) .*\n?", re.MULTILINE)
 _WIDGET = re.compile(rf"^({'|'.join(PANELS)})\(", re.MULTILINE)
-# Where the answer to a prediction ends, and the lesson moves on.
-_NEW_THOUGHT = re.compile(r"(?=<h[1-3] |<p>(?:(?!</p>).)*<strong>(?:Predict\.|Next:)<)")
-_NEEDS_THE_LOG = {"Drill", "Game", "TeacherDesk"}
+_NOT_FOR_A_PROJECTOR = {"Exercise", "MyProgress", "Paper", "Prediction", "TeacherDesk"}
+_IS_A_FIGURE = re.compile(r'<img |class="cribedu-(chart|count|card)')
+_ENLARGE = tag("button", "Enlarge", type="button", kind="enlarge")
+_NEEDS_THE_LOG = {"DistributionSketcher", "Drill", "Game", "TeacherDesk"}
 # The answers that are delivered by a later page, if this one is left before Python has had them.
-_DELIVERS = {"Exercise": "check", "Paper": "save"}
+_DELIVERS = {"Exercise": "check", "Paper": "save", "Prediction": "guess"}
 _NEEDS_THE_ADDRESS = {"Paper", "TeacherDesk"}
 
 
-class Piece(NamedTuple):
-    html: Markup
-    hidden: bool | None
-    """Whether it waits behind a prediction's button. With None, it does if the last piece did."""
-
-
-def panel(name: str, *arguments: Any, **options: Any) -> Markup:
+def panel(name: str, /, *arguments: Any, **options: Any) -> Markup:
     """Its picture, and its first live markup, which the page shows without waiting for Python."""
     started = start_panel(name, arguments, options)
     return tag(
         "div",
         tag("div", Markup(framed(started.picture())), kind="picture")
-        + tag("template", started.draw()),
+        + tag("template", started.draw())
+        + ("" if name in _NOT_FOR_A_PROJECTOR else _ENLARGE),
         kind=f"panel panel-{name}",
         tabindex=-1,
         data_start=json.dumps([name, arguments, options]),
@@ -69,39 +66,39 @@ class Body:
     def __init__(self, lesson: Lesson, cells: list[Cell]) -> None:
         self._lesson = lesson
         self.figures: dict[str, bytes] = {}
-        following = [*cells[1:], None]
-        pieces = [p for pair in zip(cells, following, strict=True) for p in self._pieces(*pair)]
-        self.html = _with_answers_folded(pieces)
+        self.html = joined(self._with_answer(*each) for each in _with_their_answers(cells))
 
-    def _pieces(self, cell: Cell, following: Cell | None) -> Iterator[Piece]:
-        reveal, text = "reveal" in tags(cell) or None, source(cell)
+    def _with_answer(self, cell: Cell, answer: list[Cell]) -> Markup:
+        shown = self._cell(cell)
+        folded = _folded(SHOW_ANSWER, joined(map(self._cell, answer)), "reveal") if answer else ""
+        if guess := cell["metadata"].get("cribedu", {}).get("guess"):
+            return tag("div", shown, panel("Prediction", **guess), folded, kind="predict")
+        return shown + folded
+
+    def _cell(self, cell: Cell) -> Markup:
+        text = source(cell)
         if cell["cell_type"] == "markdown":
-            introduces_widget = following and _WIDGET.search(source(following))
-            first, *rest = _NEW_THOUGHT.split(prose(text, boxes=not self._lesson.needs_python))
-            yield Piece(
-                Markup(first), reveal or (False if introduces_widget and not rest else None)
-            )
-            yield from (Piece(Markup(part), False) for part in rest)
-        elif _WIDGET.search(text):
-            yield Piece(_widget(text), False)
-        elif self._lesson.needs_python:
+            return Markup(prose(red_suits(text), boxes=not self._lesson.needs_python))
+        if _WIDGET.search(text):
+            return _widget(text)
+        if self._lesson.needs_python:
             ours = cell["metadata"].get("jupyter", {}).get("source_hidden")
-            yield Piece(_folded("Show ours", code(text), "source") if ours else code(text), None)
-            yield Piece(NOTHING if exercise_in(cell) else self._outputs(cell), reveal)
-        elif exercise := exercise_in(cell):
+            shown = _folded("Show ours", code(text), "ours") if ours else code(text)
+            return shown + (NOTHING if exercise_in(cell) else self._outputs(cell))
+        if exercise := exercise_in(cell):
             tool = cell["metadata"].get("cribedu", {}).get("tool")
             beside = _folded(tool["label"], _widget(tool["code"]), "tool") if tool else ""
-            yield Piece(beside + panel("Exercise", exercise), False)
-        elif "show-code" in tags(cell):
-            yield Piece(code(text) + self._outputs(cell), reveal)
-        elif _IMPORT.sub("", text).strip():
-            yield Piece(
-                self._outputs(cell) + _folded("Show the code", code(text), "source"), reveal
-            )
+            return beside + panel("Exercise", exercise)
+        if "show-code" in tags(cell):
+            return code(text) + self._outputs(cell)
+        if not _IMPORT.sub("", text).strip():
+            return NOTHING
+        return tag("div", code(text), kind="source") + self._outputs(cell)
 
     def _outputs(self, cell: Cell) -> Markup:
         drawn = joined(self._output(cell, output) for output in cell["outputs"])
-        return tag("div", drawn, kind="output") if drawn else NOTHING
+        enlarge = _ENLARGE if _IS_A_FIGURE.search(drawn) else ""
+        return tag("div", drawn, enlarge, kind="output") if drawn else NOTHING
 
     def _output(self, cell: Cell, output: dict[str, Any]) -> Markup:
         data = {kind: "".join(lines) for kind, lines in output.get("data", {}).items()}
@@ -116,17 +113,17 @@ class Body:
         name = f"figures/{self._lesson.name}-{len(self.figures) + 1}.png"
         self.figures[name] = png
         width, height = Image.open(BytesIO(png)).size
-        image = tag("img", src=name, alt=alt, width=width, height=height)
+        # It was saved at twice its size, to be sharp.
+        image = tag("img", src=name, alt=alt, width=width // 2, height=height // 2)
         return tag("a", image, href=name, kind="figure")  # A small screen can then enlarge it.
 
 
-def _with_answers_folded(pieces: list[Piece]) -> Markup:
-    """What follows an answer discusses it, and so waits with it."""
-    page = answer = NOTHING
-    for html, hidden in [*pieces, Piece(NOTHING, False)]:
-        if hidden or (answer and hidden is None):
-            answer += html
+def _with_their_answers(cells: list[Cell]) -> list[tuple[Cell, list[Cell]]]:
+    """Each cell that is in view, with those after it that wait behind a button."""
+    grouped: list[tuple[Cell, list[Cell]]] = []
+    for cell in cells:
+        if "reveal" in tags(cell):
+            grouped[-1][1].append(cell)
         else:
-            page += (_folded(SHOW_ANSWER, answer, "reveal") if answer else "") + html
-            answer = NOTHING
-    return page
+            grouped.append((cell, []))
+    return grouped

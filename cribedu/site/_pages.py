@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from markupsafe import Markup
 
@@ -11,7 +12,13 @@ from cribedu.site._cells import panel
 from cribedu.site._pyodide import FILES, FOLDER
 from cribedu.site._python import LIBRARIES
 
-_SCRIPTS = ("early.js", "local.js", "page.js", "panel.js", "storage.js", "worker.js")
+_PACKAGE = Path(__file__).parent.parent
+SCRIPTS = sorted(
+    path
+    for folder in ("site/assets", "panels/scripts")
+    for path in (_PACKAGE / folder).glob("*.js")
+    if path.name != "offline.js"  # It must be at the top of the site.
+)
 _NAME = "Cribbage, counting and chance"
 # The browser itself holds the pages to asking no other host for anything.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval'; form-action 'none'; base-uri 'none'"
@@ -39,10 +46,17 @@ _READ_ONLY = "The code on this page can be read, but not run. To change it and r
 
 def contents_page(lessons: Sequence[Lesson], assets: str) -> bytes:
     pitch = (
-        "Learn to score a hand of cribbage, and find out how much mathematics hides in five "
-        "cards. You need no cribbage and no programming, and there is nothing to install."
+        "Learn to score a hand, and find the mathematics that hides in five cards. "
+        "Tap a card to change it, or " + tag("a", "go to the lessons", href="#lessons") + "."
     )
-    body = tag("h1", _NAME) + tag("p", pitch) + panel("MyProgress", lessons, on_site=True)
+    body = joined(
+        tag("h1", _NAME),
+        tag("p", pitch),
+        panel("HandCounter", "4C 5D 5H 6S", "KH"),
+        tag("h2", "The lessons", id="lessons"),
+        tag("p", "You need no cribbage and no programming, and there is nothing to install."),
+        panel("MyProgress", lessons, on_site=True),
+    )
     credit = (
         "Made with cribedu. It runs on " + tag("a", "Pyodide", href=f"{FOLDER}/LICENSE.txt") + "."
     )
@@ -105,14 +119,23 @@ def _document(title: str, body: Markup, foot: Content, assets: str) -> bytes:
         tag("link", rel="stylesheet", href=f"{assets}/site.css"),
         tag("script", src=f"{assets}/early.js"),
         tag("script", src=f"{assets}/page.js", type="module"),
+        tag("script", src=f"{assets}/projector.js", type="module"),
     )
-    theme = tag("button", "Light or dark", type="button", id="theme")
-    top = tag("header", tag("a", "♣ Contents", href="index.html") + theme)
     main = tag("main", _notices() + body)
-    page = tag("head", Markup("\n").join(head)) + tag("body", top + main + tag("footer", foot))
+    leave = tag("button", "✕ Close", type="button")
+    projector = tag("dialog", leave, tag("div"), id="projector", aria_label="Enlarged")
+    parts = _header(has_code='class="source"' in body), main, tag("footer", foot), projector
+    page = tag("head", Markup("\n").join(head)) + tag("body", parts)
     files = " ".join(_python_files(assets))
     html = tag("html", page, lang="en", data_pyodide=FOLDER, data_files=files)
     return f"<!doctype html>\n{html}\n".encode()
+
+
+def _header(has_code: bool) -> Markup:
+    code = tag("label", tag("input", type="checkbox", id="code"), "Code") if has_code else ""
+    theme = tag("button", "Light or dark", type="button", id="theme")
+    starting = tag("p", _STARTING, data_notice="starting", role="status")
+    return tag("header", tag("a", "♣ Contents", href="index.html"), code, theme, starting)
 
 
 def _notices() -> Markup:
@@ -121,7 +144,6 @@ def _notices() -> Markup:
         for cause, words in _CAUSES.items()
     )
     notices = (
-        tag("p", _STARTING, data_notice="starting"),
         tag("p", _FAILED, causes, data_notice="failed"),
         tag("p", id="trouble"),
         tag("noscript", tag("p", _NO_SCRIPT)),
@@ -131,5 +153,5 @@ def _notices() -> Markup:
 
 def _python_files(assets: str) -> list[str]:
     """All that starting Python may need, for finding out which of them is at fault."""
-    ours = (*_SCRIPTS, *(f"{name}.zip" for name in ("cribedu", *LIBRARIES)))
+    ours = (*(path.name for path in SCRIPTS), *(f"{name}.zip" for name in ("cribedu", *LIBRARIES)))
     return [f"{assets}/{name}" for name in ours] + [f"{FOLDER}/{name}" for name in FILES]

@@ -10,6 +10,7 @@ from cribedu.site import _pages, _pyodide, _python
 from cribedu.site._cells import Body
 from cribedu.site._folder import publish
 from cribedu.site._prose import code_styles
+from cribedu.site._thumbnails import thumbnail
 
 _ASSETS = Path(__file__).parent / "assets"
 _PACKAGE = Path(__file__).parent.parent
@@ -35,7 +36,7 @@ def _course(assets: str, solutions: bool) -> dict[str, bytes]:
         body = Body(lesson, lessons.read(path, site=True, solutions=solutions)["cells"])
         files[f"{lesson.name}.html"] = _pages.lesson_page(outline, lesson, body.html, assets)
         files[f"notebooks/{path.name}"] = lessons.learners_copy(path, solutions)
-        files |= body.figures
+        files |= body.figures | {f"pictures/{lesson.name}.svg": thumbnail(lesson.name)}
     return files
 
 
@@ -46,8 +47,7 @@ def _assets() -> dict[str, bytes]:
         code_styles(":root:not([data-theme=dark]) .code", "xcode"),
         code_styles("[data-theme=dark] .code", "github-dark"),
     )
-    copied = [*_ASSETS.glob("*.js"), _ASSETS / "icon.svg", _PACKAGE / "panels" / "panel.js"]
-    return {path.name: path.read_bytes() for path in copied if path.name != "offline.js"} | {
+    return {path.name: path.read_bytes() for path in (*_pages.SCRIPTS, _ASSETS / "icon.svg")} | {
         "site.css": "\n".join(styles).encode(),
         "cribedu.zip": _python.own_source(),
         **{f"{name}.zip": _python.library(name) for name in _python.LIBRARIES},

@@ -54,7 +54,7 @@ TIME_CLICKS = """async (root) => {
     const changed = new Promise((done) =>
       new MutationObserver(done).observe(root, { subtree: true, attributes: true }));
     const start = performance.now();
-    root.querySelector(`button${action}[data-value="${value}"]`).click();
+    root.querySelector(`${action}[data-value="${value}"]`).click();
     await changed;
     await new Promise(requestAnimationFrame);
     times.push(performance.now() - start);

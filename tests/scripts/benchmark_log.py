@@ -41,8 +41,9 @@ class Site:
         self.visitors = {size: Visitor(browser, address) for size in SIZES}
         for visitor in self.visitors.values():
             visitor.context.add_init_script(READY)
-            visitor.open("glossary")
+            visitor.open("index")
             visitor.wait_until_kept()
+            visitor.wait_for_snapshot()
 
     def progress(self, size):
         return live(self.visitors[size].open("index"), "MyProgress")

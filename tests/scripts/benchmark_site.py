@@ -2,6 +2,8 @@
 
 import gzip
 import statistics
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from cribedu.site import _pyodide
@@ -26,7 +28,7 @@ TAPS = """async (root, presses) => {
   const times = [];
   for (const [action, value] of presses.map((press) => press.split(":"))) {
     const start = performance.now();
-    root.querySelector(`button[data-action="${action}"][data-value="${value}"]`).click();
+    root.querySelector(`[data-action="${action}"][data-value="${value}"]`).click();
     await new Promise((done) => {
       const check = () => root.querySelector("[data-pending]") || done();
       new MutationObserver(check).observe(root, { subtree: true, attributes: true });
@@ -53,8 +55,9 @@ PRESSES = {
     "swap:JS deal: deal: clear:",
     ("explore", "DistributionExplorer"): "pick:5H score:12 mode:crib pick:JS scale:log "
     "score:8 part:runs rank:5 mode:hand score:3 pick:JS scale:linear pick:7D pick:8C",
-    ("06_choosing_a_discard", "DiscardTrainer"): "throw:3C throw:KC reveal: seat:pone "
-    "reveal: throw:KC throw:4D reveal: deal:",
+    ("05_expected_points", "Simulator"): "deal:1000 " * 10,
+    ("06_choosing_a_discard", "DiscardTrainer"): "throw:2C throw:KD reveal: seat:pone "
+    "reveal: throw:KD throw:8S reveal: opponent:skilled reveal: deal:",
 }
 
 
@@ -68,6 +71,11 @@ def first_visit(browser, address, name):
     return milliseconds, asked
 
 
+def later_page(visitor):
+    """Milliseconds, once an earlier page has left its snapshot."""
+    return visitor.open("04_the_score_distribution").evaluate("window.readyAt")
+
+
 def compressed(folder, names):
     return sum(len(gzip.compress((folder / name).read_bytes())) for name in names) / 1e6
 
@@ -78,9 +86,7 @@ def measure(folder, report):
     for name, text in BARE.items():
         (folder / name).write_text(text)
     with serving(folder) as address, chromium() as browser:
-        runs = [
-            [first_visit(browser, address, n) for n in ("bare", "00_start_here")] for _ in range(5)
-        ]
+        runs = [[first_visit(browser, address, n) for n in ("bare", "index")] for _ in range(5)]
         ratio = statistics.median(ours[0] / bare[0] for bare, ours in runs)
         seconds = statistics.median(ours[0] for _, ours in runs) / 1000
         report("First visit to a live counter", f"{ratio:.2f} × bare, {seconds:.1f} s")
@@ -88,8 +94,15 @@ def measure(folder, report):
         sizes = f"{compressed(folder, first):.1f} MB; all {compressed(folder, everything):.1f}"
         report("Bytes for that, with gzip", sizes)
         visitor = Visitor(browser, address)
+        visitor.context.add_init_script(READY)
         visitor.store(log_of_a_new_game(seed=3))
+        visitor.open("index")
         visitor.wait_until_kept()
+        visitor.wait_for_snapshot()
+        pairs = [(first_visit(browser, address, "bare")[0], later_page(visitor)) for _ in range(5)]
+        ratio = statistics.median(ours / bare for bare, ours in pairs)
+        seconds = statistics.median(ours for _, ours in pairs) / 1000
+        report("A later page, to its first answer", f"{ratio:.2f} × bare, {seconds:.1f} s")
         for (name, kind), presses in PRESSES.items():
             times = live(visitor.open(name), kind).first.evaluate(TAPS, presses.split())
             result = f"{statistics.median(times):.0f} ms, slowest {max(times):.0f}"
@@ -100,3 +113,8 @@ def measure(folder, report):
         times = visitor.page.evaluate("times")
         result = f"{statistics.median(times):.0f} ms, slowest {max(times):.0f}"
         report(f"Tap to redraw on the site: Game, of {len(times)}", result)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        measure(Path(scratch), lambda work, result: print(f"{work:<60}{result}", flush=True))

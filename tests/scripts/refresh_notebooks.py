@@ -27,6 +27,7 @@ def refresh(path):
         NotebookClient(
             notebook,
             coalesce_streams=True,
+            extra_arguments=["--InlineBackend.figure_format=retina"],
             store_widget_state=False,
             record_timing=False,
             resources=place,

@@ -43,6 +43,16 @@ class Model {
   }
 }
 
+/**
+ * @param {string} script
+ * @param {Set<string>} needs
+ */
+function startWorker(script, needs) {
+  const query = new URLSearchParams([...needs].map((name) => ["zip", name]));
+  query.set("pyodide", page.dataset.pyodide ?? "");
+  return new Worker(new URL(`${script}?${query}`, import.meta.url), { type: "module" });
+}
+
 /** The worker takes requests in order, so one that is made too soon simply waits its turn. */
 class Python {
   /** @type {((answer: any) => void)[]} */
@@ -52,9 +62,7 @@ class Python {
 
   /** @param {Set<string>} needs */
   constructor(needs) {
-    const query = new URLSearchParams([...needs].map((name) => ["zip", name]));
-    query.set("pyodide", page.dataset.pyodide ?? "");
-    this.worker = new Worker(new URL(`worker.js?${query}`, import.meta.url), { type: "module" });
+    this.worker = startWorker("worker.js", needs);
     this.worker.onerror = ({ error, message }) => fail(error ?? { message });
     this.worker.onmessage = ({ data }) =>
       data.failure ? fail(data.failure) : this.waiting.shift()?.(data);
@@ -76,6 +84,7 @@ class Python {
     for (const [number, markup] of Object.entries(answer.markup)) {
       this.models[Number(number)].show(markup);
     }
+    openGuessedAnswers();
     if (answer.removed) local.forgetTheLearner();
     if (answer.wrote) {
       otherTabs.postMessage({ removed: answer.removed });
@@ -91,6 +100,15 @@ class Python {
  */
 function fail(detail) {
   dispatchEvent(new CustomEvent("python-failed", { detail }));
+}
+
+/** Once for each, so that one that is shut again stays shut. */
+function openGuessedAnswers() {
+  for (const prediction of document.querySelectorAll(".predict:not(.guessed)")) {
+    if (!prediction.querySelector("[data-guessed]")) continue;
+    prediction.classList.add("guessed");
+    prediction.querySelector("details")?.setAttribute("open", "");
+  }
 }
 
 let askedToKeepStorage = false;
@@ -121,7 +139,7 @@ async function mount(holder, number, python) {
   python.models[number] = model;
   // Its first markup may not be where this learner left off, so a tap on it could mislead.
   el.inert = "waits" in holder.dataset;
-  holder.append(el);
+  holder.querySelector("template")?.after(el);
   panel.render({ model, el });
   el.addEventListener("input", () => local.keepTyped(el, number));
   await python.ask({ panel: number, start });
@@ -147,9 +165,8 @@ function deliverLeftOvers(python) {
 
 /** @param {HTMLElement[]} holders */
 async function startPython(holders) {
-  const python = new Python(
-    new Set(holders.flatMap((holder) => holder.dataset.needs?.split(" ") ?? [])),
-  );
+  const needs = new Set(holders.flatMap((holder) => holder.dataset.needs?.split(" ") ?? []));
+  const python = new Python(needs);
   page.dataset.python = "starting";
   // If another tab starts again, no trace of the last learner may stay here.
   otherTabs.onmessage = ({ data }) => (data.removed ? location.reload() : python.ask({}));
@@ -158,7 +175,9 @@ async function startPython(holders) {
   deliverLeftOvers(python);
   await Promise.all(holders.map((holder, number) => mount(holder, number, python)));
   page.dataset.python = "ready";
-  keepForOffline(); // Only now, so that it does not compete with Python's own download.
+  // Only now, so that they do not compete with Python's own start.
+  keepForOffline();
+  startWorker("warm.js", needs);
 }
 
 function keepForOffline() {
