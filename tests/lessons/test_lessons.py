@@ -1,6 +1,7 @@
 """What nbval cannot see: solutions, wrong answers, links, and what is saved in the files."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -8,6 +9,7 @@ import nbformat
 import pytest
 
 import cribedu as cb
+from cribedu import lessons
 from cribedu.questions.exercises.catalogue import EXERCISES, RETIRED
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
@@ -144,3 +146,47 @@ def test_a_widget_or_an_exercise_works_when_it_is_run_first(path):
         elif "solution" in cell.metadata.get("tags", ()) and exercise[1] != "your-own-scorer":
             exec(re.search("```python\n(.*)```", cell.source, re.DOTALL)[1], namespace)
             assert cb.check(exercise[1], namespace["answer"]).correct
+
+
+def guess_in(cell):
+    return cell.metadata.get("cribedu", {}).get("guess")
+
+
+def test_every_prediction_takes_a_guess_of_its_own_and_has_an_answer():
+    names = []
+    for cell, following in pairwise(cell for path in NOTEBOOKS for cell in cells(path)):
+        assert ("**Predict.**" in cell.source) == bool(guess_in(cell))
+        if guess_in(cell):
+            assert cell.source.startswith("**Predict.**")
+            assert "reveal" in following.metadata.tags
+            names.append(guess_in(cell).name)
+    assert len(set(names)) == len(names) > 0
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 9, 10])
+def test_there_is_something_to_do_before_the_exercises(number):
+    sources = "\n".join(cell.source for cell in cells(LESSONS[number]))
+    widgets = sources.partition("## Exercises")[0].count("from cribedu.widgets import")
+    assert widgets >= (2 if number in (3, 4, 5) else 1)
+
+
+def test_console_output_is_only_where_python_is_the_subject():
+    printing = [
+        cell.source
+        for path in NOTEBOOKS
+        if not nbformat.read(path, as_version=4).metadata.get("cribedu", {}).get("needs_python")
+        for cell in cells(path)
+        for output in cell.get("outputs", ())
+        if set(output.get("data", ())) <= {"text/plain"}
+        and "show-code" not in cell.metadata.get("tags", ())
+    ]
+    assert printing == []
+
+
+def test_a_learners_copy_has_its_red_suits_in_red():
+    copy = nbformat.reads(lessons.learners_copy(LESSONS[2], solutions=True).decode(), as_version=4)
+    prose = "".join(cell.source for cell in copy.cells if cell.cell_type == "markdown")
+    assert (
+        len(re.findall("[♥♦]", prose)) == len(re.findall("color:[^>]*>\\w*[♥♦]</span>", prose)) > 9
+    )
+    assert not re.search("[♣♠]</span>", prose)
