@@ -87,6 +87,40 @@ def test_hand_stepper(lab):
     expect(stepper).to_contain_text("Total 29")
 
 
+def test_the_ceilings(lab):
+    expect(widgets := lab.run("03_the_perfect_29")).to_have_count(4)
+    _, four, _, chains = widgets.all()
+    press(four, "J")
+    four.get_by_role("button", name="The four:").click()
+    press(four, "5")
+    expect(four).to_contain_text("Total 29")
+    press(chains, "5")
+    expect(chains.get_by_title("2 + 3 + 5 + 5", exact=True)).to_contain_text("15")
+
+
+def test_sketching_and_dealing(lab):
+    expect(widgets := lab.run("04_the_score_distribution")).to_have_count(3)
+    sketcher, simulator, _ = widgets.all()
+    sketcher.get_by_role("slider").first.focus()
+    for key in ("ArrowRight", "PageUp", "ArrowUp", "Tab", "Enter"):
+        lab.page.keyboard.press(key)
+    expect(sketcher).to_contain_text("You peaked at 1, and the true bars peak at 4")
+    expect(sketcher).to_contain_text("Yours add up to 6%")
+    press(simulator, "Deal 1,000", "Deal 1")
+    expect(simulator).to_contain_text("1,001 deals")
+
+
+def test_adding_hands_and_piling_up_intervals(lab):
+    lab.open("09_real_hands")
+    lab.wait_for_kernel()
+    (adder := lab.run_cell("HandAdder(").locator(".cribedu")).get_by_role("slider").fill("9")
+    expect(adder).to_contain_text("9 hands: mean 73.2")
+    lab.open("10_skill_or_luck")
+    lab.wait_for_kernel()
+    press(matches := lab.run_cell("MatchSimulator(").locator(".cribedu"), "Play 20")
+    expect(matches.locator(".cb-interval")).to_have_count(20)
+
+
 def test_explorer(lab):
     explorer = lab.run("explore").first
     press(explorer, "five of hearts", "5")
@@ -130,6 +164,7 @@ def test_pegging_and_the_board(lab):
     widgets = lab.run("07_the_rest_of_the_deal")
     expect(widgets).to_have_count(4)
     trainer, _, endgame, _ = widgets.all()
+    press(trainer, "Clear")
     for name in ("four of clubs", "six of hearts", "five of spades"):
         press(trainer, name)
         expect(trainer).to_contain_text("How many points")

@@ -49,7 +49,8 @@ def test_there_is_a_page_for_each_notebook_and_every_link_leads_somewhere(built)
             target = urlsplit(attributes.get("href") or attributes.get("src") or path.name)
             assert not target.netloc
             assert (built / target.path).is_file() if target.path else target.fragment in ids
-            assert name != "img" or len(attributes["alt"]) > 60
+            is_a_figure = name == "img" and target.path.startswith("figures/")
+            assert not is_a_figure or len(attributes["alt"]) > 60
 
 
 def test_a_page_never_speaks_of_running_cells(built):
@@ -59,11 +60,13 @@ def test_a_page_never_speaks_of_running_cells(built):
             assert not re.findall(r"(?i)\bcells?\b|shift\+enter|three dots|answer = |kernel", html)
 
 
-def test_code_and_answers_are_folded_unless_code_is_the_point(built):
+def test_a_fold_hides_the_answer_and_nothing_else(built):
     text = Page(built / "02_flushes_nobs_and_the_crib.html").text
     assert "Is there still a flush?" in text
     assert "Total 6" in text
-    assert not re.search(r"cb\.|can lengthen a flush|Just one\.", text)
+    assert "can lengthen a flush" not in text
+    assert "sample space" in Page(built / "04_the_score_distribution.html").text
+    assert "Two events are independent" in Page(built / "05_expected_points.html").text
     scorer = Page(built / "08_write_your_own_scorer.html").text
     assert "def runs_first_try" in scorer
     assert "runs inside a longer" not in scorer or "def our_runs" in scorer

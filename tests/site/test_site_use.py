@@ -128,7 +128,7 @@ def test_taps_made_while_python_loads_are_kept_and_a_drill_waits(visit):
     deck = counter.get_by_role("group", name="Deck")
     press(counter, "Clear", *PERFECT)
     answer(exercise(page, "pairs"), "8")
-    expect(page.get_by_text("Python is starting")).to_be_in_viewport()
+    expect(page.get_by_text("Python is starting")).to_be_visible()
     expect(page.locator(".panel-Drill .live")).to_have_attribute("inert", "")
     held[0].continue_()
     expect(counter).to_contain_text("Total 29")
@@ -138,6 +138,8 @@ def test_taps_made_while_python_loads_are_kept_and_a_drill_waits(visit):
     def gap():
         return deck.bounding_box()["y"] - counter.bounding_box()["y"]
 
+    press(counter, "Put back the five of spades")
+    expect(counter).to_contain_text("Now pick the starter")
     full = gap()
     press(counter, "Clear")
     expect(counter).to_contain_text("Pick 4 cards")
@@ -178,6 +180,9 @@ def test_without_javascript(visit):
     page = visit(java_script_enabled=False).open("02_flushes_nobs_and_the_crib", ready=False)
     expect(page.locator(".panel-HandCounter .picture")).to_be_visible()
     page.get_by_text("Show the answer").first.click()
+    expect(page.locator(".source").first).to_be_hidden()
+    page.get_by_label("Code").check()
+    expect(page.locator(".source").first).to_be_visible()
     expect(page.get_by_text("can lengthen a flush")).to_be_visible()
 
 

@@ -176,8 +176,9 @@ class GamePanel(Panel):
     def draw(self) -> Markup:
         game = self.game
         hint = game.counting.hint if game.counting else self.hint
-        coaching, prompt = _coaching.remarks(game), _talk.prompt(game)
-        words = (prompt, coaching) if game.stage is Stage.OVER else (coaching, prompt)
+        coaching, prompt = _coaching.on_the_deal(game), _talk.prompt(game)
+        over = game.stage is Stage.OVER
+        words = (prompt, coaching) if over else (coaching, prompt)
         table = ui.box(
             "table",
             _scene.scene(game, self.picked),
@@ -192,7 +193,7 @@ class GamePanel(Panel):
             div(callout(line(self.warning), ORANGE) if self.warning else ""),
             ui.box("score", _scene.score(game)),
             table,
-            ui.box("count", _scene.working(game)),
+            ui.box("count", _coaching.on_the_game(game) if over else _scene.working(game)),
             ui.box("options", _buttons.for_the_options(game, self.quitting)),
             ui.log_trouble(),
         )

@@ -13,19 +13,18 @@ _WORTH_A_LESSON = 3
 """Points lost in one way, over a whole game."""
 
 
-def remarks(game: CoachedGame) -> Markup:
+def on_the_deal(game: CoachedGame) -> Markup:
     if game.stage not in (Stage.DEAL, Stage.OVER):
         return NOTHING
     said = deal_review(game) or ["No complaints about your throw or your play."]
-    deal = callout(_heading("The coach, on this deal") + joined(map(line, said)), BLUE)
-    return deal + (_game(game) if game.stage is Stage.OVER else "")
+    return callout(_heading("The coach, on this deal") + joined(map(line, said)), BLUE)
 
 
 def _heading(text: str) -> Markup:
     return line(text, "font-weight:bold")
 
 
-def _game(game: CoachedGame) -> Markup:
+def on_the_game(game: CoachedGame) -> Markup:
     found = game_review(game)
     rows = [
         ("Where points went", "Points"),
