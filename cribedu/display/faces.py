@@ -29,7 +29,7 @@ _RED_IN_TEXT = re.compile(r"(?:\b(?:10|[2-9AJQK]))?[♦♥]")
 
 def in_colour(text: str) -> Markup:
     """Words, with any hearts and diamonds in a red that reads on a light page or a dark one."""
-    return Markup(red_suits(escape(text)))
+    return Markup(red_suits(str(escape(text))))
 
 
 def red_suits(html: str) -> str:

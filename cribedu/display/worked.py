@@ -103,7 +103,7 @@ def _amounts(data: Mapping[Any, Any], along: str, up: str) -> Worked:
 
     def drawn() -> Iterator[Markup]:
         for label, value in data.items():
-            above = f"{float(value):.1f}" if len(data) > 8 and value % 1 else str(_written(value))
+            above = str(_written(float(value) if value % 1 else int(value)))
             bar = charts.bar(axis.height(value), Look.SOLID, above)
             yield div(charts.column([bar], str(label)), charts.COLUMN)
 

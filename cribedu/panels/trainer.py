@@ -136,9 +136,8 @@ class TrainerPanel(Panel):
         picker = ui.box(
             "picker",
             ui.deck(self.deal),
-            ui.box("row", "Opponent", ui.switch("Opponent", "opponent", _OPPONENTS, self.opponent)),
             ui.box("row", "Players", ui.switch("Players", "players", _PLAYERS, str(self.players))),
-            ui.alert("opponent", "players"),
+            ui.alert("players"),
             ui.card_box("2C 3D 7H 8S 8C KD", self.notes),
         )
         cards = [
@@ -153,6 +152,8 @@ class TrainerPanel(Panel):
                 ui.button("Clear", "clear"),
                 ui.button("Random deal", "deal"),
             ),
+            ui.box("row", "Opponent", ui.switch("Opponent", "opponent", _OPPONENTS, self.opponent)),
+            ui.alert("opponent"),
             ui.reply(
                 _dealt(self, cards),
                 ui.box("row", ui.main_button("Show the ranking", "reveal", enabled=self.ready)),

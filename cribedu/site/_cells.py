@@ -20,7 +20,7 @@ from cribedu.site.in_page import PANELS, start_panel
 _IMPORT = re.compile(r"^(from|import) .*\n?", re.MULTILINE)
 _WIDGET = re.compile(rf"^({'|'.join(PANELS)})\(", re.MULTILINE)
 _NOT_FOR_A_PROJECTOR = {"Exercise", "MyProgress", "Paper", "Prediction", "TeacherDesk"}
-_IS_A_FIGURE = re.compile(r'<img |class="cribedu-(chart|count|card)')
+_IS_A_FIGURE = re.compile(r'<img |class="cribedu-(chart|count|card" title)')
 _ENLARGE = tag("button", "Enlarge", type="button", kind="enlarge")
 _NEEDS_THE_LOG = {"DistributionSketcher", "Drill", "Game", "TeacherDesk"}
 # The answers that are delivered by a later page, if this one is left before Python has had them.

@@ -227,6 +227,7 @@ def test_a_lessons_own_tables_and_charts():
     )
     for drawn in (cb.facts({"<i>": "<i>"}), cb.table(["<i>"], [["<i>"]]), cb.chart({"<i>": 1})):
         assert "<i>" not in drawn._repr_html_()
+    assert re.search(r"<span [^<]*>5♥</span> 5♠ &lt;", cb.facts({"5♥ 5♠ <": 1})._repr_html_())
 
 
 @pytest.mark.parametrize(
