@@ -1,6 +1,6 @@
 """Rebuild the images in this folder: python figures/rebuild.py
 
-`counter.png` and `site.png` are screenshots, so they are retaken only where Chromium is installed.
+Those of widgets are screenshots, so they are retaken only where Chromium is installed.
 """
 
 import random

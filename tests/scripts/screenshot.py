@@ -5,35 +5,38 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cribedu.site.build import build
-from tests.support.jupyterlab_driver import Lab, chromium, find_chromium, press, server
+from tests.support.game_driver import act
+from tests.support.jupyterlab_driver import Lab, chromium, find_chromium, server
 from tests.support.site_driver import Visitor, live, serving
 
-CARDS = ["four of clubs", "four of diamonds", "five of hearts", "six of spades", "jack of clubs"]
+SHARP = {"device_scale_factor": 2}
 
 
-def photograph_lab(path):
-    with TemporaryDirectory() as home, server(Path(home)) as address, chromium() as browser:
-        counter = Lab(browser, address).run("00_start_here").first
-        for name in CARDS:
-            counter.get_by_role("button", name=name, exact=True).click()
-        counter.get_by_role("listitem").nth(1).hover()
-        counter.screenshot(path=path, animations="disabled")
+def photograph_lab(browser, folder):
+    with TemporaryDirectory() as home, server(Path(home)) as address:
+        counter = Lab(browser, address, **SHARP).run("00_start_here").first
+        act(counter, "The perfect hand")
+        counter.screenshot(path=folder / "counter.png", animations="disabled")
 
 
-def photograph_site(path):
-    with TemporaryDirectory() as folder, serving(folder) as address, chromium() as browser:
-        build(Path(folder))
-        page = Visitor(browser, address, width=390, height=800).open("00_start_here")
-        press(counter := live(page, "HandCounter").first, "The perfect hand")
-        counter.get_by_text("Total 29").wait_for()
-        page.evaluate("scrollTo(0, 0)")
-        page.screenshot(path=path)
+def photograph_site(browser, folder):
+    with TemporaryDirectory() as site, serving(site) as address:
+        build(Path(site))
+        Visitor(browser, address, width=390, height=740).open("index").screenshot(
+            path=folder / "site.png"
+        )
+        visitor = Visitor(browser, address, **SHARP)
+        act(chains := live(visitor.open("03_the_perfect_29"), "CeilingTester").last, "5")
+        chains.screenshot(path=folder / "chains.png")
+        act(simulator := live(visitor.open("05_expected_points"), "Simulator"), "Deal 1,000")
+        simulator.screenshot(path=folder / "simulator.png")
 
 
 if __name__ == "__main__":
     if find_chromium():
-        photograph_lab(Path(sys.argv[1]) / "counter.png")
-        photograph_site(Path(sys.argv[1]) / "site.png")
-        print("Wrote counter.png and site.png")
+        with chromium() as launched:
+            photograph_lab(launched, Path(sys.argv[1]))
+            photograph_site(launched, Path(sys.argv[1]))
+        print("Wrote the screenshots")
     else:
         print("Chromium is not installed, so the screenshots were not retaken.")
