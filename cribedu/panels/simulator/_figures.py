@@ -39,7 +39,7 @@ def histogram(
 
     whose = "Your class's" if dealt.deals > own.deals else "Your"
     keys = (
-        charts.key(Look.SOLID, f"{whose} {plural(dealt.deals, 'deal')}"),
+        charts.key(Look.SOLID, f"{whose} {plural(dealt.deals, 'deal') if shares else 'deals'}"),
         charts.key(Look.OUTLINE, f"All {exact.cases:,} cases"),
     )
     return charts.frame(keys, up, set_out(bars.by_score(bars.scores_of(exact), layers)), "Score")

@@ -74,8 +74,8 @@ EXERCISES: dict[str, Question] = {
     ),
     "swap-the-jack": OneNumber(
         lambda: score("5C 5D 5H 5S | JS"),
-        "Press Swap under the jack, then read the new total.",
-        {29: "That is the total before the swap. Press Swap under the jack."},
+        "Press Swap above the jack, then read the new total.",
+        {29: "That is the total before the swap. Press Swap above the jack."},
     ),
     "make-twelve": AnyHand(
         lambda count: count.total == 12,
