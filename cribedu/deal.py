@@ -25,7 +25,7 @@ class Phase(Keyword):
     HAND = "hand"
     CRIB = "crib"
     MUGGINS = "muggins"
-    """It follows a count that fell short."""
+    """It follows a count, or a call in the play, that fell short."""
 
 
 _THE_SHOW = (Phase.HAND, Phase.HAND, Phase.CRIB)
@@ -116,6 +116,11 @@ class Deal:
         return Cards(e.cards[0] for e in self.entries if e.play and e.player == player)
 
     @cached_property
+    def turns_taken(self) -> tuple[LedgerEntry, ...]:
+        """The entries apart from muggins, which is nobody's turn."""
+        return tuple(entry for entry in self.entries if entry.phase is not Phase.MUGGINS)
+
+    @cached_property
     def last_count(self) -> Cards:
         """The cards of the latest count, even if it has just ended."""
         laid: list[Card] = []
@@ -134,7 +139,7 @@ class Deal:
     @cached_property
     def turn(self) -> Seat:
         """Pone leads, and shows first. In the play, a player who cannot go is passed over."""
-        last = self.entries[-1] if self.entries else None
+        last = self.turns_taken[-1] if self.entries else None
         if self.phase is not Phase.PLAY:
             return Seat.PONE if last and last.play else Seat.DEALER
         due = last.player.other if last else Seat.PONE
@@ -148,16 +153,17 @@ class Deal:
     @property
     def before_the_go(self) -> "Deal":
         """As things stood when the latest card went down, before anyone had said go."""
-        play = lay(self.last_count, last=False)
-        entry = replace(self.entries[-1], points=play.points, reason=play.reason, play=play)
-        return replace(self, entries=(*self.entries[:-1], entry))
+        play, latest = lay(self.last_count, last=False), self.turns_taken[-1]
+        go = latest.play.points - play.points if latest.play else 0
+        early = replace(latest, points=latest.points - go, reason=play.reason, play=play)
+        return replace(self, entries=tuple(early if e is latest else e for e in self.entries))
 
     def passes(self, player: Seat) -> bool:
         """Whether they have to say go to the latest card. A player says it once in a count."""
-        count, held = self.last_count, self.held(player)
-        if len(count) < 2 or count_of(count) == LIMIT or not self.entries[-1].play:
+        count, held, turns = self.last_count, self.held(player), self.turns_taken
+        if len(count) < 2 or count_of(count) == LIMIT or not turns[-1].play:
             return False
-        their_turn = self.entries[-2].player == player != self.entries[-1].player
+        their_turn = turns[-2].player == player != turns[-1].player
         return their_turn and bool(held) and not _fitting(held, count)
 
     def lay(self, card: Card) -> "Deal":
@@ -186,17 +192,22 @@ class Deal:
         )
 
     def claim(self, points: int, *, muggins: bool) -> "Deal":
-        """The next count, as its player makes it. What they miss is lost, or taken by muggins."""
-        full = self.take_points().entries[-1]
-        counted = replace(full, points=min(points, full.points))
-        if not muggins or points >= full.points or self._add(counted).winner:
-            return self._add(counted)
-        missed = full.points - points
-        taken = LedgerEntry(full.player.other, Phase.MUGGINS, full.cards, missed, "muggins")
-        return self._add(counted, taken)
+        """The next count, as its player makes it. Too many points stand, unless they are caught."""
+        counted = self.take_points()
+        return counted.missing(counted.entries[-1].points - points, muggins=muggins)
 
-    def _add(self, *entries: LedgerEntry) -> "Deal":
-        return replace(self, entries=self.entries + entries)
+    def missing(self, missed: int, *, muggins: bool) -> "Deal":
+        """With so many of the latest entry's points lost, or taken by muggins."""
+        *earlier, full = self.entries
+        short = replace(full, points=full.points - missed)
+        pegged = replace(self, entries=(*earlier, short))
+        if not muggins or missed <= 0 or pegged.winner:
+            return pegged
+        taken = LedgerEntry(full.player.other, Phase.MUGGINS, full.cards, missed, "muggins")
+        return replace(self, entries=(*earlier, short, taken))
+
+    def _add(self, entry: LedgerEntry) -> "Deal":
+        return replace(self, entries=(*self.entries, entry))
 
     def _why_not(self, card: Card) -> str:
         refusal = f"{self.turn.capitalize()} cannot lay {card} next"

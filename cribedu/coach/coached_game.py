@@ -3,11 +3,14 @@
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
+from random import Random
 from typing import NamedTuple, Self
 
-from cribedu.cards import Card, Cards
+from cribedu.cards import Card, Cards, codes
+from cribedu.coach.checking import Check, announcement
 from cribedu.deal import Deal, Ledger, Phase
 from cribedu.errors import CribbageError
+from cribedu.explanation import Explanation
 from cribedu.game import player
 from cribedu.game.state import GameState, cut_for_deal
 from cribedu.game.view import View
@@ -15,6 +18,8 @@ from cribedu.notation import parse_cards, parse_exactly
 from cribedu.notation.words import listed
 from cribedu.pegging import LIMIT, count_of
 from cribedu.progress.game_moves import (
+    Agree,
+    Announce,
     ChangeOptions,
     CutForDeal,
     GameMove,
@@ -26,9 +31,11 @@ from cribedu.progress.game_moves import (
     Show,
     Throw,
 )
+from cribedu.questions.attempt import Attempt
 from cribedu.questions.counting import Counting
 from cribedu.questions.hands import HandQuestion
-from cribedu.questions.moves import Claim, Complete, GiveAnswer, TakeHint
+from cribedu.questions.moves import Claim, Complete, GiveAnswer, Style, TakeHint
+from cribedu.questions.tasks import read_task
 from cribedu.scoring import Combination
 from cribedu.seats import Seat, Side
 
@@ -39,10 +46,12 @@ class Stage(Enum):
     CUT = auto()
     THROW = auto()
     LAY = auto()
+    CALL = auto()
     REPLY = auto()
     GO = auto()
     SHOW = auto()
     COUNT = auto()
+    CHECK = auto()
     DEAL = auto()
     OVER = auto()
 
@@ -65,6 +74,13 @@ class PeggedCount(NamedTuple):
     """What was not tapped. A typed total does not show this."""
 
 
+class PeggedCall(NamedTuple):
+    """One of the learner's calls in the play, once it is over."""
+
+    attempt: Attempt
+    missed: int
+
+
 @dataclass(frozen=True)
 class CoachedGame:
     state: GameState
@@ -74,7 +90,13 @@ class CoachedGame:
     cuts: int = 0
     said_go: bool = False
     counting: Counting | None = None
+    set_aside: Counting | None = None
+    """A count that was handed over to the computer, in case it is taken back."""
+    calling: Attempt | None = None
+    checking: Check | None = None
     counts: tuple[PeggedCount, ...] = ()
+    calls: tuple[PeggedCall, ...] = ()
+    checks: tuple[Check, ...] = ()
     decisions: tuple[Decision, ...] = ()
     their_throws: tuple[Decision, ...] = ()
 
@@ -106,7 +128,10 @@ class CoachedGame:
 
     @cached_property
     def shown(self) -> GameState:
-        """The game as the learner sees it. A go is not pegged until they have said it."""
+        """The game as the learner sees it. Nothing is pegged until they have said it."""
+        if self.calling:
+            early = self.deal.before_the_go
+            return replace(self.state, deal=early.missing(early.entries[-1].points, muggins=False))
         return replace(self.state, deal=self.deal.before_the_go) if self.owes_go else self.state
 
     @property
@@ -124,13 +149,15 @@ class CoachedGame:
             return Stage.CUT
         if not (deal := self.state.deal):
             return Stage.THROW
+        if self.calling:
+            return Stage.CALL
         if self.owes_go:
             return Stage.GO
         if deal.phase is None:
             return Stage.OVER if deal.winner else Stage.DEAL
         if deal.legal:
             return Stage.LAY if deal.turn is self.seat else Stage.REPLY
-        return Stage.COUNT if self.counting else Stage.SHOW
+        return Stage.COUNT if self.counting else Stage.CHECK if self.checking else Stage.SHOW
 
     def computers_cards(self) -> Cards:
         """Those that it would throw, or lay, now."""
@@ -138,6 +165,18 @@ class CoachedGame:
         seed = self.state.seed + 1000 * sum(view.scores) + len(view.pile)
         computer = player(self.options.level, seed=seed)
         return parse_cards(computer.lay(view) if view.starter else computer.discard(view))
+
+    def next_show(self) -> Show | Announce:
+        """The move that turns up the next hand or crib."""
+        if self.deal.turn is self.seat or not self.options.miscounts:
+            return Show()
+        count = self._next_count()
+        return announcement(count, Random(f"{self.state.seed}/{codes(count.hand)}"))
+
+    def _next_count(self) -> Explanation:
+        count = self.deal.take_points().entries[-1].explanation
+        assert count
+        return count
 
     def after(self, move: GameMove) -> Self:
         match move:
@@ -154,8 +193,17 @@ class CoachedGame:
                 return self._with(self.deal.lay(card))
             case SayGo() if self.stage is Stage.GO:
                 return replace(self, said_go=True)
-            case Show() if self.stage is Stage.SHOW:
+            # In older logs, a count that was handed over and taken back is shown a second time.
+            case Show() if self.stage in (Stage.SHOW, Stage.COUNT):
                 return self._show()
+            case Announce() if self.stage is Stage.SHOW and self.deal.turn is not self.seat:
+                return replace(self, checking=Check(self._next_count(), move))
+            case Agree() if self.checking:
+                return self._check(replace(self.checking, feedback=None))
+            case GiveAnswer(typed) if self.checking:
+                return self._check(self.checking.challenged(typed))
+            case GiveAnswer() if self.calling:
+                return self._call(self.calling, move)
             case Claim() | Complete() | GiveAnswer() if self.counting:
                 return self._count(self.counting, move)
             case TakeHint():
@@ -165,13 +213,15 @@ class CoachedGame:
         raise CribbageError("The game is not waiting for that move.")
 
     def _with_options(self, options: Options) -> Self:
-        counting = None if options.count_for_me else self.counting
-        return replace(
-            self, options=options, counting=counting and counting.restyled(options.style)
-        )
+        begun = self.counting or self.set_aside
+        begun = begun and begun.restyled(options.style)
+        if options.count_for_me:
+            return replace(self, options=options, counting=None, set_aside=begun)
+        return replace(self, options=options, counting=begun, set_aside=None)
 
     def _with(self, deal: Deal) -> Self:
-        return replace(self, state=replace(self.state, deal=deal), said_go=False, counting=None)
+        settled = replace(self, counting=None, set_aside=None, calling=None, checking=None)
+        return replace(settled, state=replace(self.state, deal=deal), said_go=False)
 
     def _throw(self, yours: Cards, theirs: Cards) -> Self:
         mine, other = self._thrown(self.side, yours), self._thrown(self.side.other, theirs)
@@ -195,14 +245,32 @@ class CoachedGame:
                 f"pass {LIMIT}. Lay {listed(view.legal, 'or')}."
             )
         decision = Decision(len(self.state.ledgers), view, Cards([card]))
-        return replace(self._with(self.deal.lay(card)), decisions=(*self.decisions, decision))
+        laid = replace(self._with(self.deal.lay(card)), decisions=(*self.decisions, decision))
+        if not (self.options.calling and view.pile):  # A lead has nothing to call.
+            return laid
+        task = read_task(f"lay {codes((*view.pile, card))}")
+        return replace(laid, calling=Attempt(task, Style.TOTAL))
+
+    def _call(self, calling: Attempt, move: GiveAnswer) -> Self:
+        """It is judged as a count is."""
+        attempt = calling.after(move)
+        missed = attempt.question.right - attempt.question.read(move.typed)
+        if missed < 0 or missed.denominator != 1:
+            return replace(self, calling=attempt)
+        pegged = self._with(self.deal.missing(int(missed), muggins=self.options.muggins))
+        return replace(pegged, calls=(*self.calls, PeggedCall(attempt, int(missed))))
 
     def _show(self) -> Self:
-        counted = self.deal.take_points()
-        count = counted.entries[-1].explanation
-        if count and self.deal.turn is self.seat and not self.options.count_for_me:
-            return replace(self, counting=Counting(HandQuestion(count), self.options.style))
-        return self._with(counted)
+        if self.deal.turn is self.seat and not self.options.count_for_me:
+            question = HandQuestion(self._next_count())
+            return replace(self, counting=Counting(question, self.options.style))
+        return self._with(self.deal.take_points())
+
+    def _check(self, check: Check) -> Self:
+        if check.feedback is not None:
+            return replace(self, checking=check)
+        pegged = self.deal.claim(check.pegged, muggins=self.options.muggins and check.caught)
+        return replace(self._with(pegged), checks=(*self.checks, check))
 
     def _count(self, counting: Counting, move: Claim | Complete | GiveAnswer) -> Self:
         """As at a real table, too many points are refused, and too few are pegged."""

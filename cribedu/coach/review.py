@@ -31,6 +31,8 @@ class GameReview(NamedTuple):
     """The learner's, less the computer's."""
     mistake: KnownMistake | None
     """The one that would explain most of the miscounts."""
+    let_pass: int
+    """What the computer pegged and did not have."""
 
 
 def opponent_model(game: CoachedGame) -> Opponent:
@@ -57,17 +59,24 @@ def deal_review(game: CoachedGame) -> list[str]:
 
 def game_review(game: CoachedGame) -> GameReview:
     costs = [(bool(c.view.starter), remark(c, opponent_model(game)).cost) for c in game.decisions]
-    mistakes = Counter(each for count in game.counts for each in count.attempt.mistakes)
+    attempts = (*(count.attempt for count in game.counts), *(call.attempt for call in game.calls))
+    mistakes = Counter(each for attempt in attempts for each in attempt.mistakes)
     return GameReview(
         sum(cost for laid, cost in costs if not laid),
         sum(cost for laid, cost in costs if laid),
-        sum(count.missed for count in game.counts),
-        sum(
-            e.points for ledger in game.ledgers for e in ledger.entries if e.phase is Phase.MUGGINS
-        ),
+        sum(count.missed for count in game.counts) + sum(call.missed for call in game.calls),
+        sum(_taken_by_muggins(game)),
         sum(_luck(game)),
         max(mistakes, key=mistakes.__getitem__, default=None),
+        sum(max(check.pegged - check.count.total, 0) for check in game.checks),
     )
+
+
+def _taken_by_muggins(game: CoachedGame) -> Iterator[int]:
+    for number, ledger in enumerate(game.ledgers):
+        for entry in ledger.entries:
+            if entry.phase is Phase.MUGGINS and entry.player is not game.side.seat_in(number):
+                yield entry.points
 
 
 def _luck(game: CoachedGame) -> Iterator[float]:

@@ -1,12 +1,11 @@
 """A game in the progress log. Each move names the one before, so two tabs cannot mix theirs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from cribedu.coach.coached_game import CoachedGame
 from cribedu.errors import CribbageError
-from cribedu.game.state import GameState
 from cribedu.progress import log
 from cribedu.progress.entries import GameEntry, MiscountEntry
 from cribedu.progress.game_moves import Options, Start
@@ -32,18 +31,19 @@ def opening(name: str, game: CoachedGame) -> GameEntry:
 
 
 def miscounts(before: CoachedGame, after: CoachedGame) -> Iterator[MiscountEntry]:
-    """What the drills should test again, if a count has just been pegged."""
-    for attempt, _, _ in after.counts[len(before.counts) :]:
+    """What the drills should test again, if a count or a call has just been pegged."""
+    counts, calls = after.counts[len(before.counts) :], after.calls[len(before.calls) :]
+    for attempt in (*(count.attempt for count in counts), *(call.attempt for call in calls)):
         if attempt.mistakes:
             yield MiscountEntry(attempt.question.columns, attempt.mistakes)
 
 
-def resume(name: str) -> Resumed | None:
+def resume(name: str, begin: Callable[[int, Options], CoachedGame]) -> Resumed | None:
     """The game that was last played under this name, as far as its moves can be followed."""
     chain = _latest_game(log.latest_first(GameEntry, name))
     if not chain or not isinstance(start := chain[0].move, Start):
         return None
-    game, last = CoachedGame(GameState(start.seed), start.options), chain[0]
+    game, last = begin(start.seed, start.options), chain[0]
     with suppress(CribbageError):
         for entry in chain[1:]:
             if entry.move is None:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from cribedu.drill.mastery import Mastery, Tally, Watched
-from cribedu.questions.mistakes import KnownMistake, Mistake, Slip
+from cribedu.questions.mistakes import KNOWN_MISTAKES
 from cribedu.questions.topics import Topic
 
-_MISTAKES: dict[str, KnownMistake] = {str(each): each for each in (*Mistake, *Slip)}
+_MISTAKES = {str(each): each for each in KNOWN_MISTAKES}
 
 
 def summarised(mastery: Mastery) -> dict[str, Any]:

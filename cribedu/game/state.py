@@ -31,6 +31,8 @@ class GameState:
     thrown: tuple[Cards, Cards] = (_NONE, _NONE)
     deal: Deal | None = None
     """None until both have thrown."""
+    stacked: Cards = _NONE
+    """Chosen cards for this deal alone: six for each side, and then the starter."""
 
     def seat(self, side: Side) -> Seat:
         return side.seat_in(len(self.ledgers))
@@ -48,7 +50,8 @@ class GameState:
     @cached_property
     def _top_of_the_deck(self) -> list[Card]:
         """It depends on nothing that the players chose."""
-        return Random(f"{self.seed}/deal/{len(self.ledgers)}").sample(DECK, 13)
+        shuffle = Random(f"{self.seed}/deal/{len(self.ledgers)}")
+        return list(self.stacked) or shuffle.sample(DECK, 13)
 
     def dealt(self, side: Side) -> Cards:
         cards = self._top_of_the_deck

@@ -16,7 +16,7 @@ from cribedu.progress.entries import (
     PaperEntry,
 )
 from cribedu.progress.game_moves import GameMove
-from cribedu.questions.mistakes import Mistake
+from cribedu.questions.mistakes import KNOWN_MISTAKES
 from cribedu.questions.moves import Claim, Style
 from cribedu.questions.question import Columns
 from cribedu.questions.stored import from_columns
@@ -133,7 +133,8 @@ def read_entry(fields: Fields, line: str) -> LogEntry:
             return GameEntry(text("name"), text("after"), game_move, **common)
         case "miscount":
             names = _field(fields, "mistakes", list)
-            return MiscountEntry(columns(), tuple(m for m in Mistake if m in names), **common)
+            known = tuple(mistake for mistake in KNOWN_MISTAKES if mistake in names)
+            return MiscountEntry(columns(), known, **common)
     return LogEntry(**common)
 
 

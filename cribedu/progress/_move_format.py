@@ -1,6 +1,7 @@
 """A move as the log stores it: a name, and an answer that is all text."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import assert_never
 
 from cribedu.cards import codes
@@ -9,6 +10,8 @@ from cribedu.notation import parse_card, parse_cards
 from cribedu.notation.words import read_choice
 from cribedu.progress.game_moves import (
     GAME_STYLES,
+    Agree,
+    Announce,
     ChangeOptions,
     CutForDeal,
     GameMove,
@@ -21,6 +24,7 @@ from cribedu.progress.game_moves import (
     Start,
     Throw,
 )
+from cribedu.questions.mistakes import Mistake
 from cribedu.questions.moves import (
     Claim,
     Complete,
@@ -28,7 +32,6 @@ from cribedu.questions.moves import (
     GiveSubtotals,
     Move,
     Reveal,
-    Style,
     TakeHint,
 )
 from cribedu.scoring import PARTS, Kind
@@ -38,9 +41,21 @@ _BARE_GAME_MOVES: dict[str, GameMove] = {
     "cut": CutForDeal(),
     "go": SayGo(),
     "show": Show(),
+    "agree": Agree(),
     "deal": NextDeal(),
 }
 _BARE_NAMES = {move: name for name, move in (_BARE_MOVES | _BARE_GAME_MOVES).items()}
+_ON_OR_OFF = {"on": True, "off": False}
+# Each option's name in the log: its field in `Options`, and the value that each word stands for.
+_OPTIONS: dict[str, tuple[str, Mapping[str, object]]] = {
+    "level": ("level", {str(level): level for level in Level}),
+    "style": ("style", {str(style): style for style in GAME_STYLES}),
+    "muggins": ("muggins", _ON_OR_OFF),
+    "counter": ("count_for_me", {"computer": True, "you": False}),
+    "stepping": ("stepping", _ON_OR_OFF),
+    "calling": ("calling", _ON_OR_OFF),
+    "miscounts": ("miscounts", _ON_OR_OFF),
+}
 
 
 def write_move(move: GameMove) -> tuple[str, dict[str, str]]:
@@ -52,16 +67,20 @@ def write_move(move: GameMove) -> tuple[str, dict[str, str]]:
         case Claim(kind, cards):
             return "claim", {kind.value: codes(cards)}
         case Start(seed, options):
-            return "start", {"seed": str(seed), **_write_options(options)}
-        case ChangeOptions():
-            return "option", _write_options(move)
+            return "start", {"seed": str(seed), **_write_options(asdict(options))}
+        case ChangeOptions(changes):
+            return "option", _write_options(changes)
         case Throw(yours, theirs):
             return "throw", {"yours": codes(yours), "theirs": codes(theirs)}
         case Lay(card):
             return "lay", {"card": card.code}
         case Reply(card):
             return "reply", {"card": card.code}
-        case Complete() | TakeHint() | Reveal() | CutForDeal() | SayGo() | Show() | NextDeal():
+        case Announce(total, mistake):
+            return "announce", {"total": str(total), "mistake": mistake or ""}
+        case Complete() | TakeHint() | Reveal():
+            return _BARE_NAMES[move], {}
+        case CutForDeal() | SayGo() | Show() | Agree() | NextDeal():
             return _BARE_NAMES[move], {}
     assert_never(move)
 
@@ -93,31 +112,25 @@ def read_game_move(name: str, answer: Mapping[str, str]) -> GameMove:
             return Lay(parse_card(card))
         case "reply", {"card": card}:
             return Reply(parse_card(card))
+        case "announce", {"total": total, "mistake": mistake}:
+            return Announce(int(total), Mistake(mistake) if mistake else None)
     return _BARE_GAME_MOVES.get(name) or read_move(name, answer)
 
 
-def _write_options(options: Options | ChangeOptions) -> dict[str, str]:
-    words = {
-        "level": options.level,
-        "style": options.style,
-        "muggins": {True: "on", False: "off", None: None}[options.muggins],
-        "counter": {True: "computer", False: "you", None: None}[options.count_for_me],
+def _write_options(values: Mapping[str, object]) -> dict[str, str]:
+    return {
+        name: word
+        for name, (field, meanings) in _OPTIONS.items()
+        for word, meaning in meanings.items()
+        if values.get(field) == meaning
     }
-    return {name: str(word) for name, word in words.items() if word}
 
 
 def _read_options(words: Mapping[str, str]) -> ChangeOptions:
-    if not words.keys() <= {"level", "style", "muggins", "counter"}:
+    if not words.keys() <= _OPTIONS.keys():
         raise ValueError(f"No such option among {list(words)}")
-
-    def read(name: str, *choices: str) -> str | None:
-        return read_choice(name, words[name], choices) if name in words else None
-
-    level, style = read("level", *Level), read("style", *GAME_STYLES)
-    muggins, counter = read("muggins", "on", "off"), read("counter", "computer", "you")
-    return ChangeOptions(
-        level=Level(level) if level else None,
-        style=Style(style) if style else None,
-        muggins=muggins == "on" if muggins else None,
-        count_for_me=counter == "computer" if counter else None,
-    )
+    changes = {}
+    for name, word in words.items():
+        field, meanings = _OPTIONS[name]
+        changes[field] = meanings[read_choice(name, word, meanings)]
+    return ChangeOptions(changes)

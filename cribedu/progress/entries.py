@@ -103,7 +103,7 @@ class GameEntry(LogEntry):
 
 @dataclass(frozen=True)
 class MiscountEntry(LogEntry):
-    """A wrong count in a game, for the drills to test again."""
+    """A wrong count or call in a game, for the drills to test again."""
 
     question: Columns
     mistakes: tuple[KnownMistake, ...]

@@ -1,10 +1,12 @@
 """The moves of a learner's game. The computer's are moves too, so no replay has to think."""
 
-from dataclasses import dataclass
-from typing import TypeAlias
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 from cribedu.cards import Card, Cards
 from cribedu.game.levels import Level
+from cribedu.questions.mistakes import Mistake
 from cribedu.questions.moves import Move, Style
 
 GAME_STYLES = (Style.TAP, Style.TOTAL)
@@ -16,6 +18,12 @@ class Options:
     style: Style = Style.TAP
     muggins: bool = False
     count_for_me: bool = False
+    stepping: bool = False
+    """Whether the computer waits for a press before each move."""
+    calling: bool = False
+    """Whether the learner calls their own points in the play."""
+    miscounts: bool = False
+    """Whether the computer sometimes counts wrongly, for the learner to catch."""
 
 
 @dataclass(frozen=True)
@@ -26,20 +34,11 @@ class Start:
 
 @dataclass(frozen=True)
 class ChangeOptions:
-    """None leaves an option as it is."""
-
-    level: Level | None = None
-    style: Style | None = None
-    muggins: bool | None = None
-    count_for_me: bool | None = None
+    changes: Mapping[str, Any]
+    """New values for some of the fields of `Options`."""
 
     def applied_to(self, old: Options) -> Options:
-        return Options(
-            self.level or old.level,
-            self.style or old.style,
-            old.muggins if self.muggins is None else self.muggins,
-            old.count_for_me if self.count_for_me is None else self.count_for_me,
-        )
+        return replace(old, **self.changes)
 
 
 @dataclass(frozen=True)
@@ -76,10 +75,24 @@ class Show:
 
 
 @dataclass(frozen=True)
+class Announce:
+    """The computer turns up its cards and gives their total, which is not pegged until checked."""
+
+    total: int
+    mistake: Mistake | None
+
+
+@dataclass(frozen=True)
+class Agree:
+    """The learner lets the computer's total stand."""
+
+
+@dataclass(frozen=True)
 class NextDeal:
     pass
 
 
 GameMove: TypeAlias = (
-    Start | ChangeOptions | CutForDeal | Throw | Lay | Reply | SayGo | Show | Move | NextDeal
-)
+    Start | ChangeOptions | CutForDeal | Throw | Lay | Reply | SayGo | Show | Announce | Agree
+    | Move | NextDeal
+)  # fmt: skip

@@ -45,7 +45,7 @@ class Counting(Attempt):
         return [c for c in self.count.combinations if c not in self.claimed]
 
     def restyled(self, style: Style) -> Self:
-        return replace(self, style=style, tapped=())
+        return self if style is self.style else replace(self, style=style, tapped=())
 
     def tap(self, card: Card) -> Self:
         if self.done or card not in self.question.cards:

@@ -295,3 +295,6 @@ class Slip(KnownMistake):
         "Each pair scores 2.",
         Remedy(5, "Pairs", Topic.EXPECTATION),
     )
+
+
+KNOWN_MISTAKES: tuple[KnownMistake, ...] = (*Mistake, *Slip)

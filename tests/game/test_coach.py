@@ -1,6 +1,5 @@
 """A learner's game, with no browser: the panel, the coach, and what is kept in the log."""
 
-import html
 import json
 import re
 from dataclasses import replace
@@ -19,7 +18,7 @@ from cribedu.drill.state import DrillState
 from cribedu.game.state import GameState
 from cribedu.panels import Live
 from cribedu.panels.drill import DrillPanel
-from cribedu.panels.game import GamePanel, _buttons
+from cribedu.panels.game import _buttons
 from cribedu.progress import format as form
 from cribedu.progress.game_moves import (
     CutForDeal,
@@ -32,7 +31,7 @@ from cribedu.progress.game_moves import (
     Throw,
 )
 from cribedu.questions.moves import Style
-from tests.support import oracle
+from tests.support.learner import Learner
 
 CASUAL = game.player("casual")
 WITH_NO_CARDS = {
@@ -41,51 +40,6 @@ WITH_NO_CARDS = {
     Stage.SHOW: Show(),
     Stage.DEAL: NextDeal(),
 }
-
-
-class Learner:
-    """Someone at the panel, who plays as the casual player does."""
-
-    def __init__(self, *args, **options):
-        self.live = Live(GamePanel.start(*args, **options))
-
-    @property
-    def coached(self):
-        return self.live.panel.game
-
-    @property
-    def text(self):
-        return html.unescape(re.sub("<[^>]+>", " ", self.live.markup))
-
-    @property
-    def true_count(self):
-        count = self.coached.counting.count
-        return oracle.total(count.hand, count.starter, count.crib)
-
-    def send(self, action, value="", **fields):
-        self.live.receive({"action": action, "value": value, "fields": fields})
-
-    def step(self):
-        match self.coached.stage:
-            case Stage.THROW:
-                for card in CASUAL.discard(self.coached.view):
-                    self.send("pick", card.code)
-                self.send("throw")
-            case Stage.LAY:
-                self.send("lay", CASUAL.lay(self.coached.view).code)
-            case Stage.GO:
-                self.send("go")
-            case Stage.COUNT:
-                self.send("total", total=str(self.true_count))
-            case _:
-                self.send("next", _buttons.step_id(self.coached))
-
-    def until(self, stage, test=lambda: True):
-        for _ in range(400):
-            if self.coached.stage == stage and test():
-                return self
-            self.step()
-        raise AssertionError(f"The game never came to {stage}")
 
 
 def moves(coached, me=CASUAL):
@@ -319,7 +273,7 @@ def test_moves_out_of_turn_are_refused_or_ignored():
 def test_the_counting_can_be_handed_over_and_a_new_game_asks_first(file_log):
     learner = Learner("random", seed=3).until(Stage.COUNT)
     after = learner.coached.scores[0] + learner.true_count
-    learner.send("counter")
+    learner.send("count_for_me")
     learner.step()
     assert learner.coached.scores[0] == after
     learner.send("quit")

@@ -10,10 +10,11 @@ from tests.support import oracle
 from tests.support.jupyterlab_driver import button, press
 
 
-def log_of_a_new_game(seed):
+def log_of_a_new_game(seed, stepping="on"):
     """A page's `Game()` draws its own seed, unless it has a game to resume."""
+    answer = {"seed": str(seed), "stepping": stepping}
     start = {"id": "seeded", "at": "2026-01-01T00:00:00.000+00:00", "kind": "game", "after": ""}
-    start |= {"name": "casual/off/None", "move": "start", "answer": {"seed": str(seed)}}
+    start |= {"name": "casual/off/None", "move": "start", "answer": answer}
     return f'{{"cribedu":"progress","version":1}}\n{json.dumps(start)}\n'
 
 
@@ -62,6 +63,7 @@ def step(game):
 
 def play_until(game, words):
     for _ in range(500):
+        expect(game.locator("[data-auto]")).to_have_count(0, timeout=60_000)
         if re.search(words, prompt(game)):
             return
         step(game)

@@ -48,6 +48,17 @@ def total(hand, starter, crib=False):
     return sum(parts(hand, starter, crib).values())
 
 
+def pegged(ranks):
+    """What the last of these pegs, apart from any go."""
+    tails = [ranks[-n:] for n in range(1, len(ranks) + 1)]
+    alike = max(len(tail) for tail in tails if len(set(tail)) == 1)
+    run = max(
+        len(tail) for tail in tails if max(tail) - min(tail) + 1 == len(set(tail)) == len(tail)
+    )
+    count = sum(min(rank, 10) for rank in ranks)
+    return alike * (alike - 1) + run * (run >= 3) + 2 * (count in (15, 31))
+
+
 def enumerate_scores(holding, pool, starters, crib=False, part=None):
     """Deal every case, one at a time."""
     return Counter(

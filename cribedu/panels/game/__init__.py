@@ -23,7 +23,7 @@ from cribedu.progress import game_moves as moves
 from cribedu.progress import log
 from cribedu.progress.entries import GameEntry, LogEntry
 from cribedu.questions.counting import Counting
-from cribedu.questions.moves import Style, TakeHint
+from cribedu.questions.moves import GiveAnswer, Style, TakeHint
 
 _NOT_WHOLE = "Part of your saved game could not be read. This is what could."
 
@@ -49,14 +49,20 @@ class GamePanel(Panel):
     ) -> Self:
         number = Random().getrandbits(32) if seed is None else whole_number("seed", seed)
         options = moves.Options(Level.read(level), muggins=flag("muggins", muggins))
-        name = saved.name_for(options, seed)
+        return cls._opened(saved.name_for(options, seed), number, options)
+
+    @staticmethod
+    def _begin(seed: int, options: moves.Options) -> CoachedGame:
+        return CoachedGame(GameState(seed), options)
+
+    @classmethod
+    def _opened(cls, name: str, seed: int, options: moves.Options) -> Self:
         warning = _NOT_WHOLE if log.latest(GameEntry, name) else ""
-        fresh = cls(CoachedGame(GameState(number), options), name, warning=warning)
-        return cls._resumed(name) or fresh
+        return cls._resumed(name) or cls(cls._begin(seed, options), name, warning=warning)
 
     @classmethod
     def _resumed(cls, name: str) -> Self | None:
-        if not (left := saved.resume(name)):
+        if not (left := saved.resume(name, cls._begin)):
             return None
         hint = review.hint(left.game) if left.hinted else ""
         warning = "" if left.whole else _NOT_WHOLE
@@ -66,7 +72,7 @@ class GamePanel(Panel):
         latest = log.latest(GameEntry, self.name)
         if (latest.id if latest else "") == self.last:
             return self
-        afresh = CoachedGame(GameState(self.game.state.seed), self.game.options)
+        afresh = self._begin(self.game.state.seed, self.game.options)
         now = self._resumed(self.name) or type(self)(afresh, self.name)
         return replace(now, overtaken=True) if now.was_overtaken(self) else self
 
@@ -87,15 +93,15 @@ class GamePanel(Panel):
             case "quit" | "stay":
                 return replace(self, quitting=event.action == "quit")
             case "new":
-                return self._new_game() if self.quitting or game.stage is Stage.OVER else self
+                may = self.quitting or game.stage is Stage.OVER
+                # The next seed keeps a class that shares one together.
+                return self._new_game(game.state.seed + 1, options) if may else self
             case "level":
-                return self._change(moves.ChangeOptions(level=Level.read(event.value)))
+                return self._change(level=Level.read(event.value))
             case "style":
-                return self._change(moves.ChangeOptions(style=Style.read(event.value)))
-            case "muggins":
-                return self._change(moves.ChangeOptions(muggins=not options.muggins))
-            case "counter":
-                return self._change(moves.ChangeOptions(count_for_me=not options.count_for_me))
+                return self._change(style=Style.read(event.value))
+            case action if action in _buttons.TOGGLES:
+                return self._change(**{action: not getattr(options, action)})
             case "hint":
                 return self._hint()
             case "pick" | "tap":
@@ -108,40 +114,54 @@ class GamePanel(Panel):
                 return self._lay(Card.parse(event.value))
             case "go":
                 return self._say_go()
+            case "call":
+                return self._make(GiveAnswer(event.value)) if game.calling else self
+            case "agree":
+                return self._make(moves.Agree()) if game.checking else self
+            case "challenge":
+                return self._challenge(event.fields.get("really", "")) if game.checking else self
             case "claim" | "complete" | "total":
                 return self._count(game.counting, event) if game.counting else self
         raise unknown(event)
 
-    def _make(self, move: moves.GameMove) -> Self:
-        game = self.game.after(move)
-        opening = () if self.last else (saved.opening(self.name, self.game),)
-        entry = GameEntry(self.name, opening[0].id if opening else self.last, move)
-        made = (*opening, entry, *saved.miscounts(self.game, game))
-        return type(self)(game, self.name, entry.id, made)
+    def _make(self, *made: moves.GameMove) -> Self:
+        entries = [] if self.last else [saved.opening(self.name, self.game)]
+        game = self.game
+        for move in made:
+            game = game.after(move)
+            entries.append(GameEntry(self.name, entries[-1].id if entries else self.last, move))
+        logged = (*entries, *saved.miscounts(self.game, game))
+        return type(self)(game, self.name, entries[-1].id, logged)
 
-    def _new_game(self) -> Self:
-        """The options stay. The next seed keeps a class that shares one together."""
-        fresh = CoachedGame(GameState(self.game.state.seed + 1), self.game.options)
-        opening = saved.opening(self.name, fresh)
+    def _new_game(self, seed: int, options: moves.Options) -> Self:
+        opening = saved.opening(self.name, fresh := self._begin(seed, options))
         return type(self)(fresh, self.name, opening.id, (opening,))
 
-    def _change(self, change: moves.ChangeOptions) -> Self:
-        return replace(self._make(change), picked=self.picked)
+    def _change(self, **changes: object) -> Self:
+        return replace(self._make(moves.ChangeOptions(changes)), picked=self.picked)
+
+    def _computers_cards(self) -> Cards:
+        return self.game.computers_cards()
 
     def _next(self) -> Self:
         match self.game.stage:
             case Stage.CUT:
                 return self._make(moves.CutForDeal())
             case Stage.REPLY:
-                return self._make(moves.Reply(self.game.computers_cards()[0]))
+                return self._make(moves.Reply(self._computers_cards()[0]))
             case Stage.SHOW:
-                return self._make(moves.Show())
+                return self._make(self.game.next_show())
         return self._make(moves.NextDeal())
+
+    def _challenge(self, typed: str) -> Self:
+        if not typed.strip():
+            raise CribbageError("To challenge, first type what you make it.")
+        return self._make(GiveAnswer(typed))
 
     def _throw(self) -> Self:
         if len(self.picked) != 2:
             raise CribbageError("Tap two cards to throw first.")
-        return self._make(moves.Throw(Cards(self.picked), self.game.computers_cards()))
+        return self._make(moves.Throw(Cards(self.picked), self._computers_cards()))
 
     def _lay(self, card: Card) -> Self:
         if self.game.stage is Stage.GO:
@@ -183,7 +203,7 @@ class GamePanel(Panel):
             "table",
             _scene.scene(game, self.picked),
             ui.status(_talk.news(game), words),
-            tag("div", _buttons.for_the_move(game, len(self.picked)), data_home=""),
+            _buttons.due(game, _buttons.for_the_move(game, len(self.picked))),
             ui.alert(),
             ui.catching_up("This game", self.overtaken),
             tag("div", ui.reply(callout(line(hint), BLUE) if hint else ""), aria_live="polite"),

@@ -3,11 +3,23 @@
 from markupsafe import Markup
 
 from cribedu.coach.coached_game import CoachedGame, Stage
-from cribedu.display.html import line, tag
+from cribedu.display.html import Content, line, tag
 from cribedu.game.levels import Level
 from cribedu.panels import _answering
 from cribedu.panels import _controls as ui
+from cribedu.panels.game import _pace
 from cribedu.progress.game_moves import GAME_STYLES
+
+TOGGLES = {
+    "muggins": "Muggins",
+    "count_for_me": "Count for me",
+    "calling": "Call my points",
+    "miscounts": "Computer miscounts",
+    "stepping": "Step by step",
+}
+"""The options that are on or off, and their labels."""
+CALLS = (0, 2, 3, 4, 5, 6, 7, 8, 9, 12, 14)
+"""All that one card can peg, apart from the go."""
 
 
 def step_id(game: CoachedGame) -> str:
@@ -16,12 +28,34 @@ def step_id(game: CoachedGame) -> str:
     return f"{game.stage.name.lower()}/{game.cuts}/{len(game.state.ledgers)}/{len(entries)}"
 
 
+def due(game: CoachedGame, buttons: Content) -> Markup:
+    """They are replaced at each stage, and so the focus goes to whatever is wanted next."""
+    moving = _pace.pause(game) is not None
+    return tag("div", buttons, data_key=game.stage.name, data_home=None if moving else "")
+
+
+def by_itself(game: CoachedGame, seconds: float) -> Markup:
+    return tag("span", data_auto="next", data_value=step_id(game), data_seconds=seconds, hidden="")
+
+
+def calls(points: tuple[int, ...]) -> Markup:
+    return ui.group("row", "Points", (ui.button(str(each), "call", each) for each in points))
+
+
 def for_the_move(game: CoachedGame, cards_picked: int) -> Markup:
     if counting := game.counting:
         styles = _answering.style_switch(GAME_STYLES, game.options.style)
         return _answering.counting_controls(counting) + ui.box("row", styles)
+    if seconds := _pace.pause(game):
+        return ui.box("row", by_itself(game, seconds), ui.button("Wait for me", "stepping"))
     hint = ui.button("Hint", "hint")
     match game.stage:
+        case Stage.CALL:
+            return calls(CALLS)
+        case Stage.CHECK:
+            box = ui.field("I make it", "really", "challenge", key=step_id(game))
+            agree = ui.main_button("Agree", "agree")
+            return ui.box("row", agree) + ui.box("row", box, ui.button("Challenge", "challenge"))
         case Stage.THROW:
             return ui.box("row", ui.main_button("Throw", "throw", enabled=cards_picked == 2), hint)
         case Stage.LAY:
@@ -31,15 +65,19 @@ def for_the_move(game: CoachedGame, cards_picked: int) -> Markup:
         case Stage.OVER:
             return ui.box("row", ui.main_button("Play again", "new"))
     label = {Stage.CUT: "Cut", Stage.DEAL: "Next deal"}.get(game.stage, "Next")
-    return ui.box("row", ui.main_button(label, "next", step_id(game)))
+    paused = game.options.stepping and game.stage in (Stage.REPLY, Stage.SHOW)
+    resume = ui.button("Move by itself", "stepping") if paused else ""
+    return ui.box("row", ui.main_button(label, "next", step_id(game)), resume)
 
 
 def for_the_options(game: CoachedGame, quitting: bool) -> Markup:
     options = game.options
     toggles = ui.box(
         "row",
-        ui.button("Muggins", "muggins", aria_pressed=options.muggins),
-        ui.button("Count for me", "counter", aria_pressed=options.count_for_me),
+        (
+            ui.button(text, name, aria_pressed=getattr(options, name))
+            for name, text in TOGGLES.items()
+        ),
     )
     if game.stage is Stage.CUT:
         levels = ui.switch("Opponent", "level", {each: each.label for each in Level}, options.level)

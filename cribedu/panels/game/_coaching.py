@@ -7,6 +7,7 @@ from cribedu.coach.review import GameReview, deal_review, game_review
 from cribedu.display.html import BLUE, NOTHING, aside, callout, div, joined, line, tag
 from cribedu.display.tables import Table
 from cribedu.game.levels import Level
+from cribedu.notation.words import plural
 from cribedu.panels import _controls as ui
 
 _WORTH_A_LESSON = 3
@@ -32,6 +33,7 @@ def on_the_game(game: CoachedGame) -> Markup:
         ("Your choices in the play", _signed(-found.laying)),
         ("Your counting", _signed(-found.counting)),
         *([("Taken by muggins", _signed(-found.muggins))] if found.muggins else []),
+        *([("Miscounts that you let pass", _signed(-found.let_pass))] if found.let_pass else []),
         ("The luck of the cards", _signed(found.luck)),
     ]
     note = (
@@ -39,6 +41,10 @@ def on_the_game(game: CoachedGame) -> Markup:
         "were better. These figures are not the whole game, and will not add up to the result."
     )
     table = Table(rows, left=1).html()
+    if slips := [check.caught for check in game.checks if check.error]:
+        table += line(
+            f"You caught {sum(slips)} of the computer's {plural(len(slips), 'miscount')}."
+        )
     return callout(
         _heading("The coach, on the game") + table + aside(note) + _advice(game, found), BLUE
     )
@@ -49,7 +55,7 @@ def _signed(points: float) -> str:
 
 
 def _advice(game: CoachedGame, found: GameReview) -> Markup:
-    counting = found.counting + found.muggins
+    counting = found.counting + found.muggins + found.let_pass
     most = max(found.throwing, found.laying, counting, _WORTH_A_LESSON)
     if found.mistake and most in (counting, _WORTH_A_LESSON):
         words = (

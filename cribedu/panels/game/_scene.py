@@ -6,11 +6,11 @@ from markupsafe import Markup
 
 from cribedu.cards import Card
 from cribedu.coach.coached_game import CoachedGame, Stage
-from cribedu.deal import GAME, Deal, LedgerEntry, Phase
+from cribedu.deal import GAME, Deal, LedgerEntry
 from cribedu.display import faces
 from cribedu.display.board import board
 from cribedu.display.html import NOTHING, aside, headline, joined, row, tag
-from cribedu.explanation import running_totals
+from cribedu.explanation import Explanation, running_totals
 from cribedu.notation.words import plural
 from cribedu.panels import _answering, _count
 from cribedu.panels import _controls as ui
@@ -50,23 +50,30 @@ def _board(game: CoachedGame) -> Markup:
 def scene(game: CoachedGame, picked: Collection[Card]) -> Markup:
     if game.counting:
         return _answering.cards(game.counting)
+    if check := game.checking:
+        return _shown(check.count, "the computer's")
     if game.stage is Stage.CUT:
         cut = list(map(ui.still_card, game.cut)) if game.cut else [faces.back()] * 2
         return row([faces.labelled("You", cut[:1]), faces.labelled("Computer", cut[1:])], "1.1em")
     if not (deal := game.shown.deal):
         six = game.view.cards
         return _mine(ui.card_button(c, "pick", c.name, pressed=c in picked) for c in six)
-    if entry := _on_show(deal):
-        held, whose = map(ui.still_card, entry.cards), _talk.whose(game, entry.player)
-        return faces.spread(held, ui.still_card(deal.starter), entry.phase is Phase.CRIB, whose)
+    if (entry := _on_show(deal)) and entry.explanation:
+        return _shown(entry.explanation, _talk.whose(game, entry.player))
     return _play(game, deal)
+
+
+def _shown(count: Explanation, whose: str) -> Markup:
+    return faces.spread(
+        map(ui.still_card, count.hand), ui.still_card(count.starter), count.crib, whose
+    )
 
 
 def working(game: CoachedGame) -> Markup:
     """The lines of the count that is being made, or has just been."""
     if attempt := game.counting:
         return _count.figure(attempt.count, running_totals(attempt.claimed))
-    entry = _on_show(game.shown.deal) if game.shown.deal else None
+    entry = _on_show(game.shown.deal) if game.shown.deal and not game.checking else None
     count = entry.explanation if entry else None
     return (
         _count.figure(count, count.steps) + joined(map(aside, count.shapes)) if count else NOTHING
@@ -92,7 +99,7 @@ def _play(game: CoachedGame, deal: Deal) -> Markup:
     label = f"{'That count ended at' if ended else 'The count is'} {count_of(laid)}"
     middle = [
         faces.labelled("Starter", [ui.still_card(deal.starter)]),
-        faces.labelled(label, [ui.box("pile", *pile)]),
+        faces.labelled("Add up the count" if game.calling else label, [ui.box("pile", *pile)]),
     ]
     my_turn = game.stage in (Stage.LAY, Stage.GO)
     held = (

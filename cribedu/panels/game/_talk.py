@@ -2,16 +2,16 @@
 
 from markupsafe import Markup
 
-from cribedu.coach.coached_game import CoachedGame, PeggedCount, Stage
-from cribedu.deal import GAME, Deal, LedgerEntry, Phase
-from cribedu.display.html import joined, line, verdict
-from cribedu.notation.words import listed, plural
+from cribedu.coach.coached_game import CoachedGame, Stage
+from cribedu.deal import GAME, Deal, LedgerEntry
+from cribedu.display.html import line
+from cribedu.notation.words import listed
 from cribedu.panels import _answering
 from cribedu.panels import _controls as ui
+from cribedu.panels.game import _pace, _verdicts
 from cribedu.pegging import LIMIT
-from cribedu.questions.feedback import draw_clues, draw_feedback
+from cribedu.questions.feedback import draw_feedback
 from cribedu.questions.moves import Style
-from cribedu.scoring import Combination, Kind
 from cribedu.seats import Seat
 
 _SKUNK_LINE = 91
@@ -20,15 +20,19 @@ _GO = "1 for the last card."
 
 def news(game: CoachedGame) -> Markup:
     deal = game.shown.deal
-    if attempt := game.counting:
+    if attempt := game.counting or game.calling:
         return draw_feedback(attempt.feedback)
+    if check := game.checking:
+        claim = line(f"The computer counts its {check.count.mode}: “{check.said.total}.”")
+        return claim + draw_feedback(check.feedback)
     if deal is None:
         return line(_before_the_throw(game))
     entries = [entry for entry in deal.entries if entry.play or entry.explanation]
     if not entries:
         return line(_the_starter(game, deal))
-    if entries[-1].play:
-        return line(_the_play(game, deal))
+    if play := entries[-1].play:
+        short = entries[-1].points < play.points
+        return line(_the_play(game, deal)) + (_verdicts.on_a_short_call(game) if short else "")
     return _the_show(game, entries[-1])
 
 
@@ -61,14 +65,14 @@ def _the_starter(game: CoachedGame, deal: Deal) -> str:
 
 
 def _the_play(game: CoachedGame, deal: Deal) -> str:
-    entry = deal.entries[-1]
+    entry = deal.turns_taken[-1]
     assert entry.play
     if game.said_go:
         words = "You say go."
         return f"{words} The computer pegs {_GO}" if _has_go(deal) else words
-    early = deal.before_the_go.entries[-1]
+    early = deal.before_the_go.turns_taken[-1]
     words = f"{_does(game, entry.player, 'lay')} {entry.cards}, making {entry.play.count}"
-    words += f": {early.reason}." if early.points else "."
+    words += f": {early.reason}." if early.play and early.play.points else "."
     if deal.before_the_go.winner:
         return words
     if deal.passes(other := entry.player.other) and other is not game.seat:
@@ -85,32 +89,12 @@ def _the_show(game: CoachedGame, entry: LedgerEntry) -> Markup:
     count = entry.explanation
     assert count
     said = f"“{count.spoken.capitalize()}.”"
-    if not game.counts or game.counts[-1].attempt.count != count:
-        owner = whose(game, entry.player).capitalize()
-        return line(f"{owner} {entry.phase} scores {count.total}. {said}")
-    missed = count.total - entry.points
-    if not missed:
-        return verdict(True, f"Right: you peg {count.total}. {said}")
-    lost = f"You lose the {plural(missed, 'point')} that you missed."
-    fate = lost if game.counts[-1].missed else "That is enough."
-    if game.deal.entries[-1].phase is Phase.MUGGINS:
-        fate = f"The computer calls muggins, and pegs the {missed} that you missed."
-    return verdict(
-        False,
-        f"Your {entry.phase} scores {count.total}. You counted {entry.points}. {fate}",
-        _diagnosis(game.counts[-1], entry.points),
-    )
-
-
-def _diagnosis(count: PeggedCount, points: int) -> Markup:
-    if not count.overlooked:
-        return draw_clues(count.attempt.question.mark(points).clues)
-    return joined(map(_overlooked, count.overlooked))
-
-
-def _overlooked(found: Combination) -> Markup:
-    name = "nobs" if found.kind is Kind.NOBS else f"a {found.kind}"
-    return line(f"You missed {name}: {found.cards}, for {found.points}.")
+    if game.counts and game.counts[-1].attempt.count == count:
+        return _verdicts.on_a_count(game, entry, said)
+    if game.checks and game.checks[-1].count == count:
+        return _verdicts.on_a_check(game, game.checks[-1], said)
+    owner = whose(game, entry.player).capitalize()
+    return line(f"{owner} {entry.phase} scores {count.total}. {said}")
 
 
 def _next_step(game: CoachedGame) -> str:
@@ -123,15 +107,22 @@ def _next_step(game: CoachedGame) -> str:
             return f"Your turn, but every card of yours would pass {LIMIT}. Say go."
         case Stage.LAY:
             return f"{_new_count(game)}Your {_turn(game)}. Tap a card to lay it."
+        case Stage.CALL:
+            card = game.deal.last_count[-1]
+            return f"Call your points. What does your {card} peg, leaving out any go?"
+        case Stage.CHECK:
+            return "Is it right? Agree, or give the true total and challenge."
         case Stage.REPLY:
-            return f"{_new_count(game)}The computer's {_turn(game)}. Press Next."
+            press = "" if _pace.pause(game) else " Press Next."
+            return f"{_new_count(game)}The computer's {_turn(game)}.{press}"
         case Stage.COUNT if attempt := game.counting:
             how = _answering.prompt(attempt) if attempt.style is Style.TAP else "Type its total."
             return f"Count your {attempt.count.mode}. {how}"
         case Stage.SHOW:
             deal = game.deal
-            over = "The play is over. " if deal.entries[-1].play else ""
-            return f"{over}Press Next to count {whose(game, deal.turn)} {deal.phase}."
+            over = "The play is over. " if deal.turns_taken[-1].play else ""
+            then = "Next comes" if _pace.pause(game) else "Press Next to count"
+            return f"{over}{then} {whose(game, deal.turn)} {deal.phase}."
         case Stage.DEAL:
             return f"That is the end of the deal. {_does(game, Seat.PONE, 'deal')} next."
     low, high = sorted(game.scores)
@@ -148,4 +139,4 @@ def _turn(game: CoachedGame) -> str:
     deal = game.deal
     if not deal.pile:
         return "lead"
-    return "turn again" if deal.entries[-1].player == deal.turn else "turn"
+    return "turn again" if deal.turns_taken[-1].player == deal.turn else "turn"

@@ -14,7 +14,9 @@
 //   data-reply               scrolled into view, if a press changes it
 //   data-moves               it slides from where the element with the same value was
 //   data-sketch              its children are bars to draw, and are sent as a box of this name
+//   data-auto, data-seconds  what is sent with no press, and after how long
 
+import { autoMoves } from "./auto.js";
 import { all, isBox, isEdited, targetOf } from "./dom.js";
 import { download, upload } from "./files.js";
 import { withMotion } from "./motion.js";
@@ -78,7 +80,7 @@ function draw(root, markup) {
   withMotion(root, () => patch(root, fresh));
   setTabStops(root);
   hideStaleRemarks(root);
-  if (hadFocus && !root.contains(document.activeElement)) {
+  if (hadFocus && (document.activeElement === root || !root.contains(document.activeElement))) {
     const [home] = all(root, `[data-home] :is(${FOCUSABLE})`);
     (home ?? root).focus({ preventScroll: true });
   }
@@ -240,10 +242,13 @@ function render({ model, el }) {
     if (targetOf(event).matches("textarea")) pause = setTimeout(keepEdits, PAUSE_MS);
   });
   listen(root, send, model);
+  const awaitAutoMove = autoMoves(root, send);
+  document.addEventListener("visibilitychange", awaitAutoMove);
 
   const listeners = Object.entries({
     "change:_markup": () => {
       draw(root, model.get("_markup"));
+      awaitAutoMove();
       root.querySelector("[role=alert]:not(:empty)")?.scrollIntoView({ block: "nearest" });
     },
     "msg:custom": (/** @type {{files?: SentFile[], more?: boolean}} */ reply) => {
@@ -251,15 +256,18 @@ function render({ model, el }) {
       become("live");
       for (const control of all(root, "[data-pending]")) delete control.dataset.pending;
       reply.files?.forEach(download);
+      awaitAutoMove();
     },
     comm_live_update: () => become("gone"),
   });
   draw(root, model.get("_markup"));
   become("live");
+  awaitAutoMove();
   for (const [event, listener] of listeners) model.on(event, listener);
   return () => {
     clearTimeout(timer);
     document.removeEventListener("visibilitychange", keepEdits);
+    document.removeEventListener("visibilitychange", awaitAutoMove);
     for (const [event, listener] of listeners) model.off(event, listener);
   };
 }
