@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from cribedu import classroom, course, odds, pegging
+from cribedu import classroom, course, odds
 from cribedu.classroom.gradebook import canvas_file
 from cribedu.classroom.worksheets import FILES
 from cribedu.cli._output import say, say_json, warn
@@ -18,6 +18,7 @@ from cribedu.notation import parse_ranks_or_cards
 from cribedu.notation.words import plural
 from cribedu.odds.conditions import read_starter
 from cribedu.shorthand import typed_cards, typed_show
+from cribedu.written_play import read_play
 
 
 def lessons(args: Namespace) -> None:
@@ -142,14 +143,15 @@ def discard(args: Namespace) -> None:
 
 
 def peg(args: Namespace) -> None:
-    """Score one count of the play, card by card."""
-    plays = pegging.peg(" ".join(args.cards), last=args.last)
+    """Score the play card by card: one count, or all of it as players write it."""
+    plays, notes, differences = read_play(" ".join(args.cards), last=args.last)
     say_json([play.to_dict() for play in plays]) if args.json else say(plays)
+    _say_what_was_assumed(args, *notes, *differences)
 
 
 def worksheet(args: Namespace) -> None:
     """Write a printable worksheet, its key, and sheets for the answers."""
-    options = ("topic", "hands", "seed", "students", "encoding", "name_column")
+    options = ("topic", "hands", "seed", "students", "encoding", "name_column", "difficulty")
     classroom.worksheet(args.out, **{name: getattr(args, name) for name in options})
     for name in FILES:
         say(f"Wrote {args.out / name}")

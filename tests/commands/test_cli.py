@@ -45,7 +45,7 @@ def test_the_last_of_five_is_the_starter_and_the_output_says_so(run):
         ("distribution --holding 5H --starter 5H", "both held"),
         ("distribution --plot figure.doc", ".png"),
         ("discard 2C 3D --pone", "6 cards"),
-        ("peg K Q J 2", "31"),
+        ("peg K Q J Z", "not a card"),
         ("worksheet --topic heels --out w", "multiple-runs"),
         ("lessons " + "x" * 300, "Cannot write"),
         ("worksheet --hands 0 --out w", "from 1 to"),
@@ -73,6 +73,10 @@ def test_discard_and_peg(run):
     assert advice["choices"][0]["toss"] == ["2C", "KD"]
     assert "random" in advice["assumptions"]
     assert json.loads(run("peg 10 K 2 A 3 4 --last --json")[1])[-1]["points"] == 5
+    status, out, said = run("peg 7 8 (15-2) 9 (24-2) 5 (29-1) 4 3 Q K (27-1) --json")
+    assert (status, [play["points"] for play in json.loads(out)]) == (0, [0, 2, 3, 1, 0, 0, 0, 1])
+    assert "start at card 5" in said
+    assert "but 2 is written" in said
 
 
 def test_mark_reports_a_bad_row_and_marks_the_rest(run):
