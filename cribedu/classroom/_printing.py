@@ -15,6 +15,7 @@ Papers = Mapping[str, Sequence[DealtQuestion]]
 _TITLE = "Cribbage counting"
 # These and a heading fit the shorter paper, Letter, and the narrower, A4.
 _QUESTIONS_A_PAGE = 8
+_WITH_DIAGRAMS = 6
 _STYLE = """
 @page { margin: 13mm }
 body { font: 10.5pt/1.3 system-ui, sans-serif; color: #000; background: #fff;
@@ -34,6 +35,8 @@ p { margin: 1.5mm 0 }
 .boxes span { width: 11.5mm; border-top: 1px solid #000 }
 .boxes :last-child { border-top-width: 3px; font-weight: bold }
 .boxes :only-child { width: 30mm; margin-left: auto }
+.roomy .question { min-height: 72mm }
+.cribedu-diagram * { border-color: #000 !important; background-color: transparent !important }
 table { width: 100% } thead { display: table-header-group } tr { break-inside: avoid }
 td, th { border-bottom: 1px solid #999 }
 .grid { font-size: 9pt }
@@ -57,23 +60,27 @@ def document(title: str, body: Content) -> bytes:
 
 
 def worksheet_page(papers: Papers, about: str) -> bytes:
+    roomy = any(question.to_fill_in() for paper in papers.values() for question in paper)
+    each = _WITH_DIAGRAMS if roomy else _QUESTIONS_A_PAGE
     pages = (
-        _page(name, paper, start, about)
+        _page(name, paper[start : start + each], start, about, roomy)
         for name, paper in papers.items()
-        for start in range(0, len(paper), _QUESTIONS_A_PAGE)
+        for start in range(0, len(paper), each)
     )
     return document(_TITLE, Markup("\n").join(pages))
 
 
-def _page(name: str, paper: Sequence[DealtQuestion], start: int, about: str) -> Markup:
+def _page(
+    name: str, questions: Sequence[DealtQuestion], start: int, about: str, roomy: bool
+) -> Markup:
     """Each says whose it is, since loose pages get mixed up."""
-    questions = paper[start : start + _QUESTIONS_A_PAGE]
     owner = span("Name: " + tag("b", tag("bdi", name or "_" * 36)))
     instructions = dict.fromkeys(question.instruction for question in questions)
     top = tag("header", tag("h1", _TITLE) + owner)
-    top += tag("p", " ".join(["Show your working.", *instructions, about]))
+    working = "Fill in each diagram, and show your working." if roomy else "Show your working."
+    top += tag("p", " ".join([working, *instructions, about]))
     boxes = starmap(_question, enumerate(questions, start + 1))
-    return tag("section", top + _box("questions", *boxes))
+    return tag("section", top + _box("questions roomy" if roomy else "questions", *boxes))
 
 
 def key_page(papers: Papers, about: str) -> bytes:

@@ -13,7 +13,7 @@ from cribedu.notation.numbers import Number
 from cribedu.notation.words import quoted
 from cribedu.questions.dealing import Slot, Sort, slot
 from cribedu.questions.question import TRIVIAL, DealtQuestion
-from cribedu.questions.topics import Topic
+from cribedu.questions.topics import Difficulty, Topic
 
 MAX_HANDS = 100
 _SAMPLE = 60
@@ -32,9 +32,12 @@ class Worksheet(NamedTuple):
     seed: int
     levelled: bool = False
     """Whether each question has the same `difficulty` for everyone."""
+    difficulty: Difficulty = Difficulty.STANDARD
 
     @classmethod
-    def read(cls, topic: str | Iterable[str], hands: int, seed: int | None) -> Self:
+    def read(
+        cls, topic: str | Iterable[str], hands: int, seed: int | None, difficulty: str = "standard"
+    ) -> Self:
         """Topics may be a list, or text with commas. With no seed, one is drawn."""
         named = topic if isinstance(topic, list | tuple) else str(topic).split(",")
         topics = tuple(dict.fromkeys(map(Topic.read, named)))
@@ -45,7 +48,8 @@ class Worksheet(NamedTuple):
         if hands < len(topics):
             raise CribbageError(f"{len(topics)} topics need at least {len(topics)} questions.")
         seed = Random().randrange(100_000) if seed is None else whole_number("seed", seed)
-        return cls(topics, hands, seed, levelled=not _MATHEMATICS.isdisjoint(topics))
+        levelled = not _MATHEMATICS.isdisjoint(topics)
+        return cls(topics, hands, seed, levelled, Difficulty.read(difficulty))
 
     @classmethod
     def from_link(cls, query: str) -> Self:
@@ -58,17 +62,23 @@ class Worksheet(NamedTuple):
             ) from None
         if found.get("v", _LEVELLED) != _LEVELLED:
             raise CribbageError("This link is from a later version of cribedu, or was altered.")
-        return cls.read(topic, hands, seed)._replace(levelled="v" in found)
+        difficulty = found.get("difficulty", Difficulty.STANDARD)
+        return cls.read(topic, hands, seed, difficulty)._replace(levelled="v" in found)
 
     @property
     def link(self) -> str:
         """The topic comes last, so that a link that is cut short is refused and not misread."""
-        version = {"v": _LEVELLED} if self.levelled else {}
-        parts = {"seed": self.seed, "hands": self.hands, **version, "topic": ",".join(self.topics)}
-        return urlencode(parts, safe=",")
+        parts: dict[str, object] = {"seed": self.seed, "hands": self.hands}
+        if self.levelled:
+            parts["v"] = _LEVELLED
+        if self.difficulty is not Difficulty.STANDARD:
+            parts["difficulty"] = self.difficulty
+        return urlencode(parts | {"topic": ",".join(self.topics)}, safe=",")
 
     def __str__(self) -> str:
-        return f"Topic: {', '.join(self.topics)}. Seed: {self.seed}."
+        usual = self.difficulty is Difficulty.STANDARD
+        difficulty = "" if usual else f" Difficulty: {self.difficulty}."
+        return f"Topic: {', '.join(self.topics)}.{difficulty} Seed: {self.seed}."
 
 
 class _Grade(NamedTuple):
@@ -88,7 +98,7 @@ def _plan(sheet: Worksheet) -> list[tuple[Slot, list[_Grade]]]:
     plan = []
     for number in range(sheet.hands):
         lap, place = divmod(number, len(sheet.topics))
-        where = slot(sheet.topics[place], sheet.seed, lap)
+        where = slot(sheet.topics[place], sheet.seed, lap, sheet.difficulty)
         if sheet.levelled:
             where = _levelled(where, Random(f"{sheet.seed}/difficulty/{number}"))
         rng = Random(f"{sheet.seed}/plan/{number}")

@@ -26,16 +26,18 @@ def worksheet(
     students: PathLike | Iterable[str] | None = None,
     encoding: str | None = None,
     name_column: str | None = None,
+    difficulty: str = "standard",
 ) -> tuple[Path, ...]:
     """Write worksheet.html, key.html and answers.csv in the folder `out`, and return their paths.
 
     answers.xlsx, with a row for each student, is written beside them. `students` is a class
     list's file, or the names. Each gets a paper of their own, as hard as the others'. With no
-    `seed`, one is drawn and printed on the pages. No file is ever overwritten.
+    `seed`, one is drawn and printed on the pages. `difficulty` may be "easier" or "harder". No
+    file is ever overwritten.
     """
     paths = [to_path(out) / name for name in FILES]
     refuse_existing(paths)
-    sheet = Worksheet.read(topic, hands, seed)
+    sheet = Worksheet.read(topic, hands, seed, difficulty)
     names, notes = (
         ([], []) if students is None else class_list(students, ReadOptions(encoding, name_column))
     )

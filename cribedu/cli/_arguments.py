@@ -8,7 +8,7 @@ from cribedu.cli import _commands
 from cribedu.cli._output import warn
 from cribedu.files import to_path
 from cribedu.odds.discarding import Opponent
-from cribedu.questions.topics import Topic
+from cribedu.questions.topics import Difficulty, Topic
 from cribedu.scoring import PARTS
 
 _CARDS = "like 5H 10S JC, or just 5 10 J"
@@ -133,7 +133,7 @@ def _add_discard(sub: ArgumentParser) -> None:
 
 
 def _add_peg(sub: ArgumentParser) -> None:
-    sub.add_argument("cards", nargs="+", help="in the order laid, like 4 6 5")
+    sub.add_argument("cards", nargs="+", help="in the order laid, like 4 6 5 or '7 8 (15-2) 9'")
     sub.add_argument("--last", action="store_true", help="the final card ended the count")
 
 
@@ -142,6 +142,7 @@ def _add_worksheet(sub: ArgumentParser) -> None:
         "--topic", default="mixed", help=f"one or more, with commas: {', '.join(Topic)}"
     )
     sub.add_argument("--hands", type=int, default=8, metavar="N", help="each; default: %(default)s")
+    sub.add_argument("--difficulty", type=str.lower, choices=list(Difficulty), default="standard")
     sub.add_argument("--seed", type=int, help="the same seed gives the same files")
     sub.add_argument("--students", type=to_path, metavar="FILE", help="one name a line, or a table")
     sub.add_argument("--name-column", metavar="HEADING", help="of the names in the class list")

@@ -164,7 +164,8 @@ class _Parts(NamedTuple):
 
 
 def _for_typing(attempt: Attempt) -> _Parts:
-    asked = attempt.question.picture() + line(attempt.question.prompt)
+    question = attempt.question
+    asked = question.picture() + line(question.prompt) + question.to_fill_in()
     if attempt.done:
         return _Parts(asked, _next("Next question"), attempt.question.solution())
     reveal = ui.button("Show the working", "reveal")

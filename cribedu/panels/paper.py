@@ -184,6 +184,7 @@ def _question(number: int, question: DealtQuestion, answer: str) -> Markup:
         tag("h2", f"Question {number}"),
         question.picture(),
         line(question.prompt),
+        question.to_fill_in(),
         aside(question.rule_on_digits) if question.rule_on_digits else "",
         ui.box("row", box),
         ui.remark_on(name, _warning(question, answer)),

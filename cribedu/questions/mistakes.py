@@ -9,7 +9,8 @@ from cribedu.questions.topics import Topic
 class Remedy(NamedTuple):
     """Where the course deals with a mistake."""
 
-    lesson: int
+    lesson: int | str
+    """Its number, or its letter."""
     section: str
     topic: Topic
     """For Practice, or for another worksheet."""
@@ -29,6 +30,12 @@ _MEANS = Remedy(5, "By counting", Topic.EXPECTATION)
 _SEEN_CARDS = Remedy(6, "Use what you know", Topic.PROBABILITY)
 _THE_PLAY = Remedy(7, "The play", Topic.PEGGING)
 _THE_GO = Remedy(7, "Go and thirty-one", Topic.PEGGING)
+_SAMPLE_SPACE = Remedy("A", "Count the deck", Topic.EVENTS)
+_TWO_EVENTS = Remedy("A", "Two events at once", Topic.EVENTS)
+_ADDITION = Remedy("A", "Adding chances", Topic.EVENTS)
+_BRANCHES = Remedy("B", "Five cards, two draws", Topic.TWO_CARDS)
+_PUTTING_BACK = Remedy("B", "Put it back", Topic.TWO_CARDS)
+_BACKWARD = Remedy("B", "Reading a tree backward", Topic.TWO_CARDS)
 
 
 class KnownMistake(StrEnum):
@@ -294,6 +301,102 @@ class Slip(KnownMistake):
         "counted pairs, not points",
         "Each pair scores 2.",
         Remedy(5, "Pairs", Topic.EXPECTATION),
+    )
+    OPPOSITE_EVENT = (
+        "opposite-event",
+        "answered for the opposite event",
+        "An event and its complement share out the whole.",
+        Remedy("A", "The complement", Topic.EVENTS),
+    )
+    WRONG_TOTAL = (
+        "wrong-total",
+        "divided by the wrong total",
+        "Divide by all that could come up.",
+        _SAMPLE_SPACE,
+    )
+    CHANCE_FOR_FREQUENCY = (
+        "chance-for-frequency",
+        "gave the chance for one cut",
+        "Multiply it by the number of cuts.",
+        Remedy("A", "How many to expect", Topic.EVENTS),
+    )
+    MISSED_A_REGION = (
+        "missed-a-region",
+        "left out one part of the diagram",
+        "Check all four parts, with the one outside the circles.",
+        _TWO_EVENTS,
+    )
+    MIXED_AND_WITH_OR = (
+        "mixed-and-with-or",
+        "mixed up “and” with “or”",
+        "“And” needs both. “Or” needs at least one.",
+        _TWO_EVENTS,
+    )
+    OVERLAP_TWICE = (
+        "overlap-twice",
+        "counted the overlap twice",
+        "What is in both events counts only once.",
+        _ADDITION,
+    )
+    WITHOUT_THE_OVERLAP = (
+        "without-the-overlap",
+        "left out the overlap",
+        "“Or” includes the cards that are both.",
+        _TWO_EVENTS,
+    )
+    WITH_THE_OVERLAP = (
+        "with-the-overlap",
+        "included the overlap",
+        "Here, the cards that are both are left out.",
+        _TWO_EVENTS,
+    )
+    MULTIPLIED_FOR_BOTH = (
+        "multiplied-for-both",
+        "multiplied the two chances",
+        "Here, count the cards in the overlap.",
+        _TWO_EVENTS,
+    )
+    PUT_THE_CARD_BACK = (
+        "put-the-card-back",
+        "worked as if the first card went back",
+        "It is kept out, so one card fewer is left.",
+        _BRANCHES,
+    )
+    KEPT_THE_CARD_OUT = (
+        "kept-the-card-out",
+        "worked as if the first card stayed out",
+        "It goes back, so the pile is as it was.",
+        _PUTTING_BACK,
+    )
+    WRONG_BRANCH = (
+        "wrong-branch",
+        "took the wrong card out of the pile",
+        "Ask what the first card was, and count what is left.",
+        _BRANCHES,
+    )
+    ADDED_ALONG_A_PATH = (
+        "added-along-a-path",
+        "added along a path",
+        "For one thing and then another, multiply.",
+        Remedy("B", "Along the branches", Topic.TWO_CARDS),
+    )
+    MISSED_A_PATH = (
+        "missed-a-path",
+        "missed a path through the tree",
+        "Find every path that fits, and add them.",
+        Remedy("B", "More than one path", Topic.TWO_CARDS),
+    )
+    IGNORED_THE_CONDITION = (
+        "ignored-the-condition",
+        "did not use what you were told",
+        "Keep only the cases that fit it, and divide by those.",
+        _BACKWARD,
+    )
+    REVERSED_THE_CONDITION = (
+        "reversed-the-condition",
+        "turned the condition round",
+        "The chance of A given B is not that of B given A.",
+        _BACKWARD,
     )
 
 

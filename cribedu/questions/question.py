@@ -13,6 +13,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cribedu.cards import Cards
+from cribedu.display.html import NOTHING
 from cribedu.notation.numbers import Number, readings
 from cribedu.notation.rounding import (
     FIGURES,
@@ -162,9 +163,13 @@ class DealtQuestion(NumberQuestion):
     def picture(self) -> Markup:
         """Its cards."""
 
+    def to_fill_in(self) -> Markup:
+        """A diagram for the working, if it has one. What is typed in it is not marked."""
+        return NOTHING
+
     @abstractmethod
     def printed(self) -> Markup:
-        """Small enough for eight to a page."""
+        """Small enough for eight to a page, or for six if it has a diagram."""
 
     @abstractmethod
     def solution(self) -> Markup:

@@ -13,9 +13,19 @@ class Topic(Keyword):
     CRIB = "crib"
     MIXED = "mixed"
     PEGGING = "pegging"
+    EVENTS = "events"
+    TWO_CARDS = "two-cards"
     COUNTING = "counting"
     PROBABILITY = "probability"
     EXPECTATION = "expectation"
+
+
+class Difficulty(Keyword):
+    """Of a worksheet."""
+
+    EASIER = "easier"
+    STANDARD = "standard"
+    HARDER = "harder"
 
 
 IN_MIXED = (

@@ -17,7 +17,7 @@ from cribedu.panels.desk import _steps
 from cribedu.panels.desk._inbox import Inbox
 from cribedu.panels.desk._setting import Setting, files_for
 from cribedu.progress import log
-from cribedu.questions.topics import Topic
+from cribedu.questions.topics import Difficulty, Topic
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,9 @@ class DeskPanel(Panel):
         match event.action:
             case "topic":
                 return replace(self, setting=self.setting.toggled(Topic.read(event.value)))
+            case "difficulty":
+                setting = replace(self.setting, difficulty=Difficulty.read(event.value))
+                return replace(self, setting=setting)
             case "make":
                 return self._made()
             case "mark":

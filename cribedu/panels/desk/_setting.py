@@ -12,7 +12,7 @@ from cribedu.classroom.worksheets import worksheet_files
 from cribedu.errors import CribbageError
 from cribedu.notation.words import quoted
 from cribedu.panels.desk._options import AT_THE_DESK, as_a_file
-from cribedu.questions.topics import Topic
+from cribedu.questions.topics import Difficulty, Topic
 
 
 class Boxes(NamedTuple):
@@ -62,6 +62,7 @@ class Setting:
     papers: Papers | None = None
     sheets: tuple[Worksheet, ...] = ()
     """All that have been made, latest first."""
+    difficulty: Difficulty = Difficulty.STANDARD
 
     def toggled(self, topic: Topic) -> Self:
         chosen = set(self.topics) ^ {topic}
@@ -73,7 +74,7 @@ class Setting:
             raise CribbageError(fault)
         seed = _whole(self.boxes.seed, "The seed") if self.boxes.seed else None
         hands = _whole(self.boxes.hands, "The number of questions")
-        sheet = Worksheet.read(self.topics, hands, seed)
+        sheet = Worksheet.read(self.topics, hands, seed, self.difficulty)
         files_for(papers := Papers(sheet, names))  # If they cannot be made, it is said now.
         return replace(self, papers=papers, sheets=tuple(dict.fromkeys((sheet, *self.sheets))))
 
@@ -83,6 +84,7 @@ class Setting:
         fields = {
             "boxes": self.boxes._asdict(),
             "topics": self.topics,
+            "difficulty": self.difficulty,
             "links": [sheet.link for sheet in self.sheets],
             "made_for": self.papers and self.papers.names,
         }
@@ -95,7 +97,8 @@ class Setting:
             boxes = Boxes(*(str(kept["boxes"][name]) for name in Boxes._fields))
             sheets, names = tuple(map(Worksheet.from_link, kept["links"])), kept["made_for"]
             papers = None if names is None else Papers(sheets[0], tuple(map(str, names)))
-            return cls(boxes, tuple(map(Topic, kept["topics"])), papers, sheets)
+            difficulty = Difficulty(kept.get("difficulty", Difficulty.STANDARD))
+            return cls(boxes, tuple(map(Topic, kept["topics"])), papers, sheets, difficulty)
         except (ValueError, LookupError, TypeError, AttributeError):  # There may be no note.
             return cls()
 

@@ -10,7 +10,7 @@ from cribedu.notation.words import plural
 from cribedu.panels import _controls as ui
 from cribedu.panels.desk._inbox import MAX_BYTES, Inbox
 from cribedu.panels.desk._setting import Boxes, Setting, read_class
-from cribedu.questions.topics import Topic
+from cribedu.questions.topics import Difficulty, Topic
 
 _FILES = {
     "worksheet.html": "Papers to print",
@@ -18,6 +18,7 @@ _FILES = {
     "answers.xlsx": "Workbook for answers",
     "answers.csv": "The same as CSV",
 }
+_DIFFICULTIES = {each: each.label for each in Difficulty}
 _REPORTS = {".html": "Save the report", ".xlsx": "Save the marks"}
 
 
@@ -35,6 +36,7 @@ def set_the_work(setting: Setting, failure: str) -> Markup:
         + ui.box("pair", pasted, _as_read(setting))
         + line("Topics")
         + ui.group("switch", "Topics", topics)
+        + ui.box("row", ui.switch("Difficulty", "difficulty", _DIFFICULTIES, setting.difficulty))
         + ui.box("row", hands, seed)
         + ui.box("row", ui.main_button("Make the worksheet", "make"))
         + ui.alert("make")

@@ -14,6 +14,7 @@ from cribedu.explanation import explain
 from cribedu.notation import parse_card, parse_cards
 from cribedu.odds import distribution, patterns
 from cribedu.pegging import peg
+from cribedu.questions.exercises._chance import ON_CHANCE
 from cribedu.questions.exercises._kinds import (
     AnyHand,
     BestThrow,
@@ -62,6 +63,7 @@ RETIRED = {
 """No lesson sets these now, but learners' copies do."""
 
 EXERCISES: dict[str, Question] = {
+    **ON_CHANCE,
     # 00_start_here
     "read-the-total": OneNumber(
         lambda: score("6H 7C 8D 8S | 9H"),

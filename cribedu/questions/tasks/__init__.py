@@ -14,7 +14,7 @@ from cribedu.cards import DECK, JACK, codes
 from cribedu.errors import CribbageError
 from cribedu.notation import parse_cards
 from cribedu.notation.words import quoted
-from cribedu.questions.tasks import _maths, _pegging
+from cribedu.questions.tasks import _events, _maths, _pegging, _two_cards
 from cribedu.questions.tasks.task import Task
 from cribedu.questions.topics import Topic
 
@@ -27,9 +27,30 @@ class _Kind(NamedTuple):
 
 
 _COPIES, _PILE = range(1, 5), (range(9, 21), range(2, 7))
+# A deck has six red picture cards, and six black.
+_REGIONS = (range(2, 7), range(1, 7), range(3, 13), range(2, 13))
+_TIMES, _HEARTS = range(3, 10), (range(8, 17), range(3, 7))
 _KINDS = {
     "lay": _Kind(Topic.PEGGING, partial(_pegging.pegging, last=False)),
     "last": _Kind(Topic.PEGGING, partial(_pegging.pegging, last=True)),
+    "not-red": _Kind(Topic.EVENTS, _events.not_red, _REGIONS),
+    "black-picture": _Kind(Topic.EVENTS, _events.picture_and_not_red, _REGIONS),
+    "picture-or-red": _Kind(Topic.EVENTS, _events.either, _REGIONS),
+    "black-number": _Kind(Topic.EVENTS, _events.neither, _REGIONS),
+    "red-picture": _Kind(Topic.EVENTS, _events.both, _REGIONS),
+    "only-one": _Kind(Topic.EVENTS, _events.exactly_one, _REGIONS),
+    "expect": _Kind(Topic.EVENTS, _events.expect_pictures, (range(10, 26), range(2, 9), _TIMES)),
+    "expect-or": _Kind(Topic.EVENTS, _events.expect_either, (_TIMES, *_REGIONS)),
+    "two-hearts": _Kind(Topic.TWO_CARDS, _two_cards.both, _HEARTS),
+    "no-heart": _Kind(Topic.TWO_CARDS, _two_cards.neither, _HEARTS),
+    "one-heart": _Kind(Topic.TWO_CARDS, _two_cards.exactly_one, _HEARTS),
+    "some-heart": _Kind(Topic.TWO_CARDS, _two_cards.at_least_one, _HEARTS),
+    "alike": _Kind(Topic.TWO_CARDS, _two_cards.alike, _HEARTS),
+    "second-heart": _Kind(Topic.TWO_CARDS, _two_cards.second_given_first, _HEARTS),
+    "other-heart": _Kind(Topic.TWO_CARDS, _two_cards.both_given_one, _HEARTS),
+    "backward": _Kind(
+        Topic.TWO_CARDS, _two_cards.backward, (range(2, 5), range(1, 5), range(5, 9))
+    ),
     "choose": _Kind(Topic.COUNTING, _maths.choose, (range(6, 14), range(2, 5))),
     "cases": _Kind(Topic.COUNTING, _maths.cases, (range(7, 13),)),
     "runs": _Kind(Topic.COUNTING, _maths.runs, (_COPIES,) * 4),

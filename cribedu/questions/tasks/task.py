@@ -7,16 +7,18 @@ from markupsafe import Markup
 
 from cribedu.cards import Cards
 from cribedu.display import faces
-from cribedu.display.html import NOTHING, div, headline, line, tag
+from cribedu.display.html import NOTHING, aside, div, headline, line, tag
 from cribedu.notation.numbers import Number, readings
 from cribedu.notation.rounding import FIGURES, figures_in, written
 from cribedu.notation.words import plural
 from cribedu.questions.mistakes import Slip
 from cribedu.questions.question import LIKE_A_PERCENTAGE, Columns, DealtQuestion, WrongAnswer
+from cribedu.questions.tasks import _gaps
 from cribedu.questions.topics import Topic
 
 _NO_CARDS = Cards()
 _RULE_ON_DIGITS = f"Give a fraction, or a decimal to {FIGURES} significant figures, like 0.0123."
+_OF_CHANCES = (Topic.EVENTS, Topic.TWO_CARDS, Topic.PROBABILITY)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,9 @@ class Task(DealtQuestion):
     rules: Mapping[Slip, str] = field(default_factory=dict, compare=False)
     """What to say instead, where a slip's own rule would not put this question right."""
     difficulty: int = 1
+    diagram: _gaps.Diagram | None = field(default=None, compare=False)
+    is_a_frequency: bool = False
+    """Whether it asks how many times, in a topic whose other answers are chances."""
     topic: Topic | None = None
     code: str = ""
     """A kind and its numbers or cards, such as "choose 9 4". It is all that files hold."""
@@ -61,10 +66,12 @@ class Task(DealtQuestion):
 
     @property
     def rule_on_digits(self) -> str:
-        return _RULE_ON_DIGITS if self.topic in (Topic.PROBABILITY, Topic.EXPECTATION) else ""
+        rounds = self.topic in (*_OF_CHANCES, Topic.EXPECTATION) and not self.is_a_frequency
+        return _RULE_ON_DIGITS if rounds else ""
 
     def doubt_about(self, typed: str) -> str:
-        if self.topic is Topic.PROBABILITY and 2 <= min(readings(typed)) <= 100:
+        is_a_chance = self.topic in _OF_CHANCES and not self.is_a_frequency
+        if is_a_chance and 2 <= min(readings(typed)) <= 100:
             return LIKE_A_PERCENTAGE
         if self.rule_on_digits and 0 < (figures := figures_in(typed)) < FIGURES:
             has = plural(figures, "significant figure")
@@ -74,12 +81,20 @@ class Task(DealtQuestion):
     def picture(self) -> Markup:
         return faces.many(self.cards) if self.cards else NOTHING
 
+    def to_fill_in(self) -> Markup:
+        if not self.diagram:
+            return NOTHING
+        note = aside("The diagram is for your working. Only the answer is marked.")
+        return tag("div", self.diagram(_gaps.to_type_in), note, data_key=self.code)
+
     def printed(self) -> Markup:
         cards = tag("p", map(faces.chip, self.cards)) if self.cards else NOTHING
-        return div([self.prompt, cards], "font-size:9.5pt")
+        diagram = div(self.diagram(_gaps.to_write_in), "font-size:7.5pt") if self.diagram else ""
+        return div([self.prompt, cards, diagram], "font-size:9.5pt")
 
     def solution(self) -> Markup:
-        return line(self.method) + headline(written(self.right))
+        diagram = self.diagram(_gaps.filled_in) if self.diagram else NOTHING
+        return diagram + line(self.method) + headline(written(self.right))
 
     def working(self) -> str:
         return f"{self.cards}. {self.method}" if self.cards else self.method
