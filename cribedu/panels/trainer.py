@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from cribedu.cards import DECK, Card, Cards, toggled
 from cribedu.display import faces, results
-from cribedu.display.html import NOTHING, aside, line, tag, verdict
+from cribedu.display.html import NOTHING, aside, headline, line, tag, verdict
 from cribedu.display.tables import Table
 from cribedu.errors import CribbageError, flag
 from cribedu.notation import CardsLike, described, parse_cards
@@ -72,12 +72,12 @@ class TrainerPanel(Panel):
         return discards(self.deal, dealer=self.dealer, opponent=self.opponent, players=self.players)
 
     @property
-    def choice(self) -> Discard:
-        return self.ranking.throwing(self.toss)
+    def choice(self) -> Discard | None:
+        return self.ranking.throwing(self.toss) if self.ready else None
 
     @property
     def cost(self) -> Fraction | None:
-        return self.ranking.cost(self.choice) if self.revealed else None
+        return self.ranking.cost(self.choice) if self.revealed and self.choice else None
 
     def with_deal(self, cards: CardsLike) -> Self:
         deal = parse_cards(cards)
@@ -129,44 +129,68 @@ class TrainerPanel(Panel):
         raise unknown(event)
 
     def draw(self) -> Markup:
-        seats = {
-            Seat.DEALER: "Dealer",
-            Seat.PONE: "Pone" if self.players == 2 else "Not the dealer",
-        }
-        picker = ui.box(
-            "picker",
-            ui.deck(self.deal),
-            ui.box("row", "Players", ui.switch("Players", "players", _PLAYERS, str(self.players))),
-            ui.alert("players"),
-            ui.card_box("2C 3D 7H 8S 8C KD", self.notes),
-        )
         cards = [
             ui.card_button(card, "throw", f"Throw the {card.name}", pressed=card in self.toss)
             for card in self.deal
         ]
-        table = ui.box(
-            "table",
-            ui.box(
-                "row",
-                ui.switch("You are", "seat", seats, Seat.of(self.dealer)),
-                ui.button("Clear", "clear"),
-                ui.button("Random deal", "deal"),
-            ),
-            ui.box("row", "Opponent", ui.switch("Opponent", "opponent", _OPPONENTS, self.opponent)),
-            ui.alert("opponent"),
-            ui.reply(
-                _dealt(self, cards),
-                ui.box("row", ui.main_button("Show the ranking", "reveal", enabled=self.ready)),
-                ui.alert("throw", "reveal"),
-                ui.status(_verdict(self) if self.revealed else line(_prompt(self))),
-                _ranking(self) if self.revealed else "",
-            ),
+        choosing = ui.reply(
+            _dealt(self, cards),
+            ui.box("row", ui.main_button("Show the ranking", "reveal", enabled=self.ready)),
+            ui.alert("throw", "reveal"),
+            ui.status(_verdict(self) if self.revealed else line(_prompt(self))),
+            _ranking(self) if self.revealed else "",
         )
-        return ui.box("columns cb-trainer", picker, table)
+        table = ui.box(
+            "table", _seats(self, ui.button("Random deal", "deal")), _opponents(self), choosing
+        )
+        return ui.box("columns cb-trainer", _picker(self), table)
 
     def picture(self) -> Markup:
         deck = NOTHING if len(self.deal) == self.size else faces.many(DECK)
         return deck + _dealt(self, list(map(faces.face, self.deal)))
+
+
+@dataclass(frozen=True)
+class AdviserPanel(TrainerPanel):
+    """It gives the ranking as soon as it has the cards."""
+
+    def draw(self) -> Markup:
+        whole = len(self.deal) == self.size
+        best = self.ranking[0].toss if whole else Cards()
+        cards = [
+            ui.card_button(card, "pick", f"Put back the {card.name}", lit=card in best)
+            for card in self.deal
+        ]
+        missing = f"Pick {plural(self.size - len(self.deal), 'card')}."
+        advice = headline(f"Throw {listed(best)}") if whole else line(missing)
+        table = ui.box(
+            "table",
+            _seats(self),
+            ui.reply(_dealt(self, cards), ui.status(advice), _ranking(self) if whole else ""),
+        )
+        return ui.box("columns cb-trainer", _picker(self, _opponents(self)), table)
+
+
+def _picker(state: TrainerPanel, *more: Markup) -> Markup:
+    return ui.box(
+        "picker",
+        ui.deck(state.deal),
+        more,
+        ui.box("row", "Players", ui.switch("Players", "players", _PLAYERS, str(state.players))),
+        ui.alert("players"),
+        ui.card_box("2C 3D 7H 8S 8C KD", state.notes),
+    )
+
+
+def _seats(state: TrainerPanel, *more: Markup) -> Markup:
+    seats = {Seat.DEALER: "Dealer", Seat.PONE: "Pone" if state.players == 2 else "Not the dealer"}
+    switch = ui.switch("You are", "seat", seats, Seat.of(state.dealer))
+    return ui.box("row", switch, ui.button("Clear", "clear"), more)
+
+
+def _opponents(state: TrainerPanel) -> Markup:
+    switch = ui.switch("Opponent", "opponent", _OPPONENTS, state.opponent)
+    return ui.box("row", "Opponent", switch) + ui.alert("opponent")
 
 
 def _dealt(state: TrainerPanel, cards: list[Markup]) -> Markup:
@@ -201,7 +225,7 @@ def _ranking(state: TrainerPanel) -> Markup:
     everything = tag(
         "details", tag("summary", f"All {len(ranking)} throws"), _ranked(state, places)
     )
-    return _ranked(state, first) + everything + aside(f"{net} {state.choice.assumptions}")
+    return _ranked(state, first) + everything + aside(f"{net} {ranking[0].assumptions}")
 
 
 def _ranked(state: TrainerPanel, places: Iterable[int]) -> Markup:

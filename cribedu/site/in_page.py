@@ -15,12 +15,15 @@ from cribedu.site._browser_log import BrowserLog, Stored
 # By name, so that a page compiles only the panels that it has.
 PANELS = {
     "CeilingTester": "ceiling.CeilingPanel",
+    "CutSimulator": "chance.cuts.CutsPanel",
     "DealStepper": "steppers.DealPanel",
     "DiscardTrainer": "trainer.TrainerPanel",
     "DistributionExplorer": "explorer.ExplorerPanel",
     "DistributionSketcher": "sketcher.SketcherPanel",
     "Drill": "drill.DrillPanel",
+    "EventExplorer": "chance.events.EventsPanel",
     "Exercise": "exercise.ExercisePanel",
+    "FirstDeal": "game.first_deal.FirstDealPanel",
     "Game": "game.GamePanel",
     "HandAdder": "adder.AdderPanel",
     "HandCounter": "counter.CounterPanel",
@@ -31,12 +34,15 @@ PANELS = {
     "PeggingTrainer": "pegging.PeggingPanel",
     "Prediction": "prediction.PredictionPanel",
     "Simulator": "simulator.SimulatorPanel",
+    "TableTools": "tools.ToolsPanel",
     "TeacherDesk": "desk.DeskPanel",
+    "TreeBuilder": "chance.tree.TreePanel",
+    "TreeReader": "chance.backward.BackwardPanel",
 }
 
 
 def _panel_class(name: str) -> Any:
-    module, kind = PANELS[name].split(".")
+    module, kind = PANELS[name].rsplit(".", 1)
     return getattr(import_module(f"cribedu.panels.{module}"), kind)
 
 

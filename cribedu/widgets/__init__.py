@@ -1,27 +1,35 @@
 """Things to click in a notebook. Each is an ipywidgets widget, with traits to read and observe."""
 
+from cribedu.cards import DECK
 from cribedu.lessons import outline
 from cribedu.notation import CardsLike
 from cribedu.panels.adder import AdderPanel
 from cribedu.panels.ceiling import CeilingPanel
+from cribedu.panels.chance.backward import BackwardPanel
+from cribedu.panels.chance.cuts import CutsPanel
+from cribedu.panels.chance.events import EventsPanel
+from cribedu.panels.chance.tree import TreePanel
 from cribedu.panels.counter import CounterPanel
 from cribedu.panels.desk import DeskPanel
 from cribedu.panels.drill import DrillPanel
 from cribedu.panels.explorer import ExplorerPanel
 from cribedu.panels.game import GamePanel
+from cribedu.panels.game.first_deal import FirstDealPanel
 from cribedu.panels.matches import MatchesPanel
 from cribedu.panels.pegging import PeggingPanel
 from cribedu.panels.progress import ProgressPanel
 from cribedu.panels.simulator import SimulatorPanel
 from cribedu.panels.sketcher import SketcherPanel
 from cribedu.panels.steppers import DealPanel, HandPanel, Stepper
+from cribedu.panels.tools import ToolsPanel
 from cribedu.panels.trainer import TrainerPanel
 from cribedu.widgets._host import Host, Mirror
 
 __all__ = [
-    "CeilingTester", "DealStepper", "DiscardTrainer", "DistributionExplorer",
-    "DistributionSketcher", "Drill", "Game", "HandAdder", "HandCounter", "HandStepper",
-    "MatchSimulator", "MyProgress", "PeggingTrainer", "Simulator", "TeacherDesk",
+    "CeilingTester", "CutSimulator", "DealStepper", "DiscardTrainer", "DistributionExplorer",
+    "DistributionSketcher", "Drill", "EventExplorer", "FirstDeal", "Game", "HandAdder",
+    "HandCounter", "HandStepper", "MatchSimulator", "MyProgress", "PeggingTrainer", "Simulator",
+    "TableTools", "TeacherDesk", "TreeBuilder", "TreeReader",
 ]  # fmt: skip
 
 
@@ -121,6 +129,57 @@ class Simulator(Host):
 
     def __init__(self, *, seed: int | None = None, show: str = "both") -> None:
         super().__init__(SimulatorPanel.start(seed=seed, show=show))
+
+
+class CutSimulator(Host):
+    """Cut the deck again and again, and watch an event's relative frequency settle.
+
+    The events are those of `EventExplorer`. `exact` adds the probability and the expected
+    frequency. The `cuts`, and the event's `frequency` among them, can be read and observed.
+    """
+
+    cuts = Mirror()
+    frequency = Mirror()
+
+    def __init__(
+        self, event: str = "worth-ten", *, exact: bool = False, seed: int | None = None
+    ) -> None:
+        super().__init__(CutsPanel.start(event, exact=exact, seed=seed))
+
+
+class EventExplorer(Host):
+    """See one event in the deck, or two there, in a Venn diagram and in a two-way table.
+
+    An event is "five", "jack", "picture", "worth-ten", "under-five", "heart" or "red". For two,
+    `show` is "counts", "addition" or "given". `a` and `b` can be read and observed.
+    """
+
+    a = Mirror()
+    b = Mirror()
+
+    def __init__(self, a: str = "five", b: str | None = None, *, show: str = "counts") -> None:
+        super().__init__(EventsPanel.start(a, b, show=show))
+
+
+class TreeBuilder(Host):
+    """Fill in the tree for two cards drawn from a pile, with a hint for each slip.
+
+    The events are those of `EventExplorer`. `put_back` can be read and observed.
+    """
+
+    put_back = Mirror()
+
+    def __init__(
+        self, event: str = "heart", *, pile: CardsLike = DECK, put_back: bool = False
+    ) -> None:
+        super().__init__(TreePanel.start(event, pile=pile, put_back=put_back))
+
+
+class TreeReader(Host):
+    """Read a frequency tree backward. `story` is "go", or "lead" for the reply to a king."""
+
+    def __init__(self, story: str = "go") -> None:
+        super().__init__(BackwardPanel.start(story))
 
 
 class CeilingTester(Host):
@@ -255,6 +314,25 @@ class Game(Host):
         self, level: str = "casual", *, seed: int | None = None, muggins: bool = False
     ) -> None:
         super().__init__(GamePanel.start(level, seed=seed, muggins=muggins))
+
+
+class FirstDeal(Host):
+    """One deal with chosen cards, and each rule as it is needed. The game then goes on to 121.
+
+    `scores`, yours and then the computer's, can be read and observed.
+    """
+
+    scores = Mirror()
+
+    def __init__(self) -> None:
+        super().__init__(FirstDealPanel.start())
+
+
+class TableTools(Host):
+    """The counter, a pegging checker and a discard adviser, for use beside a real game."""
+
+    def __init__(self) -> None:
+        super().__init__(ToolsPanel.start())
 
 
 class MyProgress(Host):

@@ -24,6 +24,11 @@ EVERY_WIDGET = [
     lambda: widgets.PeggingTrainer("KH QH"),
     lambda: widgets.DealStepper(**DEAL),
     widgets.Game,
+    widgets.FirstDeal,
+    widgets.TableTools,
+    widgets.CutSimulator,
+    lambda: widgets.EventExplorer("five", "red"),
+    lambda: widgets.TreeBuilder("five", pile="5H 5S 7C"),
 ]
 
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from cribedu.cards import Card, Cards, toggled
 from cribedu.coach import review, saved
 from cribedu.coach.coached_game import CoachedGame, Stage
-from cribedu.display.html import BLUE, ORANGE, callout, div, line, tag
+from cribedu.display.html import BLUE, ORANGE, Content, callout, div, line, tag
 from cribedu.errors import CribbageError, flag, whole_number
 from cribedu.game.levels import Level
 from cribedu.game.state import GameState
@@ -194,29 +194,32 @@ class GamePanel(Panel):
         return replace(self._make(TakeHint()), picked=self.picked, hint=review.hint(self.game))
 
     def draw(self) -> Markup:
-        game = self.game
-        hint = game.counting.hint if game.counting else self.hint
-        coaching, prompt = _coaching.on_the_deal(game), _talk.prompt(game)
-        over = game.stage is Stage.OVER
-        words = (prompt, coaching) if over else (coaching, prompt)
-        table = ui.box(
-            "table",
-            _scene.scene(game, self.picked),
-            ui.status(_talk.news(game), words),
-            _buttons.due(game, _buttons.for_the_move(game, len(self.picked))),
-            ui.alert(),
-            ui.catching_up("This game", self.overtaken),
-            tag("div", ui.reply(callout(line(hint), BLUE) if hint else ""), aria_live="polite"),
-        )
+        game, over = self.game, self.game.stage is Stage.OVER
         return ui.box(
             "page cb-game",
             div(callout(line(self.warning), ORANGE) if self.warning else ""),
             ui.box("score", _scene.score(game)),
-            table,
+            ui.box("table", self._table(), ui.catching_up("This game", self.overtaken)),
             ui.box("count", _coaching.on_the_game(game) if over else _scene.working(game)),
-            ui.box("options", _buttons.for_the_options(game, self.quitting)),
+            ui.box("options", self._options()),
             ui.log_trouble(),
         )
+
+    def _table(self) -> Content:
+        game = self.game
+        hint = game.counting.hint if game.counting else self.hint
+        coaching, prompt = _coaching.on_the_deal(game), _talk.prompt(game)
+        words = (prompt, coaching) if game.stage is Stage.OVER else (coaching, prompt)
+        return (
+            _scene.scene(game, self.picked),
+            ui.status(_talk.news(game), words),
+            _buttons.due(game, _buttons.for_the_move(game, len(self.picked))),
+            ui.alert(),
+            tag("div", ui.reply(callout(line(hint), BLUE) if hint else ""), aria_live="polite"),
+        )
+
+    def _options(self) -> Markup:
+        return _buttons.for_the_options(self.game, self.quitting)
 
     def picture(self) -> Markup:
         return _scene.picture(self.game)

@@ -1,5 +1,7 @@
 """A game's buttons: those for the move that is due, and those for its options."""
 
+from collections.abc import Iterable
+
 from markupsafe import Markup
 
 from cribedu.coach.coached_game import CoachedGame, Stage
@@ -38,7 +40,7 @@ def by_itself(game: CoachedGame, seconds: float) -> Markup:
     return tag("span", data_auto="next", data_value=step_id(game), data_seconds=seconds, hidden="")
 
 
-def calls(points: tuple[int, ...]) -> Markup:
+def calls(points: Iterable[int]) -> Markup:
     return ui.group("row", "Points", (ui.button(str(each), "call", each) for each in points))
 
 

@@ -1,0 +1,144 @@
+"""A beginner's first deal: chosen cards, and each rule at the moment that it is needed.
+
+The game scores it and takes the turns. This holds only the cards, and what to say about them.
+"""
+
+from typing import NamedTuple
+
+from cribedu.cards import Cards
+from cribedu.coach.coached_game import CoachedGame, Stage
+from cribedu.deal import GAME
+from cribedu.game.state import GameState
+from cribedu.notation import parse_card, parse_cards
+from cribedu.pegging import LIMIT
+from cribedu.progress.game_moves import Options
+from cribedu.questions.counting import Counting
+from cribedu.scoring import Kind
+
+SEED = 0
+"""A game with this seed begins with the chosen cards. Its later deals are shuffled."""
+THROW = parse_cards("2D KS")
+_KEEP = parse_cards("6C 8S 9D 10C")
+_THEIR_THROW = parse_cards("7S JD")
+_THEY_LAY = parse_cards("AH 8H 4H JH")
+_STARTER = parse_card("6D")
+_CUT_FOR_DEAL = parse_card("KC"), parse_card("AC")  # So the computer deals.
+
+
+class Step(NamedTuple):
+    rule: str
+    prompt: str
+    right: str = ""
+    """The card's code, or the points, where the deal depends on one answer."""
+    refusal: str = ""
+
+
+def begin(seed: int, options: Options) -> CoachedGame:
+    if seed != SEED:
+        return CoachedGame(GameState(seed), options)
+    stacked = Cards((*_THEY_LAY, *_THEIR_THROW, *_KEEP, *THROW, _STARTER))
+    return CoachedGame(GameState(seed, stacked=stacked), options, cut=_CUT_FOR_DEAL)
+
+
+def is_guided(game: CoachedGame) -> bool:
+    return bool(game.state.stacked)
+
+
+def computers_cards(game: CoachedGame) -> Cards:
+    return _THEY_LAY[len(game.view.laid[1]) :] if game.state.deal else _THEIR_THROW
+
+
+def step(game: CoachedGame) -> Step:
+    if game.counting:
+        return _in_the_count(game.counting)
+    turns = len(game.state.deal.turns_taken) if game.state.deal else 0
+    return _STEPS.get((game.stage, turns), Step("", "The computer's turn."))
+
+
+def _in_the_count(counting: Counting) -> Step:
+    if not counting.unclaimed:
+        total = str(counting.count.total)
+        sums = " + ".join(str(found.points) for found in counting.claimed)
+        return Step("", "That is all. How many holes do you peg?", total, f"Add them up: {sums}.")
+    kind = counting.unclaimed[0].kind
+    if kind is Kind.FIFTEEN and any(found.kind is kind for found in counting.claimed):
+        return Step("A card can be used again. Remember the starter.", "Find another fifteen.")
+    return _COUNTING[kind]
+
+
+CUTTING = Step(
+    "Now cut the deck, to turn up the starter. You will both use it later.",
+    "Press Cut.",
+)
+_COUNTING = {
+    Kind.FIFTEEN: Step(
+        "Any cards that add up to 15 score 2.", "Tap two that do, then press Fifteen."
+    ),
+    Kind.PAIR: Step("A pair scores 2 here too.", "Tap both its cards, then press Pair."),
+    Kind.RUN: Step("A run scores 1 for each card.", "Tap its three cards, then press Run."),
+}
+# By what the game is waiting for, and how many cards have been laid and hands counted.
+_STEPS = {
+    (Stage.THROW, 0): Step(
+        "The computer has dealt. You each keep four cards, and throw two into the dealer's "
+        "extra hand: the crib.",
+        "Tap the 2♦ and the K♠, then press Throw.",
+        refusal="The 6, 8, 9 and 10 go well together, so keep them. Throw the 2♦ and the K♠.",
+    ),
+    (Stage.LAY, 0): Step(
+        "In the play, you take turns to lay a card. Their total is the count.",
+        "Tap your 6♣ to lay it.",
+        "6C",
+        "In a real game, any card will do. This time, lay the 6♣.",
+    ),
+    (Stage.LAY, 2): Step(
+        "An ace counts 1. Making the count exactly 15 scores 2.",
+        "Lay the card that does it.",
+        "8S",
+        "Not that one. The count is 7, and you want 15.",
+    ),
+    (Stage.CALL, 3): Step(
+        "Fifteen! To peg points, you move your peg one hole for each.",
+        "How many holes do you peg?",
+        "2",
+        "Making the count 15 scores 2.",
+    ),
+    (Stage.GO, 4): Step(
+        "The same number twice in a row is a pair. "
+        f"The count may not pass {LIMIT}: if nothing fits, say “go”.",
+        "Lay a card if you can. If not, press Go.",
+    ),
+    (Stage.LAY, 5): Step(
+        f"When nobody can go on, the last card scores 1, or 2 for exactly {LIMIT}. Then the "
+        "count starts again.",
+        "Lay either card.",
+    ),
+    (Stage.LAY, 7): Step(
+        "After 10 come jack, queen and king. They each count 10.",
+        "Lay your last card.",
+    ),
+    (Stage.CALL, 8): Step(
+        "9, 10, jack! Three or more in sequence, laid in any order, are a run: 1 for each card.",
+        "How many holes do you peg for it?",
+        "3",
+        "The run has three cards, and each scores 1.",
+    ),
+    (Stage.SHOW, 8): Step(
+        "Now the show: you each take back your four cards, and score them with the starter. "
+        "The dealer goes last.",
+        "Press Next.",
+    ),
+    (Stage.SHOW, 9): Step(
+        "Players count aloud, giving the total so far.",
+        "Press Next.",
+    ),
+    (Stage.SHOW, 10): Step(
+        "A hand all of one suit, like these hearts, is a flush.",
+        "Press Next, for its crib.",
+    ),
+    (Stage.DEAL, 11): Step(
+        "The jack of the starter's suit is called nobs. That was a whole deal! You deal next, "
+        "with shuffled cards.",
+        f"Play on, to {GAME}.",
+    ),
+}

@@ -1,0 +1,1 @@
+"""The panels of the two lessons on one card and on two."""

@@ -1,0 +1,152 @@
+"""Build the tree for two cards, a branch at a time."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from markupsafe import Markup
+
+from cribedu.cards import DECK, Card, Cards
+from cribedu.display import diagrams, faces
+from cribedu.display.diagrams import Branch
+from cribedu.display.html import NOTHING, div, line, span, tag
+from cribedu.errors import CribbageError, flag
+from cribedu.notation import CardsLike, parse_cards
+from cribedu.odds.events import PATHS, CardEvent, TwoDraws
+from cribedu.panels import Event, Panel, unknown
+from cribedu.panels import _controls as ui
+from cribedu.questions.feedback import Feedback, draw_feedback
+from cribedu.questions.tasks.branches import PLACES, Place, question, value
+
+_SMALL = 6
+"""Every way to draw from a pile of this size can be shown."""
+_LIT = "background-color:#f5c451;color:#111;font-weight:bold"
+_GAP = "display:inline-block;width:2.6em;line-height:1.8;border:1px dashed;border-radius:0.3em"
+_WAYS = {"out": "Keep it out", "back": "Put it back"}
+
+
+@dataclass(frozen=True)
+class TreePanel(Panel):
+    event: CardEvent
+    pile: Cards
+    put_back: bool
+    filled: int = 0
+    """How many of the tree's places have their chance."""
+    feedback: Feedback | None = None
+
+    @classmethod
+    def start(cls, event: str = "heart", *, pile: CardsLike = DECK, put_back: bool = False) -> Self:
+        panel = cls(CardEvent.read(event), parse_cards(pile), flag("put_back", put_back))
+        if not 0 < panel.draws.wanted < len(panel.pile):
+            raise CribbageError(
+                f"The pile needs a card that is {panel.event.phrase()}, and one that is not."
+            )
+        return panel
+
+    @property
+    def draws(self) -> TwoDraws:
+        return TwoDraws(len(self.pile), sum(map(self.event.holds_for, self.pile)), self.put_back)
+
+    @property
+    def due(self) -> Place | None:
+        return PLACES[self.filled] if self.filled < len(PLACES) else None
+
+    def apply(self, event: Event) -> Self:
+        match event.action:
+            case "way":
+                return type(self)(self.event, self.pile, event.value == "back")
+            case "clear":
+                return replace(self, filled=0, feedback=None)
+            case "check" | "show" if not self.due:
+                return self
+            case "check":
+                return self._check(event.fields["chance"])
+            case "show":
+                return replace(self, filled=self.filled + 1, feedback=None)
+        raise unknown(event)
+
+    def _check(self, typed: str) -> Self:
+        if not typed.strip():
+            raise CribbageError("Type the chance first, as a fraction like 1/3.")
+        place = PLACES[self.filled]
+        asked = question(self.draws, self.event, place, listed=len(self.pile) <= _SMALL)
+        if (feedback := asked.mark(typed)).correct:
+            return replace(self, filled=self.filled + 1, feedback=Feedback(True, asked.method))
+        return replace(
+            self, feedback=feedback if feedback.clues else Feedback(False, f"Not yet. {asked.hint}")
+        )
+
+    def draw(self) -> Markup:
+        ways = ui.switch("The first card", "way", _WAYS, "back" if self.put_back else "out")
+        if self.due:
+            box = ui.field("Chance", "chance", "check", key=self._key(), example="")
+            controls = ui.box(
+                "row", box, ui.main_button("Check", "check"), ui.button("Show me", "show")
+            )
+        else:
+            controls = ui.box("row", ui.button("Start again", "clear"))
+        asking = ui.reply(
+            ui.status(ui.box("prompt", self._prompt())),
+            tag("div", controls, data_home=""),
+            ui.alert(),
+            ui.status(draw_feedback(self.feedback)),
+        )
+        return ui.box(
+            "page cb-tree",
+            ui.box("row", "The first card:", ways),
+            ui.box("figures", self._tree(), div([self._cards(), asking])),
+        )
+
+    def picture(self) -> Markup:
+        return self._cards() + self._tree()
+
+    def _key(self) -> str:
+        return f"{self.put_back}/{self.filled}"
+
+    def _prompt(self) -> str:
+        if self.due:
+            return question(
+                self.draws, self.event, self.due, listed=len(self.pile) <= _SMALL
+            ).prompt
+        after_one, after_other = self.draws.second(True, True), self.draws.second(False, True)
+        second = f"The chance that the second is {self.event.phrase()}"
+        if self.put_back:
+            return f"Done. {second} is {after_one}, whatever the first was."
+        return f"Done. {second} is {after_one} or {after_other}: it depends on the first."
+
+    def _tree(self) -> Markup:
+        def at(place: Place) -> Markup:
+            if PLACES.index(place) < self.filled:
+                return span(str(value(self.draws, place)), "font-weight:bold")
+            return span("?", f"{_GAP};{_LIT}") if place == self.due else span("\u00a0", _GAP)
+
+        name = self.event.name_when
+        firsts = [Branch(at(Place(hit)), name(hit)) for hit in (True, False)]
+        seconds = [Branch(at(Place(a, b)), name(b)) for a, b in PATHS]
+        paths = [at(Place(a, b, whole_path=True)) for a, b in PATHS]
+        return diagrams.tree(("First card", "Second card", "Whole path"), firsts, seconds, paths)
+
+    def _cards(self) -> Markup:
+        """What can come next, or for a whole path, every way to draw two."""
+        due = self.due
+        if len(self.pile) > _SMALL:
+            hits = self.draws.wanted
+            sorts = f"{hits} “{self.event.name_when()}” and {len(self.pile) - hits} others"
+            return line(f"To start with, there are {len(self.pile)} cards: {sorts}.")
+        if due is None or due.whole_path:
+            return self._every_way(due)
+        drawn = next(card for card in self.pile if self.event.holds_for(card) == due.first)
+        gone = None if due.second is None or self.put_back else drawn
+        label = "The pile" if due.second is None else f"The pile, if the first was {drawn}"
+        shown = (faces.empty_slot() if card == gone else faces.face(card) for card in self.pile)
+        return div(faces.labelled(label, shown), "font-size:0.8em;margin:0.5em 0")
+
+    def _every_way(self, due: Place | None) -> Markup:
+        def square(first: Card, second: Card) -> Markup:
+            if first == second and not self.put_back:
+                return NOTHING
+            path = self.event.holds_for(first), self.event.holds_for(second)
+            return span("★", f"{_LIT};padding:0 0.3em") if due and path == due[:2] else span("•")
+
+        rows = [(str(a), [square(a, b) for b in self.pile]) for a in self.pile]
+        caption = line("First card down the side, second along the top", "font-size:0.85em")
+        return div([caption, diagrams.table(list(map(str, self.pile)), rows)], "font-size:0.9em")

@@ -1,0 +1,66 @@
+"""The counter, the pegging checker and the discard adviser, for use beside a real game."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from markupsafe import Markup
+
+from cribedu.display.html import NOTHING, div, tag, verdict
+from cribedu.errors import CribbageError
+from cribedu.panels import Event, Panel
+from cribedu.panels import _controls as ui
+from cribedu.panels.counter import CounterPanel
+from cribedu.panels.tools import _links
+from cribedu.panels.tools._checker import CheckerPanel
+from cribedu.panels.trainer import AdviserPanel
+
+_LABELS = {"0": "Count a hand", "1": "Pegging", "2": "Discard"}
+
+
+@dataclass(frozen=True)
+class ToolsPanel(Panel):
+    tools: tuple[_links.Tool, ...]
+    """Each keeps its cards while another is in use."""
+    showing: int = 0
+    page: str = ""
+    """Its address, when it is on the site."""
+    bad_link: str = ""
+
+    @classmethod
+    def start(cls, address: str = "") -> Self:
+        page, _, fragment = address.partition("#")
+        empty = cls((CounterPanel.start(), CheckerPanel.start(), AdviserPanel.start()), page=page)
+        try:
+            return (
+                empty.using(_links.tool_for(fragment)) if _links.is_for_a_tool(fragment) else empty
+            )
+        except CribbageError as error:
+            return replace(empty, bad_link=f"That link could not be opened. {error}")
+
+    def using(self, tool: _links.Tool) -> Self:
+        place = [type(each) for each in self.tools].index(type(tool))
+        tools = (*self.tools[:place], tool, *self.tools[place + 1 :])
+        return replace(self, tools=tools, showing=place, bad_link="")
+
+    def apply(self, event: Event) -> Self:
+        if event.action == "tool":
+            return self.using(self.tools[int(event.value)])
+        return self.using(self.tools[self.showing].apply(event))
+
+    def draw(self) -> Markup:
+        return ui.box(
+            "tools",
+            ui.box("row", ui.switch("Tool", "tool", _LABELS, str(self.showing))),
+            div(verdict(False, self.bad_link) if self.bad_link else ""),
+            tag("div", self.tools[self.showing].draw(), data_key=self.showing),
+            self._link(),
+        )
+
+    def _link(self) -> Markup:
+        if not (self.page and (fragment := _links.link_to(self.tools[self.showing]))):
+            return NOTHING
+        link = f"{self.page}#{fragment}"
+        return ui.box("link", "To share these cards, copy this link: ", tag("a", link, href=link))
+
+    def picture(self) -> Markup:
+        return self.tools[self.showing].picture()
