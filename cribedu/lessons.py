@@ -13,7 +13,9 @@ FIRST = "00_start_here"
 FOLDER = "_lessons"
 SHOW_ANSWER = "Show the answer"
 Cell: TypeAlias = dict[str, Any]
-_ORDER = ("play", "practice", "explore", "for_teachers", "glossary")
+_LAST = ("play", "tools", "practice", "explore", "for_teachers", "glossary")
+# Any that have no number are listed just before the one that they lead up to.
+_BEFORE = {"first_deal": "01", "A_one_card": "04", "B_two_cards": "04"}
 
 
 class Lesson(NamedTuple):
@@ -34,9 +36,12 @@ def lesson_files() -> list[Traversable]:
         raise CribbageError(
             "The lessons are missing from this installation. Install cribedu again."
         )
-    place = {f"{name}.ipynb": number for number, name in enumerate(_ORDER, 1)}
     notebooks = (file for file in folder.iterdir() if file.name.endswith(".ipynb"))
-    return sorted(notebooks, key=lambda file: (place.get(file.name, 0), file.name))
+    return sorted(notebooks, key=lambda file: _place(file.name.removesuffix(".ipynb")))
+
+
+def _place(name: str) -> tuple[int, str, str]:
+    return _LAST.index(name) if name in _LAST else -1, _BEFORE.get(name, name), name
 
 
 def source(cell: Cell) -> str:

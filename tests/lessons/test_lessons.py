@@ -13,7 +13,7 @@ from cribedu import lessons
 from cribedu.questions.exercises.catalogue import EXERCISES, RETIRED
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
-LESSONS = [path for path in NOTEBOOKS if path.name[0].isdigit()]
+LESSONS = [path for path in NOTEBOOKS if re.match(r"(\d\d|[A-Z])_", path.name)]
 EXERCISE = re.compile(r'answer = \.\.\.\ncb\.check\("([\w-]+)", answer\)')
 
 
@@ -163,11 +163,11 @@ def test_every_prediction_takes_a_guess_of_its_own_and_has_an_answer():
     assert len(set(names)) == len(names) > 0
 
 
-@pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 9, 10])
+@pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12])  # The last are A and B.
 def test_there_is_something_to_do_before_the_exercises(number):
     sources = "\n".join(cell.source for cell in cells(LESSONS[number]))
     widgets = sources.partition("## Exercises")[0].count("from cribedu.widgets import")
-    assert widgets >= (2 if number in (3, 4, 5) else 1)
+    assert widgets >= (2 if number in (3, 4, 5, 11, 12) else 1)
 
 
 def test_console_output_is_only_where_python_is_the_subject():
@@ -190,3 +190,20 @@ def test_a_learners_copy_has_its_red_suits_in_red():
         len(re.findall("[♥♦]", prose)) == len(re.findall("color:[^>]*>\\w*[♥♦]</span>", prose)) > 9
     )
     assert not re.search("[♣♠]</span>", prose)
+
+
+def test_the_rule_on_digits_is_always_put_in_the_same_words():
+    prose = [cell.source for path in LESSONS for cell in cells(path)]
+    rules = re.findall(r"(?i)[^.:\n]*(?:significant|leading zeros)[^.]*", "\n".join(prose))
+    assert len(rules) >= 7
+    assert len({rule.strip().lower() for rule in rules}) == 1
+
+
+def test_each_plan_adds_up_to_fifty_minutes_and_has_its_parts():
+    guide = (NOTEBOOKS[0].parents[1] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    plans = [section for section in guide.split("\n## ") if section.startswith("Plan")]
+    assert len(plans) == 3
+    for plan in plans:
+        parts = re.findall(r"(?m)^\| (\d+) \| (.*?) \|", plan)
+        assert sum(int(minutes) for minutes, _ in parts) == 50
+        assert {"Opener", "Real cards", "Exit question"} <= {part for _, part in parts}
