@@ -22,10 +22,10 @@ _WIDGET = re.compile(rf"^({'|'.join(PANELS)})\(", re.MULTILINE)
 _NOT_FOR_A_PROJECTOR = {"Exercise", "MyProgress", "Paper", "Prediction", "TeacherDesk"}
 _IS_A_FIGURE = re.compile(r'<img |class="cribedu-(chart|count|card" title)')
 _ENLARGE = tag("button", "Enlarge", type="button", kind="enlarge")
-_NEEDS_THE_LOG = {"DistributionSketcher", "Drill", "Game", "TeacherDesk"}
+_NEEDS_THE_LOG = {"DistributionSketcher", "Drill", "FirstDeal", "Game", "TeacherDesk"}
 # The answers that are delivered by a later page, if this one is left before Python has had them.
 _DELIVERS = {"Exercise": "check", "Paper": "save", "Prediction": "guess"}
-_NEEDS_THE_ADDRESS = {"Paper", "TeacherDesk"}
+_NEEDS_THE_ADDRESS = {"Paper", "TableTools", "TeacherDesk"}
 
 
 def panel(name: str, /, *arguments: Any, **options: Any) -> Markup:
@@ -78,7 +78,8 @@ class Body:
     def _cell(self, cell: Cell) -> Markup:
         text = source(cell)
         if cell["cell_type"] == "markdown":
-            return Markup(prose(red_suits(text), boxes=not self._lesson.needs_python))
+            html = Markup(prose(red_suits(text), boxes=not self._lesson.needs_python))
+            return tag("section", html, kind="sheet") if "to-print" in tags(cell) else html
         if _WIDGET.search(text):
             return _widget(text)
         if self._lesson.needs_python:

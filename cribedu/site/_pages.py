@@ -6,9 +6,12 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from cribedu.display.faces import red_suits
 from cribedu.display.html import NOTHING, Content, joined, tag
 from cribedu.lessons import Lesson
+from cribedu.site import _home_screen
 from cribedu.site._cells import panel
+from cribedu.site._prose import prose
 from cribedu.site._pyodide import FILES, FOLDER
 from cribedu.site._python import LIBRARIES
 
@@ -42,15 +45,23 @@ _CAUSES = {
 _END_OF_TITLE = Markup("</h1>")
 _NO_SCRIPT = "JavaScript is off, so the cards are only pictures and answers cannot be checked."
 _READ_ONLY = "The code on this page can be read, but not run. To change it and run it, "
+_PATHS = (
+    ("first_deal", "Learn to play", "A first deal in ten minutes"),
+    ("A_one_card", "Learn probability", "Start with one card"),
+    ("08_write_your_own_scorer", "Learn Python", "Write a scorer, in a notebook"),
+)
+_GUIDE = Path(__file__).with_name("_teaching.md")  # In a checkout, a link to docs/teaching.md.
 
 
 def contents_page(lessons: Sequence[Lesson], assets: str) -> bytes:
-    pitch = (
-        "Learn to score a hand, and find the mathematics that hides in five cards. "
-        "Tap a card to change it, or " + tag("a", "go to the lessons", href="#lessons") + "."
+    pitch = "Tap a card to change it, or " + tag("a", "see all the lessons", href="#lessons") + "."
+    paths = (
+        tag("a", tag("b", title), tag("small", about), href=f"{name}.html")
+        for name, title, about in _PATHS
     )
     body = joined(
         tag("h1", _NAME),
+        tag("nav", paths, kind="paths", aria_label="Three paths"),
         tag("p", pitch),
         panel("HandCounter", "4C 5D 5H 6S", "KH"),
         tag("h2", "The lessons", id="lessons"),
@@ -60,11 +71,31 @@ def contents_page(lessons: Sequence[Lesson], assets: str) -> bytes:
     credit = (
         "Made with cribedu. It runs on " + tag("a", "Pyodide", href=f"{FOLDER}/LICENSE.txt") + "."
     )
-    return _document(_NAME, body, tag("p", credit), assets)
+    return _document("index", _NAME, body, tag("p", credit), assets)
 
 
 def worksheet_page(assets: str) -> bytes:
-    return _document(f"Worksheet · {_NAME}", tag("h1", "Worksheet") + panel("Paper"), "", assets)
+    body = tag("h1", "Worksheet") + panel("Paper")
+    return _document("worksheet", f"Worksheet · {_NAME}", body, "", assets)
+
+
+def guide_page(assets: str) -> bytes:
+    """Its links to lessons are kept. The other docs are not on the site, so theirs become text."""
+    text = _GUIDE.read_text(encoding="utf-8").replace("(../notebooks/", "(")
+    text = re.sub(r"\[([^]]*)]\([^)]*\.md(#[^)]*)?\)", r"\1", text)
+    first, *others = re.split(r"(?m)^(?=## )", red_suits(text))
+    sections = joined(map(_guide_section, others))
+    body = Markup(prose(first, boxes=False)) + _sections(sections) + sections
+    return _document("teaching", f"Teaching guide · {_NAME}", body, "", assets)
+
+
+def _guide_section(text: str) -> Markup:
+    html = Markup(prose(text, boxes=False))
+    if not text.startswith("## Plan"):
+        return html
+    return tag(
+        "section", html, tag("button", "Print this plan", type="button", kind="print"), kind="sheet"
+    )
 
 
 def lesson_page(lessons: Sequence[Lesson], lesson: Lesson, body: Markup, assets: str) -> bytes:
@@ -91,7 +122,7 @@ def lesson_page(lessons: Sequence[Lesson], lesson: Lesson, body: Markup, assets:
         )
         under_title += tag("p", how, kind="note")
     body = body.replace(_END_OF_TITLE, _END_OF_TITLE + under_title, 1)
-    return _document(f"{lesson.title} · {_NAME}", body, foot, assets)
+    return _document(lesson.name, f"{lesson.title} · {_NAME}", body, foot, assets)
 
 
 def _download(lesson: Lesson, text: str) -> Markup:
@@ -109,13 +140,14 @@ def _sections(body: Markup) -> Markup:
     )
 
 
-def _document(title: str, body: Markup, foot: Content, assets: str) -> bytes:
+def _document(name: str, title: str, body: Markup, foot: Content, assets: str) -> bytes:
     head = (
         tag("meta", charset="utf-8"),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
         tag("title", title),
         tag("link", rel="icon", href=f"{assets}/icon.svg"),
+        _home_screen.links(name),
         tag("link", rel="stylesheet", href=f"{assets}/site.css"),
         tag("script", src=f"{assets}/early.js"),
         tag("script", src=f"{assets}/page.js", type="module"),
@@ -125,7 +157,7 @@ def _document(title: str, body: Markup, foot: Content, assets: str) -> bytes:
     leave = tag("button", "✕ Close", type="button")
     projector = tag("dialog", leave, tag("div"), id="projector", aria_label="Enlarged")
     parts = _header(has_code='class="source"' in body), main, tag("footer", foot), projector
-    page = tag("head", Markup("\n").join(head)) + tag("body", parts)
+    page = tag("head", Markup("\n").join(head)) + tag("body", parts, kind=f"page-{name}")
     files = " ".join(_python_files(assets))
     html = tag("html", page, lang="en", data_pyodide=FOLDER, data_files=files)
     return f"<!doctype html>\n{html}\n".encode()

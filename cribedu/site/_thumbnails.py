@@ -68,6 +68,19 @@ def _intervals() -> Iterator[Markup]:
         yield _line([(low, y), (high, y)], _CHALK if low < 0.5 < high else _GOLD, 4)
 
 
+def _venn() -> Iterator[Markup]:
+    for x, colour in ((46, _CHALK), (74, _GOLD)):
+        look = {"fill": colour, "fill_opacity": 0.3, "stroke": colour, "stroke_width": 2}
+        yield tag("circle", cx=x, cy=_HEIGHT / 2, r=28, **look)
+
+
+def _tree() -> Iterator[Markup]:
+    for first, second in ((0.2, 0), (0.2, 0.36), (0.8, 0.64), (0.8, 1)):
+        yield _line(
+            [(0.05, 0.5), (0.5, first), (0.95, second)], _GOLD if second == 1 else _CHALK, 3
+        )
+
+
 def _words(text: str, family: str = "sans-serif") -> list[Markup]:
     look = {"font_size": 22, "font_weight": "bold", "font_family": family, "fill": _CHALK}
     return [tag("text", text, x=_WIDTH / 2, y=50, text_anchor="middle", **look)]
@@ -75,6 +88,10 @@ def _words(text: str, family: str = "sans-serif") -> list[Markup]:
 
 _PICTURES: dict[str, Callable[[], Iterable[Markup]]] = {
     "00_start_here": lambda: _fan("7H 8C"),
+    "first_deal": lambda: _fan("2D KS 6C 8S 9D 10C", raised=2),
+    "A_one_card": _venn,
+    "B_two_cards": _tree,
+    "tools": lambda: _words("15–2"),
     "01_counting_a_hand": lambda: _fan("4C 5D 5H 6S"),
     "02_flushes_nobs_and_the_crib": lambda: _fan("2H 4H 8H JH"),
     "03_the_perfect_29": lambda: _fan("5C 5D 5H JS 5S"),

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from cribedu import lessons
-from cribedu.site import _pages, _pyodide, _python
+from cribedu.site import _home_screen, _pages, _pyodide, _python
 from cribedu.site._cells import Body
 from cribedu.site._folder import publish
 from cribedu.site._prose import code_styles
@@ -24,7 +24,7 @@ def build(folder: Path, *, pyodide: Path | None = None, solutions: bool = True) 
     home = f"assets-{_fingerprint(assets)}"
     files = {f"{home}/{name}": data for name, data in assets.items()}
     files |= {f"{_pyodide.FOLDER}/{name}": data for name, data in runtime.items()}
-    files |= _course(home, solutions)
+    files |= _course(home, solutions) | _home_screen.files()
     publish(folder, files | {"offline.js": _service_worker(files), ".nojekyll": b""})
 
 
@@ -32,6 +32,7 @@ def _course(assets: str, solutions: bool) -> dict[str, bytes]:
     outline = lessons.outline()
     files = {"index.html": _pages.contents_page(outline, assets)}
     files["worksheet.html"] = _pages.worksheet_page(assets)
+    files["teaching.html"] = _pages.guide_page(assets)
     for lesson, path in zip(outline, lessons.lesson_files(), strict=True):
         body = Body(lesson, lessons.read(path, site=True, solutions=solutions)["cells"])
         files[f"{lesson.name}.html"] = _pages.lesson_page(outline, lesson, body.html, assets)

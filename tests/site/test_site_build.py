@@ -39,7 +39,12 @@ class Page(HTMLParser):
 
 def test_there_is_a_page_for_each_notebook_and_every_link_leads_somewhere(built):
     names = {path.stem for path in built.glob("*.html")}
-    assert names == {"index", "worksheet", *(path.stem for path in lessons.lesson_files())}
+    assert names == {
+        "index",
+        "worksheet",
+        "teaching",
+        *(path.stem for path in lessons.lesson_files()),
+    }
     for path in built.glob("*.html"):
         page = Page(path)
         ids = [attributes["id"] for _, attributes in page.tags if "id" in attributes]

@@ -6,25 +6,7 @@ from playwright.sync_api import expect
 from tests.support import site_driver as site
 from tests.support.game_driver import act, log_of_a_new_game, prompt, step
 from tests.support.jupyterlab_driver import button
-from tests.support.site_driver import live
-
-PHONE = {"width": 360, "height": 740, "has_touch": True}
-
-
-def in_view(*things):
-    for thing in things:
-        expect(thing).to_be_in_viewport(ratio=0.95)
-
-
-def keys(page, pressed):
-    for key in pressed.split():
-        page.keyboard.press(key)
-
-
-def is_sound(page, axe):
-    page.evaluate(axe)
-    assert page.evaluate(site.TOO_WIDE) + page.evaluate(site.TOO_SMALL) == []
-    assert site.violations(page) == []
+from tests.support.site_driver import PHONE, in_view, is_sound, keys, live
 
 
 def test_the_first_screen_has_a_live_counter_and_a_whole_count_fits_a_phone(visit):
@@ -36,7 +18,7 @@ def test_the_first_screen_has_a_live_counter_and_a_whole_count_fits_a_phone(visi
     act(counter, "One step at a time", *["Next"] * 15)
     in_view(cards.first, counter.get_by_text("So far: 29"), lines.last, button(counter, "Next"))
     pictures = live(page, "MyProgress").locator("li img")
-    assert pictures.evaluate_all("all => all.map((each) => each.naturalWidth > 0)") == [True] * 16
+    assert pictures.evaluate_all("all => all.map((each) => each.naturalWidth > 0)") == [True] * 20
 
 
 def test_on_a_phone_the_reply_is_beside_the_tap(visit):

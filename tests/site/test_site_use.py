@@ -187,7 +187,7 @@ def test_without_javascript(visit):
 
 
 @pytest.mark.parametrize(
-    "name", ["index", "worksheet", *(path.stem for path in lessons.lesson_files())]
+    "name", ["index", "worksheet", "teaching", *(path.stem for path in lessons.lesson_files())]
 )
 def test_every_page_takes_its_solutions_fits_a_phone_and_passes_axe(visit, axe, name):
     page = visit(has_touch=True).open(name)

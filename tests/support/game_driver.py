@@ -64,7 +64,7 @@ def step(game):
 def play_until(game, words):
     for _ in range(500):
         expect(game.locator("[data-auto]")).to_have_count(0, timeout=60_000)
-        if re.search(words, prompt(game)):
-            return
+        if re.search(words, asked := prompt(game)):
+            return asked
         step(game)
     raise AssertionError(f"The game never came to {words!r}")

@@ -7,6 +7,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+from playwright.sync_api import expect
+
 from tests.support.jupyterlab_driver import press
 
 
@@ -144,3 +146,21 @@ TOO_SMALL = """() => [...document.querySelectorAll("a, button, input, summary, t
   .filter((e) => e.checkVisibility() && getComputedStyle(e).display !== "inline")
   .filter((e) => { const b = e.getBoundingClientRect(); return Math.min(b.width, b.height) < 43.5 })
   .map((e) => e.outerHTML.slice(0, 100))"""
+
+PHONE = {"width": 360, "height": 740, "has_touch": True}
+
+
+def in_view(*things):
+    for thing in things:
+        expect(thing).to_be_in_viewport(ratio=0.95)
+
+
+def keys(page, pressed):
+    for key in pressed.split():
+        page.keyboard.press(key)
+
+
+def is_sound(page, axe):
+    page.evaluate(axe)
+    assert page.evaluate(TOO_WIDE) + page.evaluate(TOO_SMALL) == []
+    assert violations(page) == []

@@ -111,6 +111,8 @@ function openGuessedAnswers() {
   }
 }
 
+const hasCardsInLink = () => location.hash.includes("=");
+
 let askedToKeepStorage = false;
 function askToKeepStorage() {
   if (!askedToKeepStorage) navigator.storage?.persist?.().catch(() => {});
@@ -138,7 +140,7 @@ async function mount(holder, number, python) {
   });
   python.models[number] = model;
   // Its first markup may not be where this learner left off, so a tap on it could mislead.
-  el.inert = "waits" in holder.dataset;
+  el.inert = "waits" in holder.dataset || ("address" in holder.dataset && hasCardsInLink());
   holder.querySelector("template")?.after(el);
   panel.render({ model, el });
   el.addEventListener("input", () => local.keepTyped(el, number));
@@ -185,8 +187,21 @@ function keepForOffline() {
   navigator.serviceWorker?.register("offline.js").catch(() => {});
 }
 
-// A worksheet is named after the #, and a browser does not load a page again when that changes.
-if (document.querySelector(".panel-Paper")) addEventListener("hashchange", () => location.reload());
+// A worksheet or some cards are named after the #, and a change there loads no page by itself.
+addEventListener("hashchange", () => {
+  const forTools = document.querySelector(".panel-TableTools") && hasCardsInLink();
+  if (forTools || document.querySelector(".panel-Paper")) location.reload();
+});
+
+// A rules card or a plan is printed alone.
+for (const button of document.querySelectorAll(".print")) {
+  const sheet = button.closest(".sheet") ?? document.querySelector(".sheet");
+  button.addEventListener("click", () => {
+    sheet?.classList.add("printing");
+    addEventListener("afterprint", () => sheet?.classList.remove("printing"), { once: true });
+    print();
+  });
+}
 
 const holders = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-start]")]);
 if (holders.length) startPython(holders);
