@@ -97,7 +97,6 @@ class CeilingPanel(Panel):
             number,
             kind="cb-group",
             aria_pressed=number == self.changing,
-            aria_label=f"{name}: {', '.join(RANK_NAMES[rank] for rank in ranks)}",
         )
 
     def _tally(self) -> Markup:
