@@ -37,6 +37,7 @@ p { margin: 1.5mm 0 }
 .boxes :only-child { width: 30mm; margin-left: auto }
 .roomy .question { min-height: 72mm }
 .cribedu-diagram * { border-color: #000 !important; background-color: transparent !important }
+.cribedu-tree { grid-template-rows: auto repeat(9, 1.4em) !important; margin-bottom: 0 !important }
 table { width: 100% } thead { display: table-header-group } tr { break-inside: avoid }
 td, th { border-bottom: 1px solid #999 }
 .grid { font-size: 9pt }

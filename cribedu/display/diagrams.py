@@ -109,8 +109,8 @@ def tree(
     stage = "1.1em minmax(3.6em,auto) minmax(3.5em,auto)"
     columns = f"auto {stage} {stage} {'minmax(4.6em,auto)' if results else '0'}"
     grid = f"grid-template-columns:{columns};grid-template-rows:auto repeat(9,{_HALF_ROW}em)"
-    drawn = div(parts(), f"display:inline-grid;{grid};line-height:1.1")
-    return tag("div", drawn, kind="cribedu-diagram", style="margin:0.5em 0")
+    style = f"display:grid;justify-content:start;{grid};line-height:1.1;margin:0.5em 0"
+    return tag("div", parts(), kind="cribedu-diagram cribedu-tree", style=style)
 
 
 def _branch(branch: Branch, column: int, start: int, level: int) -> Iterator[Markup]:

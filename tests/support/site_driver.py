@@ -162,5 +162,5 @@ def keys(page, pressed):
 
 def is_sound(page, axe):
     page.evaluate(axe)
-    assert page.evaluate(TOO_WIDE) + page.evaluate(TOO_SMALL) == []
-    assert violations(page) == []
+    faults = page.evaluate(TOO_WIDE) + page.evaluate(TOO_SMALL) + violations(page)
+    assert not faults, faults

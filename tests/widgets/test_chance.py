@@ -43,7 +43,7 @@ def test_the_deck_the_venn_diagram_and_the_table_agree_with_the_cards(a, b):
     send(explorer, "a", a)
     send(explorer, "b", b)
     first, second, deck = EVENTS[a], EVENTS[b], set(CODES)
-    assert (marked(explorer, "#b5dcf5"), marked(explorer, "0.25em solid")) == (first, second)
+    assert (marked(explorer, "#bfe4fc"), marked(explorer, "0.25em solid")) == (first, second)
     venn = [first - second, first & second, second - first, deck - first - second]
     assert re.findall(r"<b>(\d+)</b>", explorer._markup) == [str(len(part)) for part in venn]
     rows, columns = ([event, deck - event, deck] for event in (first, second))
@@ -61,7 +61,7 @@ def test_one_event_and_its_complement(event):
     explorer = widgets.EventExplorer(event)
     assert f"= {len(EVENTS[event])}/52" in text(explorer)
     send(explorer, "not")
-    assert marked(explorer, "#b5dcf5") == set(CODES) - EVENTS[event]
+    assert marked(explorer, "#bfe4fc") == set(CODES) - EVENTS[event]
     assert text(explorer).endswith(f"= {1 - Fraction(len(EVENTS[event]), 52)}")
 
 

@@ -17,7 +17,7 @@ from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels.chance._choosing import event_switch
 
-_IN_A = "background-color:#b5dcf5"
+_IN_A = "background-color:#bfe4fc"
 _IN_B = f"border:0.25em solid {diagrams.B_COLOUR}"
 _PLAIN = "box-sizing:border-box;background-color:#fff;border:1px solid #999;border-radius:0.3em"
 

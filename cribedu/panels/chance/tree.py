@@ -111,7 +111,9 @@ class TreePanel(Panel):
         second = f"The chance that the second is {self.event.phrase()}"
         if self.put_back:
             return f"Done. {second} is {after_one}, whatever the first was."
-        return f"Done. {second} is {after_one} or {after_other}: it depends on the first."
+        return (
+            f"Done. {second} depends on the first. Given that, it is {after_one} or {after_other}."
+        )
 
     def _tree(self) -> Markup:
         def at(place: Place) -> Markup:

@@ -123,11 +123,11 @@ ON_CHANCE: dict[str, Question] = {
     ),
     "pair-given-a-low-lead": OneNumber(
         lambda: (low := 50 * Fraction(6, 10)) / (low + 150 * Fraction(3, 10)),
-        "Put a number of deals at each end of the tree. Keep only those with a low lead.",
+        "Put a number of deals at each end of the tree. Keep those with a low card first.",
         {
-            Fraction(6, 10): "That is the chance of a low lead, given a pair. Turn it round.",
-            Fraction(1, 4): "That is the chance before you saw the lead.",
-            Fraction(30, 200): "Divide by the deals with a low lead, and not by all 200.",
+            Fraction(6, 10): "That is the chance of a low card, given a pair. Turn it round.",
+            Fraction(1, 4): "That is the chance before you saw their card.",
+            Fraction(30, 200): "Divide by the deals with a low card first, and not by all 200.",
             Fraction(
                 2, 3
             ): "There are more deals with no pair. Use numbers of deals, not percentages.",

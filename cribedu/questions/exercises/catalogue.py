@@ -294,7 +294,7 @@ EXERCISES: dict[str, Question] = {
             Fraction(192, 1326): (
                 "That is for two given cards. In how many ways can you pick two of five?"
             ),
-            Fraction(1280, 1326): "That is a five with a ten-card. There are 6 + 9 and 7 + 8 too.",
+            Fraction(1280, 1326): "That is only 5 + 10. There are 6 + 9 and 7 + 8 too.",
         },
     ),
     "deals-needed": OneNumber(

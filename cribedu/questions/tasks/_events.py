@@ -22,7 +22,7 @@ _CELLS = (
     *(_REGIONS[2], _REGIONS[3], "All that are not picture cards"),
     *("All red cards", "All that are not red", "All cards"),
 )
-_CUT = "One card is cut. What is the chance that it is"
+_CUT = "One is cut at random. What is the chance that it is"
 
 
 def _places(
@@ -149,7 +149,7 @@ def exactly_one(*numbers: int) -> Task:
     pile = Regions(*numbers)
     return _chance(
         pile,
-        f"{_described(pile, f'{pile.neither} are neither')} {_CUT} one of those, but not both?",
+        f"{_described(pile, f'{pile.neither} are neither')} {_CUT} red or a picture, not both?",
         pile.only_a + pile.only_b,
         "Find the overlap first. How many are inside the circles?",
         f"{_finding_the_overlap(pile)} The rest are {pile.only_a} + {pile.only_b}.",

@@ -17,7 +17,7 @@ def to_type_in(words: str, _: object) -> Markup:
 
 
 def to_write_in(_words: str, _: object) -> Markup:
-    size = "display:inline-block;width:3.2em;height:2.4em;vertical-align:middle"
+    size = "display:inline-block;width:3.2em;height:2.1em;vertical-align:middle"
     return span("", f"{size};border:1px solid;background:#fff")
 
 

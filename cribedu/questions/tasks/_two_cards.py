@@ -32,7 +32,7 @@ def _tree(draws: TwoDraws, started: bool, gap: Gap) -> Markup:
 
 def _described(draws: TwoDraws) -> str:
     then = "put it back, shuffle," if draws.put_back else "keep it out,"
-    pile = f"A pile has {draws.size} cards, and {draws.wanted} are hearts."
+    pile = f"A shuffled pile has {draws.size} cards, and {draws.wanted} are hearts."
     return f"{pile} You draw one, {then} and draw again."
 
 
@@ -102,7 +102,7 @@ def alike(size: int, hearts: int) -> Task:
 def second_given_first(size: int, hearts: int) -> Task:
     draws = TwoDraws(size, hearts, put_back=False)
     return Task(
-        f"{_described(draws)} The first is not a heart. What is the chance that the second is?",
+        f"{_described(draws)} The first is not a heart. What is the chance of a heart next?",
         draws.second(False, True).chance,
         "You need only one branch. How many cards are left, and how many are hearts?",
         f"All {hearts} hearts are still among the {size - 1} cards that are left.",
@@ -122,7 +122,7 @@ def both_given_one(size: int, hearts: int) -> Task:
     return Task(
         f"{_described(draws)} Given at least one heart, what is the chance of two?",
         Fraction(ways[0], sum(ways)),
-        "Three paths have a heart. What share of their total is the path with two?",
+        "Three paths have a heart. Divide the chance of two hearts by their total.",
         f"Of {size * (size - 1)} ways to draw, {' + '.join(map(str, ways))} have a heart, "
         f"and {ways[0]} have two.",
         {

@@ -89,7 +89,7 @@ class Task(DealtQuestion):
 
     def printed(self) -> Markup:
         cards = tag("p", map(faces.chip, self.cards)) if self.cards else NOTHING
-        diagram = div(self.diagram(_gaps.to_write_in), "font-size:7.5pt") if self.diagram else ""
+        diagram = div(self.diagram(_gaps.to_write_in), "font-size:8.5pt") if self.diagram else ""
         return div([self.prompt, cards, diagram], "font-size:9.5pt")
 
     def solution(self) -> Markup:
