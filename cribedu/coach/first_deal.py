@@ -67,27 +67,27 @@ def _in_the_count(counting: Counting) -> Step:
 
 
 CUTTING = Step(
-    "Now cut the deck, to turn up the starter. You will both use it later.",
-    "Press Cut.",
+    "Now cut the deck, to turn up the starter. You will both use it later.", "Press Cut."
 )
 _COUNTING = {
     Kind.FIFTEEN: Step(
-        "Any cards that add up to 15 score 2.", "Tap two that do, then press Fifteen."
+        "Any two or more cards that make 15 score 2.", "Tap some, then press Fifteen."
     ),
-    Kind.PAIR: Step("A pair scores 2 here too.", "Tap both its cards, then press Pair."),
-    Kind.RUN: Step("A run scores 1 for each card.", "Tap its three cards, then press Run."),
+    Kind.PAIR: Step("A pair scores 2 here too.", "Tap it, then press Pair."),
+    Kind.RUN: Step("A run scores 1 for each card.", "Tap it, then press Run."),
 }
 # By what the game is waiting for, and how many cards have been laid and hands counted.
 _STEPS = {
     (Stage.THROW, 0): Step(
-        "The computer has dealt. You each keep four cards, and throw two into the dealer's "
-        "extra hand: the crib.",
-        "Tap the 2♦ and the K♠, then press Throw.",
+        "The computer has dealt. You each throw two cards into the dealer's extra hand: the crib. "
+        "Keep close numbers together.",
+        "Tap the 2♦ and K♠, then Throw.",
         refusal="The 6, 8, 9 and 10 go well together, so keep them. Throw the 2♦ and the K♠.",
     ),
     (Stage.LAY, 0): Step(
-        "In the play, you take turns to lay a card. Their total is the count.",
-        "Tap your 6♣ to lay it.",
+        "In the play, you take turns to lay a card. Their total is the count. "
+        "The dealer goes second, so you lead.",
+        "Tap your 6♣.",
         "6C",
         "In a real game, any card will do. This time, lay the 6♣.",
     ),
@@ -98,47 +98,44 @@ _STEPS = {
         "Not that one. The count is 7, and you want 15.",
     ),
     (Stage.CALL, 3): Step(
-        "Fifteen! To peg points, you move your peg one hole for each.",
+        "To peg points, you move your peg one hole for each.",
         "How many holes do you peg?",
         "2",
         "Making the count 15 scores 2.",
     ),
     (Stage.GO, 4): Step(
-        "The same number twice in a row is a pair. "
-        f"The count may not pass {LIMIT}: if nothing fits, say “go”.",
-        "Lay a card if you can. If not, press Go.",
+        f"Two of one rank, like these 8s, are a pair. The count may not pass {LIMIT}. "
+        "If nothing fits, say “go”, and your opponent carries on.",
+        "Lay a card, or press Go.",
     ),
     (Stage.LAY, 5): Step(
-        f"When nobody can go on, the last card scores 1, or 2 for exactly {LIMIT}. Then the "
-        "count starts again.",
-        "Lay either card.",
+        f"When nobody can go on, the last card scores 1, or 2 for exactly {LIMIT}. "
+        "Then the other player starts a new count.",
+        "Lay either card, starting from 0.",
     ),
     (Stage.LAY, 7): Step(
-        "After 10 come jack, queen and king. They each count 10.",
+        "After 10 come jack, queen and king. Each counts 10, but is its own rank, so that is "
+        "no pair.",
         "Lay your last card.",
     ),
     (Stage.CALL, 8): Step(
-        "9, 10, jack! Three or more in sequence, laid in any order, are a run: 1 for each card.",
-        "How many holes do you peg for it?",
+        "9, 10, jack! Three or more ranks in sequence, in any order, are a run: 1 for each card.",
+        "How many holes for the run? Being last adds 1 more.",
         "3",
         "The run has three cards, and each scores 1.",
     ),
     (Stage.SHOW, 8): Step(
-        "Now the show: you each take back your four cards, and score them with the starter. "
+        "Now the show: you each take back your cards, and score them with the starter. "
         "The dealer goes last.",
         "Press Next.",
     ),
-    (Stage.SHOW, 9): Step(
-        "Players count aloud, giving the total so far.",
-        "Press Next.",
-    ),
+    (Stage.SHOW, 9): Step("Players count aloud, giving the total so far.", "Press Next."),
     (Stage.SHOW, 10): Step(
-        "A hand all of one suit, like these hearts, is a flush.",
-        "Press Next, for its crib.",
+        "A hand all of one suit is a flush, for 4.", "Press Next, for its crib."
     ),
     (Stage.DEAL, 11): Step(
-        "The jack of the starter's suit is called nobs. That was a whole deal! You deal next, "
-        "with shuffled cards.",
-        f"Play on, to {GAME}.",
+        "Holding the jack of the starter's suit scores 1: nobs. That was a whole deal! "
+        "From now on, the cut and your pegging in the play are done for you.",
+        f"You deal next. Play on, to {GAME}.",
     ),
 }

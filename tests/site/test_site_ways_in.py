@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from cribedu import classroom
 from tests.support import site_driver as site
 from tests.support.game_driver import act, log_of_a_new_game, play_until, prompt, step
 from tests.support.jupyterlab_driver import button
@@ -25,7 +26,7 @@ FIRST_DEAL = [
     ("press Go", [f"Lay the {NINE}"], "past 31", ["Go"]),
     ("Lay either", ["Go"], "only when no card fits", [f"Lay the {TEN}"]),
     ("your last card", ["Go"], "only when no card fits", [f"Lay the {NINE}"]),
-    ("holes do you peg for it", ["1"], "three cards", ["3", "Next"]),
+    ("holes for the run", ["1"], "three cards", ["3", "Next"]),
     ("press Fifteen", [SIX, EIGHT, "Fifteen"], "14", [SIX, NINE, "Fifteen"]),
     ("another fifteen", [SIX, NINE, "Fifteen"], "already", [OTHER_SIX, NINE, "Fifteen"]),
     ("press Pair", ["Pair"], "Tap the cards first", [SIX, OTHER_SIX, "Pair"]),
@@ -140,6 +141,16 @@ def test_the_rules_card_and_each_plan_print_on_one_page(visit, paper):
         page = visitor.open("teaching")
         page.get_by_role("button", name="Print this plan").nth(number).click()
         assert pages_in(page.pdf(format=paper)) == 1
+
+
+@pytest.mark.parametrize("difficulty", ["easier", "standard", "harder"])
+def test_six_questions_with_diagrams_fit_a_page(browser, tmp_path, difficulty):
+    students, page = [f"Student {n}" for n in range(4)], browser.new_page()
+    for topic in ("events", "two-cards"):
+        options = {"topic": topic, "hands": 6, "seed": 1, "difficulty": difficulty}
+        page.goto(classroom.worksheet(tmp_path / topic, students=students, **options)[0].as_uri())
+        assert [pages_in(page.pdf(format=paper)) for paper in ("A4", "Letter")] == [4, 4]
+    page.close()
 
 
 def test_lessons_a_and_b_by_keyboard(visit, axe):

@@ -49,7 +49,7 @@ def for_the_move(game: CoachedGame, cards_picked: int) -> Markup:
         styles = _answering.style_switch(GAME_STYLES, game.options.style)
         return _answering.counting_controls(counting) + ui.box("row", styles)
     if seconds := _pace.pause(game):
-        return ui.box("row", by_itself(game, seconds), ui.button("Wait for me", "stepping"))
+        return ui.box("row", by_itself(game, seconds), ui.button("Pause", "stepping"))
     hint = ui.button("Hint", "hint")
     match game.stage:
         case Stage.CALL:

@@ -47,7 +47,8 @@ def _board(game: CoachedGame) -> Markup:
     return board({"you": (mine - my_latest, mine), "computer": (theirs - their_latest, theirs)})
 
 
-def scene(game: CoachedGame, picked: Collection[Card]) -> Markup:
+def scene(game: CoachedGame, picked: Collection[Card], *, helping: bool = False) -> Markup:
+    """Unless it is `helping`, a learner who is to call their points adds up the count too."""
     if game.counting:
         return _answering.cards(game.counting)
     if check := game.checking:
@@ -60,7 +61,7 @@ def scene(game: CoachedGame, picked: Collection[Card]) -> Markup:
         return _mine(ui.card_button(c, "pick", c.name, pressed=c in picked) for c in six)
     if (entry := _on_show(deal)) and entry.explanation:
         return _shown(entry.explanation, _talk.whose(game, entry.player))
-    return _play(game, deal)
+    return _play(game, deal, hide_count=bool(game.calling) and not helping)
 
 
 def _shown(count: Explanation, whose: str) -> Markup:
@@ -89,7 +90,7 @@ def _mine(cards: Iterable[Markup], home: bool = True) -> Markup:
     return tag("div", drawn, kind="cb-mine", data_home="" if home else None)
 
 
-def _play(game: CoachedGame, deal: Deal) -> Markup:
+def _play(game: CoachedGame, deal: Deal, hide_count: bool) -> Markup:
     view, laid = game.view, deal.last_count
     ended = laid and not deal.pile and not game.owes_go
     pile = (
@@ -99,7 +100,7 @@ def _play(game: CoachedGame, deal: Deal) -> Markup:
     label = f"{'That count ended at' if ended else 'The count is'} {count_of(laid)}"
     middle = [
         faces.labelled("Starter", [ui.still_card(deal.starter)]),
-        faces.labelled("Add up the count" if game.calling else label, [ui.box("pile", *pile)]),
+        faces.labelled("Add up the count" if hide_count else label, [ui.box("pile", *pile)]),
     ]
     my_turn = game.stage in (Stage.LAY, Stage.GO)
     held = (

@@ -84,7 +84,7 @@ class FirstDealPanel(GamePanel):
         news = _talk.news(game) if game.state.deal else NOTHING
         rule = ui.box("rule", faces.in_colour(step.rule)) if step.rule else NOTHING
         return (
-            _to_cut(game) if self.cutting else _scene.scene(game, self.picked),
+            _to_cut(game) if self.cutting else _scene.scene(game, self.picked, helping=True),
             ui.reply(
                 ui.status(news, rule, ui.box("prompt", faces.in_colour(step.prompt))),
                 _buttons.due(game, ui.box("row", self._controls())),
