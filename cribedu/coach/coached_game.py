@@ -206,6 +206,8 @@ class CoachedGame:
                 return self._call(self.calling, move)
             case Claim() | Complete() | GiveAnswer() if self.counting:
                 return self._count(self.counting, move)
+            case TakeHint() if self.calling:
+                return replace(self, calling=self.calling.after(move))
             case TakeHint():
                 return replace(self, counting=self.counting and self.counting.after(move))
             case NextDeal() if self.stage is Stage.DEAL:

@@ -71,6 +71,8 @@ def test_a_high_call_is_refused_and_a_low_one_loses_its_points(file_log, muggins
     (mine, theirs), right = learner.coached.scores, learner.true_call
     learner.send("call", "14")
     assert "Not 14" in learner.text
+    learner.send("hint")
+    assert "work back from the last card" in learner.text
     assert learner.coached.scores == (mine, theirs)
     learner.send("call", str(right - 2))
     assert "missed a count of 15 or 31" in learner.text

@@ -207,7 +207,7 @@ class GamePanel(Panel):
 
     def _table(self) -> Content:
         game = self.game
-        hint = game.counting.hint if game.counting else self.hint
+        hint = attempt.hint if (attempt := game.counting or game.calling) else self.hint
         coaching, prompt = _coaching.on_the_deal(game), _talk.prompt(game)
         words = (prompt, coaching) if game.stage is Stage.OVER else (coaching, prompt)
         return (

@@ -53,7 +53,7 @@ def for_the_move(game: CoachedGame, cards_picked: int) -> Markup:
     hint = ui.button("Hint", "hint")
     match game.stage:
         case Stage.CALL:
-            return calls(CALLS)
+            return calls(CALLS) + ui.box("row", hint)
         case Stage.CHECK:
             box = ui.field("I make it", "really", "challenge", key=step_id(game))
             agree = ui.main_button("Agree", "agree")
