@@ -71,7 +71,7 @@ def test_a_fold_hides_the_answer_and_nothing_else(built):
     assert "Total 6" in text
     assert "can lengthen a flush" not in text
     assert "sample space" in Page(built / "04_the_score_distribution.html").text
-    assert "Two events are independent" in Page(built / "05_expected_points.html").text
+    assert "Two events are independent" in Page(built / "B_two_cards.html").text
     scorer = Page(built / "08_write_your_own_scorer.html").text
     assert "def runs_first_try" in scorer
     assert "runs inside a longer" not in scorer or "def our_runs" in scorer
