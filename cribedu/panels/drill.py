@@ -126,7 +126,7 @@ class DrillPanel(Panel):
             case "next":
                 return self.move_on()
             case _ if self.state.attempt.done:  # A second click that was already on its way.
-                return self
+                return replace(self, overtaken=False)
             case "tap":
                 return self._with(counting.tap(Card.parse(event.value))) if counting else self
         return self._make(_answering.move_for(event, counting.tapped if counting else ()))

@@ -23,7 +23,7 @@ from tests.support import oracle
 from tests.support.widget_driver import send, text
 
 CAUGHT_UP = "was changed in another tab, and this one has caught up"
-SELDOM = {"topic", "quit", "new", "counter", "leave", "clear", "reveal"}
+SELDOM = {"topic", "quit", "new", "count_for_me", "leave", "clear", "reveal"}
 
 
 def press(live, action, value="", **fields):
@@ -48,7 +48,7 @@ PANELS = {
 def press_anything(live, rng):
     """Any button on show, or any box that is left, with small numbers typed in."""
     markup = html.unescape(live.markup)
-    controls = re.findall(r'data-(?:action|keep)="([^"]*)" data-value="([^"]*)"', markup)
+    controls = re.findall(r'data-(?:action|keep|auto)="([^"]*)" data-value="([^"]*)"', markup)
     fields = {name: str(rng.randrange(9)) for name in re.findall(r' name="(\w+)"', markup)}
     weights = [0.1 if action in SELDOM else 1 for action, _ in controls]
     ((action, value),) = rng.choices(controls, weights)
@@ -62,9 +62,12 @@ def settled(panel):
     match panel:
         case GamePanel(game=game):
             counting = game.counting and replace(game.counting, tapped=())
-            return replace(game, counting=counting), "" if counting else panel.hint
+            set_aside = game.set_aside and replace(game.set_aside, tapped=())
+            hint = "" if counting else panel.hint
+            return replace(game, counting=counting, set_aside=set_aside), hint
         case DrillPanel(state=state):
-            return replace(state, attempt=state.attempt.restyled(panel.style))
+            untapped = replace(state.attempt, tapped=()) if panel.counting else state.attempt
+            return replace(state, attempt=untapped)
         case PaperPanel():
             return panel.questions, panel.answers
     return panel
