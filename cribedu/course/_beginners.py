@@ -3,10 +3,10 @@
 import re
 
 from cribedu.progress.checking import NOT_A_POWER
+from cribedu.questions.scorer import HOMES
 
 _IMPORT = "first put this line above it: from {} import {}"
 _FUNCTIONS = {"C": "comb", "nCr": "comb", "choose": "comb", "P": "perm", "nPr": "perm"}
-_HOMES = dict.fromkeys(("comb", "perm", "sqrt", "factorial"), "math") | {"Fraction": "fractions"}
 # An answer with such as 4!, 5², 2(3 + 1) or 20C4 in it, outside quotation marks.
 _SCHOOL_SYMBOLS = re.compile(
     r"""^answer *=[^#"'\n]*([\d)] ?!(?!=)|[²³¼-¾⅐-⅞√×÷−]|\d *([(xC]|choose))""", re.MULTILINE
@@ -31,8 +31,8 @@ def _unknown_name(name: str, cell: str) -> str:
         function = _FUNCTIONS[name]
         how = _IMPORT.format("math", function)
         return f"In Python, {name}(n, k) is written {function}(n, k).\nTo use that, {how}"
-    if name in _HOMES:
-        return f"To use {name}, {_IMPORT.format(_HOMES[name], name)}"
+    if name in HOMES:
+        return f"To use {name}, {_IMPORT.format(HOMES[name], name)}"
     return (
         f"Python does not know {name} yet. If a cell further up makes it, choose\n"
         "Run All Above Selected Cell from the Run menu, then run this cell again.\n"

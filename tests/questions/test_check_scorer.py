@@ -1,3 +1,4 @@
+import linecache
 import re
 from collections import Counter
 
@@ -75,3 +76,43 @@ def test_a_slow_scorer_shows_progress_and_a_quick_one_does_not(monkeypatch, caps
 
     assert re.search(r"checking: +\d+%\|.*\| \d+/35860", shown_after(0))
     assert shown_after(3600) == ""
+
+
+def in_a_notebook(*cells):
+    names = {"__name__": "__main__"}
+    for number, cell in enumerate(cells):
+        linecache.cache[f"<cell {number}>"] = (0, None, cell.splitlines(True), "")
+        exec(compile(cell, f"<cell {number}>", "exec"), names)
+    return names
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("return len(combinations(hand, 2))", "Run this first: from itertools import combinations"),
+        ("return is_run(hand) if crib else 0", "first run the code that makes it"),
+    ],
+)
+def test_a_missing_name_is_blamed_on_no_hand(line, advice):
+    names = in_a_notebook(f"def pairs(hand, starter, crib):\n    {line}")
+    report = cb.check_scorer(names["pairs"], part="pairs")
+    assert not report.passed
+    for shown in (str(report), report._repr_html_()):
+        assert "NameError" in shown
+        assert f"at line 2 ({line})" in shown
+        assert advice in shown
+        assert not re.search("Wrong on|[♣♦♥♠]", shown)
+
+
+def test_a_cache_from_before_a_change_does_not_decide_the_verdict():
+    names = in_a_notebook(
+        """from functools import cache
+@cache
+def remembered(cards):
+    return rule(cards)
+def fast(hand, starter, crib):
+    return remembered((*hand, starter))"""
+    )
+    for bug, passes in ((0, True), (1, False), (0, True)):
+        names["rule"] = lambda cards, bug=bug: oracle.parts(cards[:4], cards[4])["nobs"] + bug
+        assert cb.check_scorer(names["fast"], part="nobs").passed == passes

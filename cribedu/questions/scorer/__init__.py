@@ -10,7 +10,7 @@ from typing import Any
 from cribedu.cards import Card, Cards
 from cribedu.cards import Shown as Shown
 from cribedu.display import counts
-from cribedu.display.html import framed, verdict
+from cribedu.display.html import framed, line, verdict
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, explain
 from cribedu.odds.conditions import read_part
@@ -18,7 +18,9 @@ from cribedu.odds.search import part_points
 from cribedu.progress_bar import progress_bar
 from cribedu.questions.miscounts import ONE_OFF, recount
 from cribedu.questions.mistakes import Mistake
+from cribedu.questions.scorer import _faults
 from cribedu.questions.scorer._cases import Case, all_cases
+from cribedu.questions.scorer._faults import HOMES as HOMES
 from cribedu.scoring import PARTS, score
 
 _SAMPLE = 1500
@@ -52,6 +54,8 @@ class ScorerReport:
     mistake: Mistake | None
     """A known mistake that gives every one of the wrong answers."""
     part: str | None
+    cannot_run: str = ""
+    """What to say, if it uses a name that Python does not have. No hand is then to blame."""
 
     @property
     def passed(self) -> bool:
@@ -60,6 +64,8 @@ class ScorerReport:
     @property
     def message(self) -> str:
         about = f" for {self.part}" if self.part else ""
+        if self.cannot_run:
+            return self.cannot_run
         if not (example := self.counterexample):
             return f"Passed: right on all {self.cases:,} test hands{about}."
         message = (
@@ -75,13 +81,16 @@ class ScorerReport:
         return self.passed
 
     def __str__(self) -> str:
-        example = self.counterexample
+        example = None if self.cannot_run else self.counterexample
         return f"{self.message}\n{example.count}" if example else self.message
 
     def __repr__(self) -> str:
         return f"<ScorerReport: {self.cases - self.failures:,} of {self.cases:,} right>"
 
     def _repr_html_(self) -> str:
+        if self.cannot_run:
+            error, *advice = self.cannot_run.splitlines()
+            return framed(verdict(False, error, map(line, advice)))
         shown = counts.explanation(self.counterexample.count) if self.counterexample else ""
         return framed([verdict(self.passed, self.message), shown])
 
@@ -90,7 +99,7 @@ def check_scorer(function: Callable[..., Any], *, part: str | None = None) -> Sc
     """Call `function(hand, starter, crib)` on every rank pattern and suit situation.
 
     `hand` is a new list of four `Card`s. With `part`, such as "runs", the function should give
-    only those points. Whatever it prints is discarded.
+    only those points. Whatever it prints is discarded, and any `@cache` beside it is emptied first.
 
     >>> check_scorer(lambda hand, starter, crib: 0, part="nobs").mistake
     <Mistake.MISSED_NOBS: 'missed-nobs'>
@@ -101,38 +110,43 @@ def check_scorer(function: Callable[..., Any], *, part: str | None = None) -> Sc
             "Give its name without brackets, like check_scorer(my_score)."
         )
     part, cases = read_part(part), all_cases()
-    wrong = _wrong_answers(function, cases, part)
+    _faults.forget_caches(function)
+    wrong, cannot_run = _wrong_answers(function, cases, part)
     if not wrong:
         return ScorerReport(len(cases), 0, None, None, part)
     simplest = min(wrong, key=lambda c: (score(c.hand, c.starter, crib=c.crib), c.crib))
     answer = wrong[simplest]
     outcome = answer if isinstance(answer, str) else f"returned {answer}"
     example = Counterexample(*simplest, part_points(*simplest, part), outcome)
-    return ScorerReport(len(cases), len(wrong), example, _best_fit(wrong, cases, part), part)
+    mistake = _best_fit(wrong, cases, part)
+    return ScorerReport(len(cases), len(wrong), example, mistake, part, cannot_run)
 
 
 def _wrong_answers(
     function: Callable[..., Any], cases: Sequence[Case], part: str | None
-) -> dict[Case, float | str]:
-    wrong = {}
+) -> tuple[dict[Case, float | str], str]:
+    """Each with the function's number, or words for what it did. And why it cannot run, if so."""
+    wrong: dict[Case, float | str] = {}
+    cannot_run = ""
     with (
         progress_bar("checking", len(cases), "hands") as one_more,
         open(os.devnull, "w", errors="ignore") as nowhere,
         redirect_stdout(nowhere),
     ):
         for case in cases:
-            if (answer := _attempt(function, case)) != part_points(*case, part):
+            try:
+                answer = _read(function(list(case.hand), case.starter, case.crib))
+            except (Exception, SystemExit) as error:
+                answer = f"raised {type(error).__name__}: {str(error)[:200]}{_faults.where(error)}"
+                if not cannot_run and _faults.is_a_missing_name(error):
+                    cannot_run = _faults.what_to_run(error)
+            if answer != part_points(*case, part):
                 wrong[case] = answer
             one_more()
-    return wrong
+    return wrong, cannot_run
 
 
-def _attempt(function: Callable[..., Any], case: Case) -> float | str:
-    """The function's number, or words for what it did instead."""
-    try:
-        answer: Any = function(list(case.hand), case.starter, case.crib)
-    except (Exception, SystemExit) as error:
-        return f"raised {type(error).__name__}: {str(error)[:200]}"
+def _read(answer: Any) -> float | str:
     if answer is None:
         return "returned None, as happens when a return line is missing"
     if isinstance(answer, bool) or not isinstance(answer, Real):
