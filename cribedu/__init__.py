@@ -15,8 +15,8 @@ from cribedu.scoring import Combination, Kind, score
 __all__ = [
     "DECK", "Card", "Combination", "CribbageError", "Discard", "Distribution", "Explanation",
     "Feedback", "Kind", "Ledger", "Mistake", "Play", "ScorerReport", "chart", "check",
-    "check_scorer", "diagnose", "discards", "distribution", "explain", "facts", "find_hands",
-    "kept_hands", "parse_cards", "patterns", "peg", "score", "score_deal", "table",
+    "check_scorer", "crib_means", "diagnose", "discards", "distribution", "explain", "facts",
+    "find_hands", "kept_hands", "parse_cards", "patterns", "peg", "score", "score_deal", "table",
 ]  # fmt: skip
 
 _LOADED_ON_USE = ("pegging", "deal", "odds", "game", "practice", "classroom", "plots", "widgets")
@@ -30,8 +30,10 @@ if TYPE_CHECKING:
     from cribedu import practice as practice
     from cribedu import widgets as widgets
     from cribedu.deal import Ledger, score_deal
-    from cribedu.display.worked import chart, facts, table
+    from cribedu.display.bar_charts import chart
+    from cribedu.display.worked import facts, table
     from cribedu.odds import Discard, Distribution, discards, distribution, find_hands, patterns
+    from cribedu.odds.cribs import crib_means
     from cribedu.odds.kept import kept_hands
     from cribedu.pegging import Play, peg
     from cribedu.practice import Feedback, Mistake, ScorerReport, check, check_scorer, diagnose
@@ -39,8 +41,10 @@ else:  # Hidden from type checkers, which would otherwise accept any misspelt na
     _HOMES = {
         "pegging": "Play peg",
         "deal": "Ledger score_deal",
-        "display.worked": "chart facts table",
+        "display.bar_charts": "chart",
+        "display.worked": "facts table",
         "odds": "Discard Distribution discards distribution find_hands kept_hands patterns",
+        "odds.cribs": "crib_means",
         "practice": "Feedback Mistake ScorerReport check check_scorer diagnose",
     }
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeAlias
@@ -54,6 +55,14 @@ def write_new(contents: Mapping[Path, bytes]) -> None:
             raise
         cause = "part of that path is a file" if os.path.isfile(path.parent) else error.strerror
         raise CribbageError(f"Cannot write {path}: {cause}.") from error
+
+
+def write_numbered(path: Path, data: bytes) -> Path:
+    """If the name is taken, a number is added to it."""
+    names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
+    free = next(name for name in names if not os.path.lexists(name))
+    write_new({free: data})
+    return free
 
 
 def _write_whole(path: Path, data: bytes) -> None:

@@ -1,5 +1,6 @@
 """Show how far a long job has got: as a widget in a notebook, and otherwise on stderr."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -12,7 +13,10 @@ STILL_WORKING = "cribedu is"
 @contextmanager
 def progress_bar(doing: str, total: int, unit: str) -> Iterator[Callable[[], object]]:
     """Gives a function to call after each step. The bar goes when the job ends."""
-    from tqdm.auto import tqdm  # Late: the site has no use for it, and does not have it.
+    if sys.platform == "emscripten":  # A page says by itself that its code is running.
+        yield lambda: None
+        return
+    from tqdm.auto import tqdm  # Late: the site does not have it.
 
     label = f"{STILL_WORKING} {doing}"
     with tqdm(desc=label, total=total, unit=f" {unit}", delay=QUIET_SECONDS, leave=False) as bar:

@@ -29,6 +29,10 @@ class Look(Enum):
     DRAWN = "background-color:#e69f00"
 
 
+SERIES = (BLUE, "#e69f00", "#009e73", "#cc79a7", "#d55e00", GREY)
+"""For bars side by side. From Okabe and Ito's palette for colour-blind readers."""
+
+
 class Axis(NamedTuple):
     """The vertical one."""
 
@@ -39,12 +43,19 @@ class Axis(NamedTuple):
     """From 0 to 1."""
 
 
-def linear(title: str, highest: Amount, written: Callable[[float], str] = "{:,g}".format) -> Axis:
-    least = float(highest or 1) / _MOST_STEPS
+def linear(
+    title: str,
+    highest: Amount,
+    written: Callable[[float], str] = "{:,g}".format,
+    lowest: Amount = 0,
+) -> Axis:
+    """It always has a tick at 0."""
+    highest = highest or (0 if lowest else 1)
+    least = float(highest - lowest) / _MOST_STEPS
     step = next(s for n in (1, 2, 5, 10) if (s := n * 10.0 ** floor(log10(least))) >= least)
-    steps = ceil(round(float(highest or 1) / step, 9))
-    ticks = [written(step * n) for n in range(steps + 1)]
-    return Axis(title, ticks, lambda amount: float(amount) / (step * steps))
+    below, above = (ceil(round(abs(float(end)) / step, 9)) for end in (lowest, highest))
+    ticks = [written(step * n) for n in range(-below, above + 1)]
+    return Axis(title, ticks, lambda amount: (float(amount) / step + below) / (above + below))
 
 
 def shares(title: str, highest: Amount) -> Axis:
@@ -78,8 +89,10 @@ def frame(key: Iterable[Markup], up: Axis, plot: Markup, along: str) -> Markup:
     )
 
 
-def key(look: Look, *words: Content) -> Markup:
-    swatch = span("", f"display:inline-block;width:0.8em;height:0.8em;{look.value}")
+def key(look: Look | str, *words: Content) -> Markup:
+    """`look` may be one of the colours in `SERIES`."""
+    style = look.value if isinstance(look, Look) else f"background-color:{look}"
+    swatch = span("", f"display:inline-block;width:0.8em;height:0.8em;{style}")
     return div([swatch, " ", *words])
 
 
@@ -90,6 +103,19 @@ def bar(height: float, look: Look, above: str = "") -> Markup:
     drawn = tag("div", kind="cribedu-bar", style=f"height:{height * HEIGHT:.2f}em;{style}")
     label = _centred(above, "font-size:0.85em;font-weight:bold") if above else NOTHING
     return div([label, drawn], f"{_LAYER};align-self:end;min-width:0;margin:0 {side}")
+
+
+def side_by_side(ends: Sequence[tuple[float, float]], above: str = "") -> Markup:
+    """A bar for each series, between two heights."""
+
+    def one(colour: str, low: float, high: float) -> Markup:
+        size = f"height:{(high - low) * HEIGHT:.2f}em;margin-bottom:{low * HEIGHT:.2f}em"
+        drawn = tag("div", kind="cribedu-bar", style=f"{size};background-color:{colour}")
+        label = _centred(above, "font-size:0.85em;font-weight:bold") if above else NOTHING
+        return div([label, drawn], COLUMN)
+
+    each = (one(colour, *sorted(two)) for colour, two in zip(SERIES, ends, strict=False))
+    return div(each, f"{_LAYER};display:flex;align-items:flex-end;min-width:0;margin:0 14%")
 
 
 def column(layers: Iterable[Markup], label: str, minor: bool = False) -> Markup:

@@ -1,15 +1,18 @@
 """The odds and the play, as tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
+from cribedu.cards import RANK_LABELS, RANKS
 from cribedu.deal import Ledger
 from cribedu.display.faces import chip
-from cribedu.display.html import div
+from cribedu.display.html import aside, div, joined, line, tag
 from cribedu.display.tables import Table
 from cribedu.explanation import Explanation
+from cribedu.game.tournaments import Tournament
 from cribedu.odds.chances import one_in, percent
+from cribedu.odds.cribs import CribMeans
 from cribedu.odds.discarding import Discard, Discards
 from cribedu.odds.distributions import Distribution
 from cribedu.odds.pattern_rows import PatternRow, Patterns
@@ -26,6 +29,10 @@ def text(result: object) -> str:
             return discards_table(result).text()
         case Plays():
             return plays_table(result).text()
+        case CribMeans():
+            return _crib_table(result).text()
+        case Tournament():
+            return "\n".join([_standings(result).text(), *_forfeits(result)])
         case Ledger():
             return f"Starter: {result.starter}\n{ledger_table(result).text()}"
     return repr(result)
@@ -45,6 +52,10 @@ def markup(result: object) -> Markup:
             return plays_table(result).html()
         case Ledger():
             return div(["Starter: ", chip(result.starter)]) + ledger_table(result).html()
+        case CribMeans():
+            return _heat_map(result)
+        case Tournament():
+            return _standings(result).html() + joined(map(aside, _forfeits(result)))
         case Patterns():
             note = f"The first 5 of {len(result):,} rows. Give them all to pandas.DataFrame."
             return Table([PatternRow._fields, *result[:5]], note=note if result[5:] else "").html()
@@ -83,6 +94,47 @@ def discards_table(choices: Discards) -> Table:
         f"{whose_crib(choices[0].dealer, choices[0].players)}: {net}.",
         choices[0].assumptions,
     )
+
+
+def _crib_table(means: CribMeans) -> Table:
+    rows = [
+        (RANK_LABELS[a], *(f"{float(means[min(a, b), max(a, b)]):.1f}" for b in RANKS))
+        for a in RANKS
+    ]
+    return Table([("", *RANK_LABELS.values()), *rows], 1, means.caption)
+
+
+def _heat_map(means: CribMeans) -> Markup:
+    (_, *ranks), *rows = _crib_table(means).rows
+    least, most = float(min(means.values())), float(max(means.values()))
+    centred = "padding:0.35em 0;text-align:center"
+
+    def cell(mean: object) -> Markup:
+        depth = 0.55 * (float(str(mean)) - least) / (most - least)
+        return div(str(mean), f"{centred};background-color:rgba(43,140,201,{max(depth, 0):.2f})")
+
+    def heading(rank: object) -> Markup:
+        return div(str(rank), f"{centred};font-weight:bold")
+
+    cells = [map(heading, ("", *ranks)), *([heading(rank), *map(cell, row)] for rank, *row in rows)]
+    look = "display:grid;grid-template-columns:repeat(14,minmax(0,1fr));gap:1px;max-width:40em"
+    return line(means.caption) + tag("div", cells, kind="cribedu-heat", style=look)
+
+
+def _standings(result: Tournament) -> Table:
+    rows = [
+        (s.name, f"{s.wins:,} of {s.games:,}", "{:.1%} to {:.1%}".format(*s.interval), s.forfeits)
+        for s in result.standings
+    ]
+    return Table([("Player", "Won", "95% interval", "Forfeits"), *rows], 1)
+
+
+def _forfeits(result: Tournament) -> Iterator[str]:
+    for standing in result.standings:
+        if first := standing.first_forfeit:
+            a, b = (f"players[{name!r}]" for name in first.players)
+            repeat = f"To repeat that game: game.play({a}, {b}, seed={first.seed})"
+            yield f"{standing.name} first forfeited for this. {first.reason} {repeat}"
 
 
 def whose_crib(dealer: bool, players: int) -> str:

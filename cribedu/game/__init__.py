@@ -12,10 +12,11 @@ from cribedu.game.casual import Casual
 from cribedu.game.expert import Expert
 from cribedu.game.levels import Level
 from cribedu.game.matches import match, play
+from cribedu.game.tournaments import tournament
 from cribedu.game.view import Player, View
 from cribedu.notation.keywords import Keyword
 
-__all__ = ["Keyword", "View", "match", "play", "player"]
+__all__ = ["Keyword", "View", "match", "play", "player", "tournament"]
 
 
 class Chance:

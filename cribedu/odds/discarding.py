@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 from cribedu.cards import Card, Cards, Shown, ShownTuple
 from cribedu.errors import CribbageError, flag, whole_number
@@ -19,6 +20,9 @@ from cribedu.odds.distributions import Distribution, count_scores, from_counts
 from cribedu.odds.subject import Subject
 from cribedu.scoring import score
 from cribedu.seats import Seat
+
+if TYPE_CHECKING:
+    import pandas
 
 CARDS_DEALT = {2: 6, 3: 5, 4: 5}
 """By the number of players."""
@@ -113,6 +117,16 @@ class Discards(ShownTuple[Discard]):
     def cost(self, choice: Discard) -> Fraction:
         """The points that a choice gives up on average, against the best."""
         return max(other.net for other in self) - choice.net
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """Columns `toss` and `keep` as text, and `hand`, `crib`, `net` and `cost` as floats."""
+        import pandas
+
+        rows = [
+            (str(c.toss), str(c.keep), *map(float, (c.hand_mean, c.crib_mean, c.net, self.cost(c))))
+            for c in self
+        ]
+        return pandas.DataFrame(rows, columns=["toss", "keep", "hand", "crib", "net", "cost"])
 
     def __repr__(self) -> str:
         best = next((f", the best throwing {c.toss}" for c in self if not self.cost(c)), "")

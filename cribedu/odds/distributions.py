@@ -1,5 +1,6 @@
 """How many cases make each score."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from itertools import accumulate, product, repeat
 from math import sqrt
+from random import Random
 from typing import TYPE_CHECKING
 
 from cribedu.cards import Shown
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     import pandas
 
 _WIDEST_SPAN = 2000
+_LARGEST_SAMPLE = 10**8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,16 +58,29 @@ class Distribution(Shown, Mapping[int, int]):
         """The sum of two independent scores."""
         if not isinstance(other, Distribution):
             return NotImplemented
-        counts: Counter[int] = Counter()
-        for (a, ways), (b, more) in product(self._counts.items(), other._counts.items()):
-            counts[a + b] += ways * more
-        ours, theirs = self.about, other.about
-        terms = (*(ours.terms or [ours.caption()]), *(theirs.terms or [theirs.caption()]))
+        terms = (*self._terms(), *other._terms())
         label = f"sums of {len(terms)} {terms[0]}" if len(set(terms)) == 1 else " + ".join(terms)
-        exhaustive, weighted = (
-            ours.exhaustive and theirs.exhaustive,
-            ours.weighted or theirs.weighted,
-        )
+        return self._combined(other, 1, label, terms)
+
+    def __sub__(self, other: "Distribution") -> "Distribution":
+        """The difference of two independent scores."""
+        if not isinstance(other, Distribution):
+            return NotImplemented
+        taken = other.about.caption()
+        label = f"{self.about.caption()} − {f'({taken})' if other.about.terms else taken}"
+        return self._combined(other, -1, label, (f"({label})",))
+
+    def _terms(self) -> Sequence[str]:
+        return self.about.terms or [self.about.caption()]
+
+    def _combined(
+        self, other: "Distribution", sign: int, label: str, terms: tuple[str, ...]
+    ) -> "Distribution":
+        counts: Counter[int] = Counter()
+        for (a, ways), (b, more) in product(self._counts.items(), other.items()):
+            counts[a + sign * b] += ways * more
+        exhaustive = self.about.exhaustive and other.about.exhaustive
+        weighted = self.about.weighted or other.about.weighted
         return from_counts(counts, Subject(label, exhaustive, weighted, terms))
 
     def __radd__(self, zero: int) -> "Distribution":
@@ -96,9 +112,14 @@ class Distribution(Shown, Mapping[int, int]):
         return self._moment(1)
 
     @property
+    def variance(self) -> Fraction:
+        """The mean squared distance from the mean, over the whole population of cases."""
+        return self._moment(2) - self.mean**2
+
+    @property
     def stdev(self) -> float:
         """The standard deviation of the whole population of cases."""
-        return sqrt(self._moment(2) - self.mean**2)
+        return sqrt(self.variance)
 
     @property
     def median(self) -> int:
@@ -119,6 +140,18 @@ class Distribution(Shown, Mapping[int, int]):
         """The chance of scoring `n` or more."""
         least = whole_number("A score", n)
         return Fraction(sum(ways for s, ways in self._counts.items() if s >= least), self.cases)
+
+    def at_most(self, n: int) -> Fraction:
+        """The chance of scoring `n` or less."""
+        return 1 - self.at_least(whole_number("A score", n) + 1)
+
+    def sample(self, n: int, *, seed: int | None = None) -> list[int]:
+        """`n` independent scores, each as likely as its cases make it."""
+        if not 0 <= whole_number("n", n) <= _LARGEST_SAMPLE:
+            raise CribbageError(f"A sample has from 0 to {_LARGEST_SAMPLE:,} scores, not {n:,}.")
+        rng = Random(None if seed is None else whole_number("seed", seed))
+        scores, so_far = list(self), list(accumulate(self._counts.values()))
+        return [scores[bisect(so_far, rng.randrange(self.cases))] for _ in range(n)]
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Columns `score`, `count` and `probability`, for each score in `span`."""

@@ -3,8 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import comb, isnan, nan
+from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.image import AxesImage
+from matplotlib.patches import Patch
 
 from cribedu.cards import (
     RANK_LABELS,
@@ -22,11 +26,14 @@ from cribedu.notation.words import listed, plural
 from cribedu.odds import Discard, Distribution
 from cribedu.odds.chances import rounded
 from cribedu.odds.conditions import Conditions, read_conditions
-from cribedu.plots._style import BLUE, INK, ORANGE, SKY, axes, expect, finish, leaders
+from cribedu.odds.cribs import CribMeans
+from cribedu.plots._style import BLUE, INK, ORANGE, SKY, axes, expect, finish, leaders, styled
 from cribedu.scoring import score
 
 
-def mean_by_starter(data: Mapping[int, Distribution], ax: Axes | None = None) -> Axes:
+def mean_by_starter(
+    data: Mapping[int, Distribution], ax: Axes | None = None, **options: Any
+) -> Axes:
     """The mean score for each starter rank, from `{rank: distribution(starter=rank)}`."""
     source = "a dict like {rank: cb.distribution(starter=rank) for rank in range(1, 14)}"
     if not isinstance(data, Mapping) or not data or not set(data) <= set(RANKS):
@@ -36,7 +43,9 @@ def mean_by_starter(data: Mapping[int, Distribution], ax: Axes | None = None) ->
     ax = axes(ax)
     colours = [ORANGE if rank in best and len(best) < len(means) else BLUE for rank in means]
     heights = [float(mean) for mean in means.values()]
-    bars = ax.bar([RANK_LABELS[rank] for rank in means], heights, color=colours)
+    bars = ax.bar(
+        [RANK_LABELS[rank] for rank in means], heights, **styled(Patch, options, color=colours)
+    )
     ax.bar_label(bars, [rounded(mean, 2, 0) for mean in heights], fontsize=10.5, padding=2)
     ax.margins(y=0.1)
     parts = {each.about.part for each in data.values()}
@@ -80,7 +89,12 @@ def _split(data: Mapping[int, Distribution], by_starter: bool) -> str:
 
 
 def starter_map(
-    hand: CardsLike, ax: Axes | None = None, *, crib: bool = False, excluding: CardsLike = ()
+    hand: CardsLike,
+    ax: Axes | None = None,
+    *,
+    crib: bool = False,
+    excluding: CardsLike = (),
+    **options: Any,
 ) -> Axes:
     """What four cards score with each possible starter, as a grid of suits by ranks."""
     conditions = read_conditions(crib, parse_exactly(hand, 4, "A hand"), None, excluding, None)
@@ -88,12 +102,7 @@ def starter_map(
     grid = [[scores.get(Card(rank, suit), nan) for rank in RANKS] for suit in SUITS]
     low, high = min(scores.values()), max(scores.values())
     ax = axes(ax, height=3.8)
-    ax.imshow(grid, cmap="Blues", vmin=low - 1, vmax=high + 1)
-    for y, points_by_rank in enumerate(grid):
-        for x, points in enumerate(points_by_rank):
-            ink = "white" if (points - low + 1) / (high - low + 2) > 0.6 else INK
-            label = "–" if isnan(points) else str(points)
-            ax.text(x, y, label, ha="center", va="center", color=ink, fontsize=13)
+    _heat_map(ax, grid, "{:g}", 13, {"vmin": low - 1, "vmax": high + 1} | options)
     ax.set_xticks(range(13), list(RANK_LABELS.values()))
     ax.set_yticks(range(4), [f"{SUIT_NAMES[suit]} {SUIT_SYMBOLS[suit]}" for suit in SUITS])
     mean = sum(scores.values()) / len(scores)
@@ -106,7 +115,41 @@ def starter_map(
     return finish(ax, finding, about, "Rank of the starter", "Its suit")
 
 
-def discards(choices: Sequence[Discard], ax: Axes | None = None) -> Axes:
+def crib_means(means: CribMeans, ax: Axes | None = None, **options: Any) -> Axes:
+    """The mean crib for each throw, as a heat map. `means` is the result of `crib_means()`."""
+    means = expect(means, CribMeans, "the result of cb.crib_means()")
+    ax = axes(ax, height=8)
+    _heat_map(
+        ax,
+        [[float(means[min(a, b), max(a, b)]) for b in RANKS] for a in RANKS],
+        "{:.1f}",
+        10.5,
+        options,
+    )
+    ax.set_xticks(range(13), list(RANK_LABELS.values()))
+    ax.set_yticks(range(13), list(RANK_LABELS.values()))
+    best = max(means, key=means.__getitem__)
+    throw = "-".join(RANK_LABELS[rank] for rank in best)
+    finding = f"Throwing {throw} makes the richest crib, with a mean of {float(means[best]):.2f}"
+    return finish(ax, finding, means.caption, "One card thrown", "The other")
+
+
+def _heat_map(
+    ax: Axes, grid: list[list[float]], form: str, size: float, options: dict[str, Any]
+) -> None:
+    """Each square has its number, in an ink that shows on it."""
+    image: Any = ax.imshow(grid, **styled(AxesImage, options, cmap="Blues"))
+    for y, row in enumerate(grid):
+        for x, value in enumerate(row):
+            red, green, blue, _ = image.cmap(image.norm(value))
+            dark = not isnan(value) and 0.3 * red + 0.6 * green + 0.1 * blue < 0.55
+            label = "–" if isnan(value) else form.format(value)
+            ax.text(
+                x, y, label, ha="center", va="center", color="white" if dark else INK, size=size
+            )
+
+
+def discards(choices: Sequence[Discard], ax: Axes | None = None, **options: Any) -> Axes:
     """Each discard's net mean, and how far the starter can move the hand's share of it."""
     checked = [expect(choice, Discard, "the result of cb.discards()") for choice in choices]
     if not checked:
@@ -118,7 +161,9 @@ def discards(choices: Sequence[Discard], ax: Axes | None = None) -> Axes:
     lows = [crib + min(choice.hand) for crib, choice in zip(cribs, ranked, strict=True)]
     highs = [crib + max(choice.hand) for crib, choice in zip(cribs, ranked, strict=True)]
     spread = "Worst to best hand, with the crib at its mean"
-    ax.hlines(places, lows, highs, color=SKY, linewidth=5, label=spread)
+    ax.hlines(
+        places, lows, highs, **styled(LineCollection, options, color=SKY, linewidth=5, label=spread)
+    )
     ax.plot(nets, places, "o", color=INK, label="Net mean")
     ax.set_yticks(places, [str(choice.toss) for choice in ranked])
     ax.set_ylim(len(ranked) + 1.2, -0.7)  # Best at the top, with room below for the legend.

@@ -1,18 +1,22 @@
 """The results of matches, with how sure each one is."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.ticker import PercentFormatter
 
 from cribedu.errors import CribbageError
 from cribedu.game.matches import Match
-from cribedu.plots._style import BLUE, INK, RED, axes, expect, finish
+from cribedu.plots._style import BLUE, INK, RED, axes, expect, finish, styled
 
 _SOURCE = "a list of results of game.match(), or a dictionary of them by name"
 
 
-def intervals(matches: Sequence[Match] | Mapping[str, Match], ax: Axes | None = None) -> Axes:
+def intervals(
+    matches: Sequence[Match] | Mapping[str, Match], ax: Axes | None = None, **options: Any
+) -> Axes:
     """Each match's share of wins and its 95% interval, against the line for equal players."""
     if not isinstance(matches, Sequence | Mapping) or not matches:
         raise CribbageError(f"This plot needs {_SOURCE}.")
@@ -22,7 +26,9 @@ def intervals(matches: Sequence[Match] | Mapping[str, Match], ax: Axes | None = 
     for row, result in enumerate(results):
         low, high = result.interval
         level += (even := low <= 0.5 <= high)
-        ax.hlines(row, low, high, color=BLUE if even else RED, lw=2)
+        ax.hlines(
+            row, low, high, **styled(LineCollection, options, color=BLUE if even else RED, lw=2)
+        )
         ax.plot(result.wins / result.games, row, "o" if even else "D", color=BLUE if even else RED)
     ax.axvline(0.5, color=INK, ls="--", lw=1)
     ax.set_yticks(range(len(results)), list(map(str, named)), parse_math=False)

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from math import ceil
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from cribedu.errors import CribbageError
 from cribedu.notation.words import listed, plural
@@ -16,7 +18,7 @@ from cribedu.odds.chances import one_in, percent, rounded
 from cribedu.odds.conditions import Conditions
 from cribedu.odds.pattern_rows import PatternRow
 from cribedu.plots import _style as style
-from cribedu.plots._style import BLUE, INK, ORANGE, axes, expect, finish, leaders
+from cribedu.plots._style import BLUE, INK, ORANGE, axes, expect, finish, leaders, styled
 from cribedu.scoring import PARTS
 
 _SOURCE = "the result of cb.distribution()"
@@ -27,12 +29,19 @@ _MOST_COMPARED = 6
 _PART_COLOURS = (BLUE, style.RED, style.GREEN, style.PINK, ORANGE)
 
 
-def distribution(data: Distribution, ax: Axes | None = None, *, log: bool = False) -> Axes:
+def distribution(
+    data: Distribution, ax: Axes | None = None, *, log: bool = False, **options: Any
+) -> Axes:
     """Bars of percentages, or of counts on a log scale, with the impossible scores marked."""
     scores = _span([data])
     ax = axes(ax)
     if log:
-        ax.bar(scores, [float(data[score]) for score in scores], color=BLUE, log=True)
+        ax.bar(
+            scores,
+            [float(data[score]) for score in scores],
+            log=True,
+            **styled(Patch, options, color=BLUE),
+        )
         ax.set_ylim(bottom=0.5)
         if data.cases < 10**12:
             ax.yaxis.set_major_formatter("{x:,.0f}")
@@ -48,7 +57,7 @@ def distribution(data: Distribution, ax: Axes | None = None, *, log: bool = Fals
         )
         finding = f"The top {_noun(data)}, {top}, {often}"
     else:
-        ax.bar(scores, _percentages(data, scores), color=BLUE)
+        ax.bar(scores, _percentages(data, scores), **styled(Patch, options, color=BLUE))
         ax.yaxis.set_major_formatter("{x:g}%")
         finding = _commonest(data)
     if _mark_gaps(ax, _impossible([data], scores), scores):
@@ -61,11 +70,15 @@ def distribution(data: Distribution, ax: Axes | None = None, *, log: bool = Fals
     return finish(ax, finding, _about(data), data.about.axis, ylabel)
 
 
-def cumulative(data: Distribution, ax: Axes | None = None) -> Axes:
+def cumulative(data: Distribution, ax: Axes | None = None, **options: Any) -> Axes:
     """The chance of scoring at least each number."""
     scores = _span([data])
     ax = axes(ax)
-    ax.bar(scores, [100 * float(data.at_least(score)) for score in scores], color=BLUE)
+    ax.bar(
+        scores,
+        [100 * float(data.at_least(score)) for score in scores],
+        **styled(Patch, options, color=BLUE),
+    )
     ax.yaxis.set_major_formatter("{x:g}%")
     _mark_gaps(ax, [], scores)
     rare = next((s for s in data if data.at_least(s) < Fraction(1, 20)), max(data))
@@ -74,7 +87,9 @@ def cumulative(data: Distribution, ax: Axes | None = None) -> Axes:
     return finish(ax, finding, _about(data), data.about.axis, "Chance of this many or more")
 
 
-def hand_against_crib(hand: Distribution, crib: Distribution, ax: Axes | None = None) -> Axes:
+def hand_against_crib(
+    hand: Distribution, crib: Distribution, ax: Axes | None = None, **options: Any
+) -> Axes:
     """Two distributions side by side."""
     scores = _span([hand, crib])
     ax = axes(ax)
@@ -87,7 +102,11 @@ def hand_against_crib(hand: Distribution, crib: Distribution, ax: Axes | None = 
     ):
         places = [score + shift for score in scores]
         label = f"{name[0].upper()}{name[1:]}, mean {rounded(data.mean, 3, 0)}"
-        ax.bar(places, _percentages(data, scores), 0.4, color=colour, hatch=hatch, label=label)
+        ax.bar(
+            places,
+            _percentages(data, scores),
+            **styled(Patch, options, width=0.4, color=colour, hatch=hatch, label=label),
+        )
     ax.yaxis.set_major_formatter("{x:g}%")
     _mark_gaps(ax, _impossible([hand, crib], scores), scores)
     ax.legend(frameon=False, fontsize=11)
@@ -99,7 +118,7 @@ def hand_against_crib(hand: Distribution, crib: Distribution, ax: Axes | None = 
     return finish(ax, finding, about, axis, "Share of cases")
 
 
-def compare(data: Mapping[str, Distribution], ax: Axes | None = None) -> Axes:
+def compare(data: Mapping[str, Distribution], ax: Axes | None = None, **options: Any) -> Axes:
     """Up to six distributions on one scale, from `{label: distribution}`."""
     if (
         not isinstance(data, Mapping)
@@ -123,9 +142,17 @@ def compare(data: Mapping[str, Distribution], ax: Axes | None = None) -> Axes:
         label, heights = f"{name}, mean {rounded(each.mean, 2, 0)}", _percentages(each, scores)
         if len(scores) * len(data) <= 100:
             places = [score - 0.4 + (n + 0.5) * width for score in scores]
-            ax.bar(places, heights, width, color=colour, hatch=hatch, label=label)
+            ax.bar(
+                places,
+                heights,
+                **styled(Patch, options, width=width, color=colour, hatch=hatch, label=label),
+            )
         else:  # Bars would be too thin to see.
-            ax.plot(scores, heights, color=colour, marker=marker, markersize=3.5, label=label)
+            ax.plot(
+                scores,
+                heights,
+                **styled(Line2D, options, color=colour, marker=marker, markersize=3.5, label=label),
+            )
     ax.set_ylim(bottom=0)
     ax.yaxis.set_major_formatter("{x:g}%")
     _mark_gaps(ax, _impossible(list(data.values()), scores), scores)
@@ -141,7 +168,7 @@ def compare(data: Mapping[str, Distribution], ax: Axes | None = None) -> Axes:
     return finish(ax, finding, about, axis.pop() if len(axis) == 1 else "Points", "Share of cases")
 
 
-def points_by_part(rows: Iterable[PatternRow], ax: Axes | None = None) -> Axes:
+def points_by_part(rows: Iterable[PatternRow], ax: Axes | None = None, **options: Any) -> Axes:
     """Where the points come from at each score. `rows` is the result of `patterns()`."""
     cases: Counter[int] = Counter()
     points: dict[str, Counter[int]] = {part: Counter() for part in PARTS}
@@ -157,9 +184,8 @@ def points_by_part(rows: Iterable[PatternRow], ax: Axes | None = None) -> Axes:
     looks = zip(PARTS, _PART_COLOURS, ("", "//", "..", "xx", ""), strict=True)
     for part, colour, hatch in looks:
         heights = [points[part][score] / (cases[score] or 1) for score in scores]
-        ax.bar(
-            scores, heights, bottom=bottoms, color=colour, hatch=hatch, label=part, ec="white", lw=0
-        )
+        look = styled(Patch, options, color=colour, hatch=hatch, label=part, ec="white", lw=0)
+        ax.bar(scores, heights, bottom=bottoms, **look)
         bottoms = [bottom + height for bottom, height in zip(bottoms, heights, strict=True)]
     _mark_gaps(ax, [score for score in scores if not cases[score]], scores)
     ax.legend(frameon=False, fontsize=11, loc="upper left")
@@ -181,13 +207,15 @@ def convergence(
     ax: Axes | None = None,
     *,
     others: Iterable[Iterable[int]] = (),
+    **options: Any,
 ) -> Axes:
     """The running mean of simulated scores, closing in on the exact mean, over any other runs."""
     means = _running_means(scores)
     if not means:
         raise CribbageError("There are no scores to plot. Deal at least one hand.")
     ax, target = axes(ax), float(exact)
-    ax.plot(range(1, len(means) + 1), means, color=style.GREEN, label="Mean of the deals so far")
+    look = styled(Line2D, options, color=style.GREEN, label="Mean of the deals so far")
+    ax.plot(range(1, len(means) + 1), means, **look)
     ax.axhline(target, color=INK, linestyle="--", label=f"Exact mean, {rounded(target, 3, 0)}")
     paths = [_running_means(run) for run in others]
     for n, path in enumerate(paths):

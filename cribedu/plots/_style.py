@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from textwrap import fill
 from typing import Any, TypeVar
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.cbook import normalize_kwargs
 
 from cribedu.errors import CribbageError
 
@@ -24,6 +26,11 @@ def axes(ax: Axes | None, height: float = 4.8) -> Axes:
     elif not isinstance(ax, Axes):
         raise CribbageError(f"ax must be a matplotlib Axes, not {type(ax).__name__}.")
     return ax
+
+
+def styled(kind: type[Artist], options: Mapping[str, Any], **ours: Any) -> dict[str, Any]:
+    """Our look for the data, under the caller's options, by whichever of their names."""
+    return normalize_kwargs(ours, kind) | normalize_kwargs(dict(options), kind)
 
 
 def inches_wide(ax: Axes) -> float:

@@ -1,25 +1,19 @@
 """Save a figure without replacing a file."""
 
 import io
-import os
-from itertools import count
 from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cribedu.files import PathLike, checked_suffix, to_path, write_new
+from cribedu.files import PathLike, checked_suffix, to_path, write_numbered
 from cribedu.plots._style import expect
 
 
 def save(plot: Axes | Figure, file: PathLike) -> Path:
     """Write a .png, .svg or .pdf, and return its path. A name that is taken gets a number."""
     path = to_path(file)
-    data = encoded(plot, path)
-    names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
-    free = next(name for name in names if not os.path.lexists(name))
-    write_new({free: data})
-    return free
+    return write_numbered(path, encoded(plot, path))
 
 
 def encoded(plot: Axes | Figure, path: Path) -> bytes:

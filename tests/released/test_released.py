@@ -32,7 +32,7 @@ def test_a_released_name_is_as_it_was(release, path):
     assert then.get("values", {}).items() <= now.get("values", {}).items()
     old, new = then.get("parameters", []), now.get("parameters", [])
     assert new[: len(old)] == old
-    assert all(default is not None for _, _, default in new[len(old) :])
+    assert all(default is not None or kind == "VAR_KEYWORD" for _, kind, default in new[len(old) :])
 
 
 @pytest.mark.parametrize(("release", "command"), every("flags"))

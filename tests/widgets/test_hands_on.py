@@ -234,9 +234,11 @@ def test_a_lessons_own_tables_and_charts():
     ("draw", "cause"),
     [
         (lambda: cb.chart([1, 2]), "labels and numbers"),
-        (lambda: cb.chart({"a": -1}), "'a' needs a number"),
+        (lambda: cb.chart({"a": "1"}), "'a' needs a number"),
+        (lambda: cb.chart({"a": 1, "b": {"c": 2}}), "labels and numbers"),
+        (lambda: cb.chart({"a": 1}).save("a.png"), "must end in .svg"),
         (lambda: cb.chart({"a": float("nan")}), "'a' needs a number"),
-        (lambda: cb.chart(dict.fromkeys("abc", cb.distribution())), "two distributions at most"),
+        (lambda: cb.chart(dict.fromkeys("abcdefg", cb.distribution())), "room for 6 series"),
         (lambda: cb.chart(cb.Distribution.of([0, 10**9])), "room for 400"),
         (lambda: cb.table(["a"], [[1, 2]]), "A row has 2 cells"),
         (lambda: cb.facts([1]), "labels and their values"),
