@@ -21,7 +21,7 @@ class FileLog(Log):
 
     def __init__(self, path: Path) -> None:
         super().__init__()
-        self.path = path
+        self.path, self.folder = path, path.parent
         self._read_to, self._bookmark = 0, b""
         """How far it has been read, and the bytes just before that place."""
         self._torn = False

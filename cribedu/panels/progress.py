@@ -92,11 +92,14 @@ class ProgressPanel(Panel):
 
     def _next_up(self, passed: set[str], latest: str) -> Markup:
         """The first unfinished lesson, from the one that was last worked on."""
-        doable = [each for each in self.lessons if not (self.on_site and each.needs_python)]
+        doable = [
+            each for each in self.lessons if not each.needs_python or latest in each.exercises
+        ]
         place = next((n for n, each in enumerate(doable) if latest in each.exercises), 0)
         left = [each for each in doable[place:] + doable[:place] if set(each.exercises) - passed]
+        left += [each for each in self.lessons if set(each.exercises) - passed]
         if not left:
-            return div(verdict(True, "You have done every exercise that can be done here."))
+            return div(verdict(True, "You have done every exercise.") if passed else "")
         text = f"Go on with {left[0].title}" if latest else left[0].title
         return ui.box("row", self._link(left[0], text, "cb-button cb-main"))
 

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from cribedu.progress._move_format import read_game_move, read_move, write_move
 from cribedu.progress.entries import (
+    CodeEntry,
     DrillEntry,
     DrillViewEntry,
     ExerciseEntry,
@@ -27,6 +28,7 @@ T = TypeVar("T")
 
 KINDS: dict[str, type[LogEntry]] = {
     "exercise": ExerciseEntry,
+    "code": CodeEntry,
     "guess": GuessEntry,
     "drill": DrillEntry,
     "drill-view": DrillViewEntry,
@@ -47,8 +49,12 @@ def write_entry(entry: LogEntry) -> Fields:
 
 def _own_fields(entry: LogEntry) -> Fields:
     match entry:
-        case ExerciseEntry(name, answer, correct):
-            return {"kind": "exercise", "name": name, "answer": answer, "correct": correct}
+        case ExerciseEntry(name, answer, correct, words, right):
+            own = {"question": words, "right": right} if words else {}
+            return {"kind": "exercise", "name": name, "answer": answer, "correct": correct, **own}
+        case CodeEntry(name, place, source, verdict):
+            code = {"place": place, "source": source, "verdict": verdict}
+            return {"kind": "code", "name": name, **code}
         case GuessEntry(name, answer):
             return {"kind": "guess", "name": name, "answer": answer}
         case DrillEntry():
@@ -109,7 +115,10 @@ def read_entry(fields: Fields, line: str) -> LogEntry:
     match text("kind"):
         case "exercise":
             correct = _field(fields, "correct", bool)
-            return ExerciseEntry(text("name"), text("answer"), correct, **common)
+            own = (text("question"), text("right")) if "right" in fields else ("", "")
+            return ExerciseEntry(text("name"), text("answer"), correct, *own, **common)
+        case "code":
+            return CodeEntry(text("name"), text("place"), text("source"), text("verdict"), **common)
         case "guess":
             return GuessEntry(text("name"), text("answer"), **common)
         case "drill":

@@ -3,6 +3,7 @@
 import inspect
 import linecache
 import re
+from collections.abc import Iterable, Iterator
 from types import FrameType
 
 from cribedu.errors import CribbageError
@@ -37,7 +38,8 @@ def check(exercise: str, answer: object) -> Feedback:
     here = inspect.currentframe()
     if not feedback.correct and here and here.f_back and _answer_has_a_caret(here.f_back):
         return Feedback(False, NOT_A_POWER)
-    _note(entry_for(exercise, answer, feedback))
+    if current := log.current():
+        current.add(*new_tries([entry_for(exercise, answer, feedback)]))
     return feedback
 
 
@@ -52,9 +54,9 @@ def _answer_has_a_caret(cell: FrameType) -> bool:
     return bool(answers and re.match(r"""[^#"']*\^""", answers[-1]))
 
 
-def _note(entry: ExerciseEntry) -> None:
+def new_tries(entries: Iterable[ExerciseEntry]) -> Iterator[ExerciseEntry]:
     """Running a cell again is not a new try."""
-    if current := log.current():
+    for entry in entries:
         last = log.latest(ExerciseEntry, entry.name)
         if not last or (last.answer, last.correct) != (entry.answer, entry.correct):
-            current.add(entry)
+            yield entry

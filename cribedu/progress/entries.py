@@ -32,6 +32,22 @@ class ExerciseEntry(LogEntry):
     name: str
     answer: str
     correct: bool
+    question: str = ""
+    """That of a teacher's own exercise, which the package does not know."""
+    right: str = ""
+
+
+@dataclass(frozen=True)
+class CodeEntry(LogEntry):
+    """A learner's version of some code on a page. It is only ever run by their pressing Run."""
+
+    name: str
+    place: str
+    """Where that is, for a teacher."""
+    source: str
+    """Empty once it has been reset."""
+    verdict: str
+    """What the learner saw when they ran it, if they have."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from pathlib import Path
 from typing import TypeVar
 
 from cribedu.errors import CribbageError
@@ -39,6 +40,8 @@ class Log(ABC):
 
     may_be_cleared = False
     """Whether the storage can be emptied without the learner's asking."""
+    folder: Path | None = None
+    """That of the lessons, if the log is a file beside them."""
 
     def __init__(self) -> None:
         self.damaged = 0

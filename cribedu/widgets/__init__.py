@@ -1,5 +1,8 @@
 """Things to click in a notebook. Each is an ipywidgets widget, with traits to read and observe."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from cribedu.cards import DECK
 from cribedu.lessons import outline
 from cribedu.notation import CardsLike
@@ -12,6 +15,7 @@ from cribedu.panels.chance.tree import TreePanel
 from cribedu.panels.counter import CounterPanel
 from cribedu.panels.desk import DeskPanel
 from cribedu.panels.drill import DrillPanel
+from cribedu.panels.exercise import OwnExercisePanel
 from cribedu.panels.explorer import ExplorerPanel
 from cribedu.panels.game import GamePanel
 from cribedu.panels.game.first_deal import FirstDealPanel
@@ -23,11 +27,12 @@ from cribedu.panels.sketcher import SketcherPanel
 from cribedu.panels.steppers import DealPanel, HandPanel, Stepper
 from cribedu.panels.tools import ToolsPanel
 from cribedu.panels.trainer import TrainerPanel
+from cribedu.progress import log
 from cribedu.widgets._host import Host, Mirror
 
 __all__ = [
     "CeilingTester", "CutSimulator", "DealStepper", "DiscardTrainer", "DistributionExplorer",
-    "DistributionSketcher", "Drill", "EventExplorer", "FirstDeal", "Game", "HandAdder",
+    "DistributionSketcher", "Drill", "EventExplorer", "Exercise", "FirstDeal", "Game", "HandAdder",
     "HandCounter", "HandStepper", "MatchSimulator", "MyProgress", "PeggingTrainer", "Simulator",
     "TableTools", "TeacherDesk", "TreeBuilder", "TreeReader",
 ]  # fmt: skip
@@ -335,11 +340,34 @@ class TableTools(Host):
         super().__init__(ToolsPanel.start())
 
 
+class Exercise(Host):
+    """A question of your own, whose answer is a number. It is marked as ours are.
+
+    `slips` has a hint for each likely wrong answer, and `hint` is for any other. Whether the
+    latest answer is `correct` can be read and observed.
+    """
+
+    correct = Mirror()
+
+    def __init__(
+        self,
+        question: str,
+        answer: object,
+        *,
+        hint: str = "",
+        slips: Mapping[Any, str] | None = None,
+    ) -> None:
+        super().__init__(OwnExercisePanel.start(question, answer, hint=hint, slips=slips))
+        self._started_with = (question, answer), {"hint": hint, "slips": slips}
+
+
 class MyProgress(Host):
     """What has been done under `cribedu lab`, with Hand in, Restore and Start again."""
 
     def __init__(self) -> None:
-        super().__init__(ProgressPanel.start(outline()))
+        current = log.current()
+        beside_the_log = outline(current.folder) if current and current.folder else []
+        super().__init__(ProgressPanel.start(beside_the_log or outline()))
 
 
 class TeacherDesk(Host):

@@ -7,13 +7,15 @@ JupyterLab's shortcuts fire while they have focus, and `d d` deletes the cell.
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
-from typing import Any
+from numbers import Integral, Real
+from typing import Any, Self
 
 import anywidget
 import traitlets
 
+from cribedu.cards import Card
 from cribedu.display.html import GREY, ORANGE, aside, callout, framed, line
 from cribedu.panels import ONLY_A_PICTURE, Live, Panel
 
@@ -45,11 +47,33 @@ def _script(name: str) -> str:
     return re.sub(r'from "\./(\w+\.js)"', inlined, source)
 
 
+def _plain(value: object) -> Any:
+    """As JSON can hold it, and as a widget will read it again."""
+    if isinstance(value, Card):
+        return value.code
+    if isinstance(value, Mapping):
+        return {str(_plain(key)): _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple | set):
+        return list(map(_plain, value))
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) else str(value)
+    raise TypeError(f"{type(value).__name__} is not plain data.")
+
+
 class Host(anywidget.AnyWidget):
     _esm = _script("panel.js")
     _css = files("cribedu.panels").joinpath("panel.css").read_text(encoding="utf-8")
     _markup = traitlets.Unicode().tag(sync=True)
     _notices = traitlets.Dict(_NOTICES).tag(sync=True)
+
+    _started_with: tuple[tuple[Any, ...], dict[str, Any]]
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Self:
+        widget: Self = super().__new__(cls, *arguments, **options)
+        widget._started_with = arguments, options
+        return widget
 
     def __init__(self, panel: Panel) -> None:
         self._live = Live(panel)
@@ -80,9 +104,13 @@ class Host(anywidget.AnyWidget):
             self.send(reply)  # Even if nothing changed, the page needs to know that Python is here.
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Add a still picture, for a saved notebook that is read with no kernel."""
+        """Add a still picture, for a reader with no kernel, and how to start it, for the site."""
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         note = callout(aside(f"{ONLY_A_PICTURE} Run the cell above to use it."), GREY)
+        with suppress(TypeError):  # Then the site has only its picture.
+            arguments, options = map(_plain, self._started_with)
+            start = {"widget": type(self).__name__, "arguments": arguments, "options": options}
+            metadata = {**metadata, "cribedu": start}
         return {**data, "text/html": framed([note, self._live.panel.picture()])}, metadata
 
     def __repr__(self) -> str:

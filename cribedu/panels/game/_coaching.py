@@ -7,6 +7,7 @@ from cribedu.coach.review import GameReview, deal_review, game_review
 from cribedu.display.html import BLUE, NOTHING, aside, callout, div, joined, line, tag
 from cribedu.display.tables import Table
 from cribedu.game.levels import Level
+from cribedu.lessons import lesson_files
 from cribedu.notation.words import plural
 from cribedu.panels import _controls as ui
 
@@ -77,5 +78,7 @@ def _advice(game: CoachedGame, found: GameReview) -> Markup:
 
 
 def _pointing(words: str, lesson: str, title: str) -> Markup:
+    if f"{lesson}.ipynb" not in [file.name for file in lesson_files()]:  # A teacher removed it.
+        return div(words)
     link = tag("a", f"Open “{title}”", href=f"{lesson}.html", kind="cb-button")
     return div(words) + ui.box("row", link)
