@@ -9,25 +9,28 @@ from typing import NamedTuple
 
 from cribedu.classroom._marks import Column, MarkedAnswer, Outcome, Section, StudentMarks, Work
 from cribedu.errors import CribbageError
-from cribedu.lessons import outline
+from cribedu.lessons import OWN, outline, own_name
 from cribedu.notation.numbers import Number
+from cribedu.notation.words import listed, quoted
 from cribedu.progress.entries import DrillEntry, ExerciseEntry
 from cribedu.questions.attempt import Attempt
 from cribedu.questions.counting import begin
-from cribedu.questions.exercises import marked
+from cribedu.questions.exercises import marked, verdict_on
 from cribedu.questions.exercises.catalogue import EXERCISES
+from cribedu.questions.exercises.own import own_question
 from cribedu.questions.mistakes import KnownMistake
 from cribedu.questions.topics import Topic
 
 _verdict = lru_cache(maxsize=4096)(marked)
 _OTHER = Column("Other", "Exercises that are in no lesson")
+_OURS = Column("Your own", "Your own exercises")
 
 
 class _Place(NamedTuple):
     """Where the course sets an exercise."""
 
     lesson: str
-    """As in "Lesson 0", which the JSON's labels start with."""
+    """As in "Lesson 0", which the JSON's labels start with. With no lesson, the question."""
     column: Column
     number: int
 
@@ -51,11 +54,42 @@ def marked_exercises(entries: Iterable[ExerciseEntry]) -> dict[str, MarkedAnswer
     tries = defaultdict(list)
     for entry in entries:
         tries[entry.name].append(entry)
-    return {
+    ours = {
         name: _exercise(name, tries[name]).within(_places()[name].lesson)
         for name in EXERCISES
         if name in tries
     }
+    own = {name: _own_exercise(each) for name, each in tries.items() if is_own(each[-1])}
+    return ours | own
+
+
+def is_own(entry: ExerciseEntry) -> bool:
+    """Whether it is a teacher's. Its question must be the one that its name was made from."""
+    return bool(entry.right) and entry.name == own_name(entry.question)
+
+
+def _own_exercise(tries: Sequence[ExerciseEntry]) -> MarkedAnswer:
+    """It is marked again, but against the answer that the hand-in says was set."""
+    label, latest = " ".join(tries[-1].question.split()), tries[-1]
+    try:
+        question = own_question(latest.right)
+    except CribbageError:
+        return MarkedAnswer(label, Outcome.NOT_MARKED)
+    right = next((each.answer for each in tries if verdict_on(question, each.answer)), None)
+    outcome = Outcome.WRONG if right is None else Outcome.RIGHT
+    return MarkedAnswer(label, outcome, right or latest.answer, str(question.right))
+
+
+def differing_answers(tried: Mapping[str, Mapping[str, MarkedAnswer]]) -> Iterator[str]:
+    """A teacher's exercise was changed, or a hand-in was."""
+    keys: dict[str, dict[object, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for student, own in tried.items():
+        for answer in (answer for name, answer in own.items() if name.startswith(OWN)):
+            keys[answer.question][answer.right].append(student)
+    for question, by_key in keys.items():
+        if len(by_key) > 1:
+            which = "; ".join(f"{key} for {listed(names)}" for key, names in by_key.items())
+            yield f"The hand-ins differ on the right answer to {quoted(question, 80)}: {which}."
 
 
 def _exercise(name: str, tries: Sequence[ExerciseEntry]) -> MarkedAnswer:
@@ -109,8 +143,12 @@ def lessons_section(
     tried: Mapping[str, Mapping[str, MarkedAnswer]], everyone: Iterable[str]
 ) -> Section:
     """Each lesson that anyone has begun is marked out of all of its exercises."""
-    begun = {_places()[name].column for own in tried.values() for name in own}
-    places = {name: place for name, place in _places().items() if place.column in begun}
+    unplaced = {
+        n: a.question for own in tried.values() for n, a in own.items() if n not in _places()
+    }
+    known = _places() | {name: _Place(words, _OURS, 0) for name, words in unplaced.items()}
+    begun = {known[name].column for own in tried.values() for name in own}
+    places = {name: place for name, place in known.items() if place.column in begun}
     students = tuple(
         StudentMarks(student, tuple(_in_words(own.get(name), at) for name, at in places.items()))
         for student, own in tried.items()
@@ -122,7 +160,7 @@ def lessons_section(
 
 
 def _in_words(tried: MarkedAnswer | None, place: _Place) -> MarkedAnswer:
-    label = f"{place.column.heading}, exercise {place.number}"
+    label = f"{place.column.heading}, exercise {place.number}" if place.number else place.lesson
     answer = tried or MarkedAnswer(label, Outcome.UNANSWERED)
     return replace(answer, question=label, group=place.column.heading)
 

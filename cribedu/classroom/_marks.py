@@ -23,7 +23,7 @@ class Outcome(Keyword):
     NOT_MARKED = "not-marked"
     """Its question is unreadable, its answers conflict, or it is code."""
     PASSED_UNSEEN = "passed-unseen"
-    """Code that passed on the learner's own device. It is not handed in, so it earns nothing."""
+    """Code that passed on the learner's own device. It is never run here, so it earns nothing."""
 
 
 class Work(Keyword):

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cribedu.classroom import _section_view
+from cribedu.classroom import _section_view, _written_code
 from cribedu.classroom._csv import to_csv
 from cribedu.classroom._marks import Section, StudentMarks
 from cribedu.classroom._printing import document
@@ -41,6 +41,7 @@ class ClassReport:
     sections: tuple[Section, ...] = ()
     ids: Mapping[str, Ids] = field(default_factory=dict, hash=False)
     """What the school's own systems know each student by. It has the missing too."""
+    code: _written_code.ByStudent = field(default_factory=dict, hash=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data for JSON."""
@@ -58,6 +59,7 @@ class ClassReport:
             "reading": list(self.reading),
             "missing": list(self.missing),
             "sections": [section.to_dict() for section in self.sections],
+            "code": {name: [each._asdict() for each in own] for name, own in self.code.items()},
         }
 
     def who_made(self, mistake: KnownMistake) -> list[str]:
@@ -73,7 +75,8 @@ class ClassReport:
         return _FORMATS[suffix](self)
 
     def __str__(self) -> str:
-        return "\n\n".join([*map(_section_view.as_text, self.sections), *_remarks(self)])
+        sections = map(_section_view.as_text, self.sections)
+        return "\n\n".join([*sections, *_written_code.as_text(self.code), *_remarks(self)])
 
     def __repr__(self) -> str:
         students, problems = len(self.students), len(self.problems)
@@ -87,7 +90,7 @@ class ClassReport:
         sections = map(_section_view.as_html, self.sections)
         top = callout(warnings, ORANGE) if warnings else ""
         end = div(map(aside, _remarks(self)), f"margin-top:1.2em;border-top:{RULE}")
-        return framed(joined(top, sections, end))
+        return framed(joined(top, sections, _written_code.as_html(self.code), end))
 
 
 def _first_few(remarks: Sequence[object], noun: str) -> Markup:

@@ -34,7 +34,7 @@ _LEGENDS = {
 _RARER_LEGENDS = {
     (Work.WORKSHEET, Outcome.NOT_MARKED): "! could not be marked, for the reason that is reported.",
     (Work.LESSONS, Outcome.PASSED_UNSEEN): "A number after + counts functions that passed on the "
-    "learner's own device. Code is not handed in, so they earn nothing here.",
+    "learner's own device. Code is never run in marking, so they earn nothing here.",
 }
 
 

@@ -79,6 +79,7 @@ def _mark(
         missing,
         sections,
         _ids([*(student.name for student in students), *missing], roster, batch),
+        hand_ins.code,
     )
 
 

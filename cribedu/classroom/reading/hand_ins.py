@@ -10,8 +10,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cribedu.classroom._coursework import marked_exercises, marked_practice
+from cribedu.classroom._coursework import (
+    differing_answers,
+    is_own,
+    marked_exercises,
+    marked_practice,
+)
 from cribedu.classroom._marks import MarkedAnswer
+from cribedu.classroom._written_code import WrittenCode, latest_code
 from cribedu.classroom.papers import Worksheet
 from cribedu.classroom.reading.grid import TooBig, tidy
 from cribedu.classroom.reading.headed import Problem
@@ -22,6 +28,7 @@ from cribedu.errors import CribbageError
 from cribedu.notation.words import listed, plural, quoted
 from cribedu.progress import format as form
 from cribedu.progress.entries import (
+    CodeEntry,
     DrillEntry,
     ExerciseEntry,
     LogEntry,
@@ -35,7 +42,7 @@ MAX_BYTES_IN_ALL = 2 * 2**30
 _ROOM_FOR_A_HEADER = 8192
 # In any Unicode encoding, once its zero bytes are gone.
 _FIRST_WORD = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*\{\s*"cribedu"')
-_MARKED = (PaperEntry, ExerciseEntry, DrillEntry)
+_MARKED = (PaperEntry, ExerciseEntry, DrillEntry, CodeEntry)
 _TELLTALES = 100
 
 
@@ -78,10 +85,13 @@ class HandIns:
         self.problems: list[Problem] = []
         self.exercises: dict[str, dict[str, MarkedAnswer]] = {}
         self.practice: dict[str, tuple[MarkedAnswer, ...]] = {}
+        self.code: dict[str, tuple[WrittenCode, ...]] = {}
         self._papers: dict[str, list[Response]] = defaultdict(list)
         self._records = _SharedRecords()
         for name, own in files.items():
             self._take(name, own)
+        for difference in differing_answers(self.exercises):
+            self._report(difference)
         for first, second in self._records.sharers():
             self._report(f"{quoted(second)} has some of the very same records as {quoted(first)}.")
 
@@ -106,12 +116,14 @@ class HandIns:
         self._records.add(name, log)
         self._take_papers(name, [entry for entry in log if isinstance(entry, PaperEntry)])
         tries = [entry for entry in log if isinstance(entry, ExerciseEntry)]
-        if unknown := {entry.name for entry in tries} - EXERCISES.keys():
+        if unknown := {entry.name for entry in tries if not is_own(entry)} - EXERCISES.keys():
             self._report(
                 f"{quoted(name)} has an exercise that is not known: {quoted(min(unknown))}."
             )
         self.exercises[name] = marked_exercises(tries)
         self.practice[name] = marked_practice(e for e in log if isinstance(e, DrillEntry))
+        if code := latest_code(entry for entry in log if isinstance(entry, CodeEntry)):
+            self.code[name] = code
 
     def _own_entries(self, hand_in: HandIn) -> list[LogEntry]:
         """A shared device's log may hold other people's worksheets."""
