@@ -96,6 +96,10 @@ def _add_site(sub: ArgumentParser) -> None:
     sub.add_argument("folder", type=to_path)
     about = "npm's pyodide package, as a folder or a tarball; by default, npm fetches it"
     sub.add_argument("--pyodide", type=to_path, metavar="PATH", help=about)
+    about = "npm's prism-code-editor package, in the same way"
+    sub.add_argument("--editor", type=to_path, metavar="PATH", help=about)
+    about = "a folder of your own notebooks, which are run, in place of ours"
+    sub.add_argument("--lessons", type=to_path, metavar="FOLDER", help=about)
 
 
 def _add_score(sub: ArgumentParser) -> None:

@@ -43,7 +43,8 @@ def site(args: Namespace) -> None:
     """Build the course as a website that needs no installing."""
     from cribedu.site.build import build  # Late: no other command needs its libraries.
 
-    build(args.folder, pyodide=args.pyodide, solutions=not args.no_solutions)
+    given = {name: getattr(args, name) for name in ("pyodide", "lessons", "editor")}
+    build(args.folder, solutions=not args.no_solutions, say=say, warn=_warning, **given)
     folder = f'"{args.folder}"' if " " in str(args.folder) else args.folder
     say(
         f"Built the site in {folder}.\n"
@@ -52,6 +53,10 @@ def site(args: Namespace) -> None:
         "To publish it, copy that folder to any web host, such as GitHub Pages or your school's,\n"
         "and give out its address. With https, it also works offline after one visit."
     )
+
+
+def _warning(words: str) -> None:
+    warn(f"Warning: {words}")
 
 
 def score(args: Namespace) -> int:

@@ -1,9 +1,7 @@
 """A notebook's cells as the body of a page."""
 
-import json
 import re
 from base64 import b64decode
-from collections.abc import Callable
 from io import BytesIO
 from typing import Any
 
@@ -11,51 +9,17 @@ from markupsafe import Markup
 from PIL import Image
 
 from cribedu.display.faces import red_suits
-from cribedu.display.html import NOTHING, framed, joined, tag
-from cribedu.lessons import SHOW_ANSWER, Cell, Lesson, exercise_in, source, tags
-from cribedu.site._prose import code, prose
-from cribedu.site._python import EVERY_PAGE, NEEDED_BY
-from cribedu.site.in_page import PANELS, start_panel
+from cribedu.display.html import NOTHING, joined, tag
+from cribedu.lessons import SHOW_ANSWER, Cell, Lesson, exercise_in, source, tags, widgets_in
+from cribedu.panels import ONLY_A_PICTURE
+from cribedu.site._code import PageCode
+from cribedu.site._panels import ENLARGE, panel, shown_widget, tool
+from cribedu.site._prose import prose
 
-_IMPORT = re.compile(r"^(from|import) .*\n?", re.MULTILINE)
-_WIDGET = re.compile(rf"^({'|'.join(PANELS)})\(", re.MULTILINE)
-_NOT_FOR_A_PROJECTOR = {"Exercise", "MyProgress", "Paper", "Prediction", "TeacherDesk"}
-_IS_A_FIGURE = re.compile(r'<img |class="cribedu-(chart|count|card" title)')
-_ENLARGE = tag("button", "Enlarge", type="button", kind="enlarge")
-_NEEDS_THE_LOG = {"DistributionSketcher", "Drill", "FirstDeal", "Game", "TeacherDesk"}
-# The answers that are delivered by a later page, if this one is left before Python has had them.
-_DELIVERS = {"Exercise": "check", "Paper": "save", "Prediction": "guess"}
-_NEEDS_THE_ADDRESS = {"Paper", "TableTools", "TeacherDesk"}
-
-
-def panel(name: str, /, *arguments: Any, **options: Any) -> Markup:
-    """Its picture, and its first live markup, which the page shows without waiting for Python."""
-    started = start_panel(name, arguments, options)
-    return tag(
-        "div",
-        tag("div", Markup(framed(started.picture())), kind="picture")
-        + tag("template", started.draw())
-        + ("" if name in _NOT_FOR_A_PROJECTOR else _ENLARGE),
-        kind=f"panel panel-{name}",
-        tabindex=-1,
-        data_start=json.dumps([name, arguments, options]),
-        data_needs=" ".join([*EVERY_PAGE, *NEEDED_BY.get(name, ())]),
-        data_address="" if name in _NEEDS_THE_ADDRESS else None,
-        data_delivers=_DELIVERS.get(name),
-        data_waits="" if name in _NEEDS_THE_LOG else None,
-    )
-
-
-def _widget(python: str) -> Markup:
-    """Run one of our own cells, with each widget's name standing for its panel."""
-
-    def stand_in(name: str) -> Callable[..., Markup]:
-        return lambda *arguments, **options: panel(name, *arguments, **options)
-
-    setup, name, arguments = _WIDGET.split(_IMPORT.sub("", python))
-    names = {name: stand_in(name) for name in PANELS}
-    exec(setup, names)
-    return Markup(eval(f"{name}({arguments}", names))
+_IS_A_FIGURE = re.compile(r'<img |class="cribedu-(chart|count|heat|card" title)')
+_IMAGES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/svg+xml": "svg"}
+_ALT_COMMENT = re.compile(r"^\s*# *alt *:(.+)", re.MULTILINE | re.IGNORECASE)
+_PICTURE = re.compile(r'<img [^>]*?src="(.*?)"[^>]*>')
 
 
 def _folded(label: str, content: Markup, kind: str) -> Markup:
@@ -66,7 +30,17 @@ class Body:
     def __init__(self, lesson: Lesson, cells: list[Cell]) -> None:
         self._lesson = lesson
         self.figures: dict[str, bytes] = {}
+        self.warnings: list[str] = []
+        python = [c for c in cells if c["cell_type"] == "code" and not self._is_a_box(c)]
+        self._code = PageCode(lesson, python)
         self.html = joined(self._with_answer(*each) for each in _with_their_answers(cells))
+        self.html += self._code.keeper()
+
+    def _is_a_box(self, cell: Cell) -> bool:
+        return bool(exercise_in(cell)) and not self._lesson.needs_python
+
+    def _warn(self, cell: Cell, words: str) -> None:
+        self.warnings.append(f"{self._lesson.name}.ipynb, {described(cell)}: {words}")
 
     def _with_answer(self, cell: Cell, answer: list[Cell]) -> Markup:
         shown = self._cell(cell)
@@ -76,54 +50,98 @@ class Body:
         return shown + folded
 
     def _cell(self, cell: Cell) -> Markup:
-        text = source(cell)
         if cell["cell_type"] == "markdown":
-            html = Markup(prose(red_suits(text), boxes=not self._lesson.needs_python))
-            return tag("section", html, kind="sheet") if "to-print" in tags(cell) else html
-        if _WIDGET.search(text):
-            return _widget(text)
-        if self._lesson.needs_python:
-            ours = cell["metadata"].get("jupyter", {}).get("source_hidden")
-            shown = _folded("Show ours", code(text), "ours") if ours else code(text)
-            return shown + (NOTHING if exercise_in(cell) else self._outputs(cell))
-        if exercise := exercise_in(cell):
-            tool = cell["metadata"].get("cribedu", {}).get("tool")
-            beside = _folded(tool["label"], _widget(tool["code"]), "tool") if tool else ""
-            return beside + panel("Exercise", exercise)
-        if "show-code" in tags(cell):
-            return code(text) + self._outputs(cell)
-        if not _IMPORT.sub("", text).strip():
+            return self._prose(cell)
+        if cell["cell_type"] != "code" or not source(cell).strip():
             return NOTHING
-        return tag("div", code(text), kind="source") + self._outputs(cell)
+        if widgets_in(cell):
+            return joined(self._beside_a_widget(cell, output) for output in cell["outputs"])
+        if self._is_a_box(cell):
+            beside = cell["metadata"].get("cribedu", {}).get("tool")
+            fold = _folded(beside["label"], tool(beside["code"]), "tool") if beside else ""
+            return fold + panel("Exercise", exercise_in(cell))
+        is_open = self._lesson.needs_python or "show-code" in tags(cell)
+        shown = self._code.shown(cell, "" if is_open else "source")
+        shown += _output_box(NOTHING if exercise_in(cell) else self._outputs(cell))
+        return _folded("Show ours", shown, "ours") if "ours" in tags(cell) else shown
+
+    def _prose(self, cell: Cell) -> Markup:
+        html = prose(red_suits(source(cell)), boxes=not self._lesson.needs_python)
+        shown = Markup(_PICTURE.sub(lambda found: self._picture(cell, found), html))
+        return tag("section", shown, kind="sheet") if "to-print" in tags(cell) else shown
+
+    def _picture(self, cell: Cell, found: re.Match[str]) -> str:
+        """One that was pasted into the notebook is part of it. Any other is not published."""
+        name = Markup(found[1]).unescape().removeprefix("attachment:").replace("%20", " ")
+        alt = Markup("".join(re.findall('alt="(.*?)"', found[0]))).unescape()
+        for kind, data in cell.get("attachments", {}).get(name, {}).items():
+            if kind in _IMAGES:
+                return self._figure(
+                    cell, kind, b64decode("".join(data)), "" if alt == name else alt
+                )
+        self._warn(cell, f"the picture {name[:60]} is left out. Paste it into the notebook.")
+        return tag("em", alt)
+
+    def _beside_a_widget(self, cell: Cell, output: dict[str, Any]) -> Markup:
+        start = output.get("metadata", {}).get("cribedu")
+        return (start and shown_widget(start)) or _output_box(self._output(cell, output))
 
     def _outputs(self, cell: Cell) -> Markup:
-        drawn = joined(self._output(cell, output) for output in cell["outputs"])
-        enlarge = _ENLARGE if _IS_A_FIGURE.search(drawn) else ""
-        return tag("div", drawn, enlarge, kind="output") if drawn else NOTHING
+        return joined(self._output(cell, output) for output in cell["outputs"])
 
     def _output(self, cell: Cell, output: dict[str, Any]) -> Markup:
         data = {kind: "".join(lines) for kind, lines in output.get("data", {}).items()}
-        if "image/png" in data:
-            return self._figure(b64decode(data["image/png"]), cell["metadata"]["cribedu"]["alt"])
-        if "text/html" in data:
-            unstyled = re.sub(r"(?s)<style.*?</style>", "", data["text/html"])
+        if kind := next((kind for kind in _IMAGES if kind in data), None):
+            image = data[kind].encode() if kind.endswith("xml") else b64decode(data[kind])
+            comment = "".join(_ALT_COMMENT.findall(source(cell))[:1]).strip()
+            alt = comment or cell["metadata"].get("cribedu", {}).get("alt", "")
+            width = output.get("metadata", {}).get(kind, {}).get("width")
+            return self._figure(cell, kind, image, alt, width)
+        if html := data.get("text/html"):
+            if ONLY_A_PICTURE in html:
+                self._warn(cell, "this widget cannot be started in a page, so it is a picture.")
+            unstyled = re.sub(r"(?s)<style.*?</style>| Run the cell above to use it\.", "", html)
             return Markup(unstyled.replace("<th></th>", "<td></td>"))
-        return tag("pre", data.get("text/plain") or "".join(output["text"]))
+        if written := data.get("text/markdown") or data.get("text/latex"):
+            return Markup(prose(written, boxes=False))
+        if "ename" in output:
+            return tag("pre", f"{output['ename']}: {output['evalue']}")
+        return tag("pre", data.get("text/plain") or "".join(output.get("text", "")))
 
-    def _figure(self, png: bytes, alt: str) -> Markup:
-        name = f"figures/{self._lesson.name}-{len(self.figures) + 1}.png"
-        self.figures[name] = png
-        width, height = Image.open(BytesIO(png)).size
-        # It was saved at twice its size, to be sharp.
-        image = tag("img", src=name, alt=alt, width=width // 2, height=height // 2)
-        return tag("a", image, href=name, kind="figure")  # A small screen can then enlarge it.
+    def _figure(
+        self, cell: Cell, kind: str, data: bytes, alt: str, width: int | None = None
+    ) -> Markup:
+        """A plot is saved at twice the `width` that it is shown at, to be sharp."""
+        name = f"figures/{self._lesson.name}-{len(self.figures) + 1}.{_IMAGES[kind]}"
+        self.figures[name] = data
+        if not alt:
+            how = (
+                "a line like '# alt: Bars for...'" if "outputs" in cell else "it in the ![brackets]"
+            )
+            self._warn(cell, f"a figure has no alt text, for those who cannot see it. Put {how}.")
+        size = {}
+        if not kind.endswith("xml"):
+            wide, high = Image.open(BytesIO(data)).size
+            size = {"width": width or wide, "height": high * (width or wide) // wide}
+        image = tag("img", src=name, alt=alt or "A figure", **size)
+        # A small screen can then enlarge it. Only a plot may be inverted for the dark theme.
+        return tag("a", image, href=name, kind="figure" if "outputs" in cell else "figure pasted")
+
+
+def described(cell: Cell) -> str:
+    first = next((line.strip() for line in source(cell).splitlines() if line.strip()), "")
+    return f"the cell that starts {first[:50]!r}"
+
+
+def _output_box(drawn: Markup) -> Markup:
+    return tag("div", drawn, ENLARGE if _IS_A_FIGURE.search(drawn) else "", kind="output")
 
 
 def _with_their_answers(cells: list[Cell]) -> list[tuple[Cell, list[Cell]]]:
     """Each cell that is in view, with those after it that wait behind a button."""
     grouped: list[tuple[Cell, list[Cell]]] = []
     for cell in cells:
-        if "reveal" in tags(cell):
+        if grouped and "reveal" in tags(cell):
             grouped[-1][1].append(cell)
         else:
             grouped.append((cell, []))

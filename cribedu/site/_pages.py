@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -10,9 +11,9 @@ from cribedu.display.faces import red_suits
 from cribedu.display.html import NOTHING, Content, joined, tag
 from cribedu.lessons import Lesson
 from cribedu.site import _home_screen
-from cribedu.site._cells import panel
+from cribedu.site._panels import panel
+from cribedu.site._pinned import EDITOR, PYODIDE
 from cribedu.site._prose import prose
-from cribedu.site._pyodide import FILES, FOLDER
 from cribedu.site._python import LIBRARIES
 
 _PACKAGE = Path(__file__).parent.parent
@@ -24,7 +25,10 @@ SCRIPTS = sorted(
 )
 _NAME = "Cribbage, counting and chance"
 # The browser itself holds the pages to asking no other host for anything.
-_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval'; form-action 'none'; base-uri 'none'"
+_POLICY = (
+    "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; form-action 'none'; "
+    "base-uri 'none'"
+)
 _STARTING = "Python is starting. Your answers will be kept."
 _FAILED = (
     "Python could not start here, so the cards are only pictures and answers cannot be checked. "
@@ -44,20 +48,27 @@ _CAUSES = {
 }
 _END_OF_TITLE = Markup("</h1>")
 _NO_SCRIPT = "JavaScript is off, so the cards are only pictures and answers cannot be checked."
-_READ_ONLY = "The code on this page can be read, but not run. To change it and run it, "
 _PATHS = (
     ("first_deal", "Learn to play", "A first deal in ten minutes"),
     ("A_one_card", "Learn probability", "Start with one card"),
-    ("08_write_your_own_scorer", "Learn Python", "Write a scorer, in a notebook"),
+    ("08_write_your_own_scorer", "Learn Python", "Write a scorer, in the page"),
 )
 _GUIDE = Path(__file__).with_name("_teaching.md")  # In a checkout, a link to docs/teaching.md.
 
 
-def contents_page(lessons: Sequence[Lesson], assets: str) -> bytes:
+class Frame(NamedTuple):
+    """What every page of one build has."""
+
+    assets: str
+    has_editor: bool
+
+
+def contents_page(lessons: Sequence[Lesson], frame: Frame) -> bytes:
     pitch = "Tap a card to change it, or " + tag("a", "see all the lessons", href="#lessons") + "."
     paths = (
         tag("a", tag("b", title), tag("small", about), href=f"{name}.html")
         for name, title, about in _PATHS
+        if name in {lesson.name for lesson in lessons}
     )
     body = joined(
         tag("h1", _NAME),
@@ -69,24 +80,26 @@ def contents_page(lessons: Sequence[Lesson], assets: str) -> bytes:
         panel("MyProgress", lessons, on_site=True),
     )
     credit = (
-        "Made with cribedu. It runs on " + tag("a", "Pyodide", href=f"{FOLDER}/LICENSE.txt") + "."
+        "Made with cribedu. It runs on "
+        + tag("a", "Pyodide", href=f"{PYODIDE.folder}/LICENSE.txt")
+        + "."
     )
-    return _document("index", _NAME, body, tag("p", credit), assets)
+    return _document("index", _NAME, body, tag("p", credit), frame)
 
 
-def worksheet_page(assets: str) -> bytes:
+def worksheet_page(frame: Frame) -> bytes:
     body = tag("h1", "Worksheet") + panel("Paper")
-    return _document("worksheet", f"Worksheet · {_NAME}", body, "", assets)
+    return _document("worksheet", f"Worksheet · {_NAME}", body, "", frame)
 
 
-def guide_page(assets: str) -> bytes:
+def guide_page(frame: Frame) -> bytes:
     """Its links to lessons are kept. The other docs are not on the site, so theirs become text."""
     text = _GUIDE.read_text(encoding="utf-8").replace("(../notebooks/", "(")
     text = re.sub(r"\[([^]]*)]\([^)]*\.md(#[^)]*)?\)", r"\1", text)
     first, *others = re.split(r"(?m)^(?=## )", red_suits(text))
     sections = joined(map(_guide_section, others))
     body = Markup(prose(first, boxes=False)) + _sections(sections) + sections
-    return _document("teaching", f"Teaching guide · {_NAME}", body, "", assets)
+    return _document("teaching", f"Teaching guide · {_NAME}", body, "", frame)
 
 
 def _guide_section(text: str) -> Markup:
@@ -98,7 +111,7 @@ def _guide_section(text: str) -> Markup:
     )
 
 
-def lesson_page(lessons: Sequence[Lesson], lesson: Lesson, body: Markup, assets: str) -> bytes:
+def lesson_page(lessons: Sequence[Lesson], lesson: Lesson, body: Markup, frame: Frame) -> bytes:
     place = lessons.index(lesson)
     neighbours = (("prev", "Previous", place - 1), ("next", "Next", place + 1))
     turns = joined(
@@ -113,16 +126,10 @@ def lesson_page(lessons: Sequence[Lesson], lesson: Lesson, body: Markup, assets:
     )
     foot = tag("nav", turns, kind="turns", aria_label="Previous and next")
     foot += tag("p", _download(lesson, "Download this page as a Jupyter notebook"))
-    under_title = _sections(body)
-    if lesson.needs_python:
-        how = (
-            _READ_ONLY
-            + _download(lesson, "download the notebook")
-            + " and open it with cribedu lab."
-        )
-        under_title += tag("p", how, kind="note")
-    body = body.replace(_END_OF_TITLE, _END_OF_TITLE + under_title, 1)
-    return _document(lesson.name, f"{lesson.title} · {_NAME}", body, foot, assets)
+    if _END_OF_TITLE not in body:
+        body = tag("h1", lesson.title) + body
+    body = body.replace(_END_OF_TITLE, _END_OF_TITLE + _sections(body), 1)
+    return _document(lesson.name, f"{lesson.title} · {_NAME}", body, foot, frame)
 
 
 def _download(lesson: Lesson, text: str) -> Markup:
@@ -140,7 +147,8 @@ def _sections(body: Markup) -> Markup:
     )
 
 
-def _document(name: str, title: str, body: Markup, foot: Content, assets: str) -> bytes:
+def _document(name: str, title: str, body: Markup, foot: Content, frame: Frame) -> bytes:
+    assets = frame.assets
     head = (
         tag("meta", charset="utf-8"),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
@@ -156,10 +164,19 @@ def _document(name: str, title: str, body: Markup, foot: Content, assets: str) -
     main = tag("main", _notices() + body)
     leave = tag("button", "✕ Close", type="button")
     projector = tag("dialog", leave, tag("div"), id="projector", aria_label="Enlarged")
-    parts = _header(has_code='class="source"' in body), main, tag("footer", foot), projector
+    parts = (
+        _header(has_code=bool(re.search('class="(runnable )?source"', body))),
+        main,
+        tag("footer", foot),
+        projector,
+    )
     page = tag("head", Markup("\n").join(head)) + tag("body", parts, kind=f"page-{name}")
     files = " ".join(_python_files(assets))
-    html = tag("html", page, lang="en", data_pyodide=FOLDER, data_files=files)
+    pinned = {
+        "data_pyodide": PYODIDE.folder,
+        "data_editor": EDITOR.folder if frame.has_editor else None,
+    }
+    html = tag("html", page, lang="en", data_files=files, **pinned)
     return f"<!doctype html>\n{html}\n".encode()
 
 
@@ -186,4 +203,4 @@ def _notices() -> Markup:
 def _python_files(assets: str) -> list[str]:
     """All that starting Python may need, for finding out which of them is at fault."""
     ours = (*(path.name for path in SCRIPTS), *(f"{name}.zip" for name in ("cribedu", *LIBRARIES)))
-    return [f"{assets}/{name}" for name in ours] + [f"{FOLDER}/{name}" for name in FILES]
+    return [f"{assets}/{name}" for name in ours] + PYODIDE.names

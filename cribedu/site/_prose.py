@@ -45,7 +45,7 @@ class _Renderer(mistune.HTMLRenderer):
         return str(tag(f"h{level}", Markup(text), id=anchor(text)))
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
-        return super().link(text, re.sub(r"^(\w+)\.ipynb", r"\1.html", url), title)
+        return super().link(text, re.sub(r"^([\w-]+)\.ipynb", r"\1.html", url), title)
 
     def codespan(self, text: str) -> str:
         return super().codespan((self._boxes and as_typed(text)) or text)

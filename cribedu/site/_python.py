@@ -20,10 +20,10 @@ NEEDED_BY = {
 LIBRARIES = sorted({*EVERY_PAGE, *(n for names in NEEDED_BY.values() for n in names)} - {"cribedu"})
 
 
-def own_source() -> bytes:
+def own_source(course: Path | None) -> bytes:
     files = {
         f"cribedu/{lessons.FOLDER}/{file.name}": lessons.skeleton(file)
-        for file in lessons.lesson_files()
+        for file in lessons.lesson_files(course)
     }
     for path in [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("odds/*.json")]:
         inside = path.relative_to(_PACKAGE)

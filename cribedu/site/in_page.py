@@ -15,6 +15,7 @@ from cribedu.site._browser_log import BrowserLog, Stored
 # By name, so that a page compiles only the panels that it has.
 PANELS = {
     "CeilingTester": "ceiling.CeilingPanel",
+    "Code": "code.CodePanel",
     "CutSimulator": "chance.cuts.CutsPanel",
     "DealStepper": "steppers.DealPanel",
     "DiscardTrainer": "trainer.TrainerPanel",
@@ -30,6 +31,7 @@ PANELS = {
     "HandStepper": "steppers.HandPanel",
     "MatchSimulator": "matches.MatchesPanel",
     "MyProgress": "progress.ProgressPanel",
+    "OwnExercise": "exercise.OwnExercisePanel",
     "Paper": "paper.PaperPanel",
     "PeggingTrainer": "pegging.PeggingPanel",
     "Prediction": "prediction.PredictionPanel",
@@ -57,6 +59,7 @@ def warm_up() -> None:
         _panel_class(name)
     Live(start_panel("DistributionExplorer", (), {}).apply(Event("score", "0", {})))
     Live(start_panel("HandAdder", (), {}))
+    import_module("cribedu.site.running")
 
 
 class Page:

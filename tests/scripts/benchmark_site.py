@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
-from cribedu.site import _pyodide
+from cribedu.site._pinned import PYODIDE
 from cribedu.site.build import build
 from tests.support.game_driver import act, log_of_a_new_game, play_until
 from tests.support.jupyterlab_driver import chromium
@@ -15,8 +15,8 @@ from tests.support.site_driver import Visitor, live, serving
 BARE = {
     "bare.html": '<script>new Worker("bare.js", {type: "module"}).onmessage = () => '
     '{ document.documentElement.dataset.python = "ready" }</script>',
-    "bare.js": f'import {{loadPyodide}} from "./{_pyodide.FOLDER}/pyodide.module.js";'
-    f'import createPyodideModule from "./{_pyodide.FOLDER}/pyodide.asm.module.js";'
+    "bare.js": f'import {{loadPyodide}} from "./{PYODIDE.folder}/pyodide.module.js";'
+    f'import createPyodideModule from "./{PYODIDE.folder}/pyodide.asm.module.js";'
     "postMessage((await loadPyodide({createPyodideModule})).runPython('1'));",
 }
 # Milliseconds from the start of navigation until Python has answered for every panel.

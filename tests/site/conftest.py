@@ -3,7 +3,7 @@ import tarfile
 
 import pytest
 
-from cribedu.site import _pyodide
+from cribedu.site._pinned import PYODIDE
 from cribedu.site.build import build
 from tests.support.site_driver import Visitor, npm_pack, serving
 
@@ -16,7 +16,7 @@ def downloads(tmp_path_factory, need):
 
 @pytest.fixture(scope="session")
 def pyodide(downloads):
-    return npm_pack(f"pyodide@{_pyodide.VERSION}", downloads)
+    return npm_pack(PYODIDE.release, downloads)
 
 
 @pytest.fixture(scope="session")

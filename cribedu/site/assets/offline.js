@@ -13,7 +13,7 @@ const CACHE = PREFIX + SITE.version;
  * These have their version in their name, so a copy from any build is right.
  * @param {string} name
  */
-const neverChanges = (name) => /^(assets|pyodide)-[^/]+\//.test(name);
+const neverChanges = (name) => /^(assets|pyodide|prism-code-editor)-[^/]+\//.test(name);
 
 async function keepEverything() {
   const cache = await caches.open(CACHE);

@@ -39,7 +39,7 @@ class Model {
   show(markup) {
     if (markup === this.markup) return;
     this.markup = markup;
-    this.listeners["change:_markup"]();
+    this.listeners["change:_markup"]?.();
   }
 }
 
@@ -141,12 +141,26 @@ async function mount(holder, number, python) {
   python.models[number] = model;
   // Its first markup may not be where this learner left off, so a tap on it could mislead.
   el.inert = "waits" in holder.dataset || ("address" in holder.dataset && hasCardsInLink());
+  if (holder.matches(".panel-Code"))
+    return mountCode(model, () => python.ask({ panel: number, start }));
   holder.querySelector("template")?.after(el);
   panel.render({ model, el });
   el.addEventListener("input", () => local.keepTyped(el, number));
   await python.ask({ panel: number, start });
   el.inert = false;
   local.bringBackTyped(el, number);
+}
+
+/**
+ * Its panel has nothing to show, and only keeps the edits.
+ * @param {Model} model
+ * @param {() => Promise<unknown>} start
+ */
+async function mountCode(model, start) {
+  const started = start();
+  (await import("./code.js")).liveCode(model, started);
+  model.listeners["change:_markup"]();
+  await started;
 }
 
 /**

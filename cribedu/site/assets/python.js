@@ -1,37 +1,24 @@
 // Starts Python in a worker. That takes seconds, so a snapshot of its memory is kept for later pages.
 // The two options that do this are private to Pyodide, and hold only for the pinned version.
 
+import { best, CACHE, nameOf } from "./snapshots.js";
+
 const QUERY = new URLSearchParams(location.search);
-const PYODIDE = new URL(`../${QUERY.get("pyodide")}/`, import.meta.url).href;
+export const RELEASE = QUERY.get("pyodide") ?? "";
+const PYODIDE = new URL(`../${RELEASE}/`, import.meta.url).href;
 // The package, and only those libraries that this page's panels need.
 const ZIPS = QUERY.getAll("zip").map((name) => `${name}.zip`);
-const CACHE = `cribedu-python ${new URL("..", import.meta.url)}`;
-
-/**
- * The first page keeps a "basic" one at once, and `warm.js` then makes a "warm" one at leisure.
- * Their names are in this build's folder, so no other build can take them for its own.
- * @typedef {"basic" | "warm"} Kind
- * @param {Kind} kind
- */
-const nameOf = (kind) => new URL(`${kind}.snapshot?${QUERY.get("pyodide")}`, import.meta.url).href;
-
-/**
- * A page that is not on https has no caches, and a browser may refuse them.
- * @param {Kind} kind
- */
-export const kept = async (kind) =>
-  self.caches?.match(nameOf(kind), { cacheName: CACHE }).catch(() => undefined);
 
 /**
  * Any other is removed.
  * @param {any} python
- * @param {Kind} kind
+ * @param {import("./snapshots.js").Kind} kind
  */
 export async function keep(python, kind) {
   const snapshot = new Response(python.makeMemorySnapshot());
   const cache = await caches.open(CACHE);
-  await cache.put(nameOf(kind), snapshot);
-  const wanted = [nameOf(kind), nameOf("warm")];
+  await cache.put(nameOf(kind, RELEASE), snapshot);
+  const wanted = [nameOf(kind, RELEASE), nameOf("warm", RELEASE)];
   const others = (await cache.keys()).filter(({ url }) => !wanted.includes(url));
   await Promise.all(others.map((other) => cache.delete(other)));
 }
@@ -71,7 +58,7 @@ from cribedu.site import in_page`);
 
 /** Nothing of a learner's is in it yet, and so none is ever in a snapshot. */
 export async function startPython() {
-  const snapshot = (await kept("warm")) ?? (await kept("basic"));
+  const snapshot = await best(RELEASE);
   const restored = snapshot && (await load(snapshot).catch(() => undefined));
   if (restored) return restored;
   if (snapshot) await caches.delete(CACHE);
