@@ -29,6 +29,8 @@ def test_every_solution_is_marked_correct(path, monkeypatch):
         if cell.cell_type == "code":
             # nbval has run these checks, and nothing later depends on them.
             exec(re.sub(r"(?m)^cb\.check_scorer\(.*", "", cell.source), namespace)
+            if ours := re.search(r"def our_(\w+)", cell.source):  # As if the stub were filled in.
+                namespace[ours[1]] = namespace[f"our_{ours[1]}"]
             if exercise := EXERCISE.search(cell.source):
                 assert unsolved is None
                 unsolved = exercise[1]

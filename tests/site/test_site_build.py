@@ -74,7 +74,8 @@ def test_a_fold_hides_the_answer_and_nothing_else(built):
     assert "Two events are independent" in Page(built / "B_two_cards.html").text
     scorer = Page(built / "08_write_your_own_scorer.html").text
     assert "def runs_first_try" in scorer
-    assert "runs inside a longer" not in scorer or "def our_runs" in scorer
+    assert "runs inside a longer" not in scorer
+    assert "def our_runs" not in scorer
 
 
 def test_mathematics_needs_no_script():
@@ -91,6 +92,10 @@ def test_a_rebuild_needs_no_npm_and_can_drop_the_solutions(built, tmp_path, monk
     for folder, expected in ((built, True), (tmp_path / "site", False)):
         for name in ("01_counting_a_hand.html", "notebooks/01_counting_a_hand.ipynb"):
             assert ("Show a solution" in (folder / name).read_text(encoding="utf-8")) == expected
+        for name, ours in (("08_write_your_own_scorer", r"\bour_"), ("10_skill_or_luck", "5, 21")):
+            for file in (f"{name}.html", f"notebooks/{name}.ipynb"):
+                text = re.sub("</?span.*?>", "", (folder / file).read_text(encoding="utf-8"))
+                assert bool(re.search(ours, text)) == expected
     assert "Mozilla Public License" in next(built.glob("pyodide-*/LICENSE.txt")).read_text()
 
 
