@@ -3,13 +3,17 @@
 import ast
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 _SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # What these parts of cribedu would load, and a page has not.
 _BEHIND = {"plots": "matplotlib", "to_pandas": "pandas", "widgets": "Jupyter", "classroom": "files"}
+# Methods that give a result and change their owner too: a list, say, or a source of random numbers.
+_TAKES = re.compile(r"pop\w*|setdefault|rand\w+|choices?|sample|uniform|gauss")
+# Functions of the standard library that change their first argument.
+_CHANGES_FIRST = re.compile(r"(\w+\.)?(shuffle|heap\w+|insort\w*|next)")
 
 
 class Statement(NamedTuple):
@@ -29,12 +33,15 @@ def needed_for(cell: ast.Module, above: Sequence[str]) -> list[Statement]:
     """
     statements, broken = _statements(above)
     ours = {name for _, node in statements if _is_from_cribedu(node) for name in _names(node).bound}
+    functions = {node.name: node for _, node in statements if isinstance(node, ast.FunctionDef)}
+    # A call such as `cb.facts(...)` changes nothing, where `scores.append(...)` does.
+    affected = [
+        _names(node).bound | (set(_changed(node, functions)) - ours) for _, node in statements
+    ]
     wanted, chosen = _wanted_by(cell.body), set[int]()
-    while more := {
-        place
-        for place, (_, node) in enumerate(statements)
-        if place not in chosen and _affects(node, ours) & {*wanted, "*"}
-    }:
+    while (
+        more := {place for place, names in enumerate(affected) if names & {*wanted, "*"}} - chosen
+    ):
         chosen |= more
         wanted |= {name for place in more for name in _wanted_by([statements[place].node])}
     for text, error in broken:
@@ -87,32 +94,45 @@ def _names(node: ast.AST) -> _Names:
     if isinstance(node, ast.AugAssign):
         return _Names(used | bound, bound)
     if isinstance(node, _SCOPES + _DEFINITIONS):
-        shared = {
-            name for each in ast.walk(node) if isinstance(each, ast.Global) for name in each.names
-        }
-        return _Names(
-            used - bound | shared, {node.name} if isinstance(node, _DEFINITIONS) else set()
-        )
+        made = {node.name} if isinstance(node, _DEFINITIONS) else set()
+        return _Names(used - bound | _declared_global(node), made)
     return _Names(used, bound)
 
 
-def _affects(node: ast.stmt, ours: set[str]) -> set[str]:
-    """A call such as `cb.facts(...)` changes nothing, where `scores.append(...)` does."""
-    return _names(node).bound | (set(_changed(node)) - ours)
+def _declared_global(node: ast.AST) -> set[str]:
+    return {name for each in ast.walk(node) if isinstance(each, ast.Global) for name in each.names}
 
 
-def _changed(node: ast.AST) -> Iterator[str]:
+def _changed(node: ast.AST, functions: Mapping[str, ast.FunctionDef]) -> Iterator[str]:
+    """The names whose values it may alter, without making them afresh."""
     match node:
-        case ast.Expr(ast.Call(ast.Attribute(owner), arguments)):
-            changed = [owner, *arguments[:1]] if ast.unparse(node).count("shuffle(") else [owner]
-            yield from (name for each in changed for name in _names(each).used)
-        case ast.Subscript(owner, _, ast.Store() | ast.Del()) | ast.Attribute(
-            owner, _, ast.Store()
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return
+        case ast.Expr(ast.Call(ast.Attribute(owner))):
+            yield from _names(owner).used
+        case ast.Subscript(owner, _, use) | ast.Attribute(owner, _, use) if not isinstance(
+            use, ast.Load
         ):
             yield from _names(owner).used
-        case _ if not isinstance(node, _DEFINITIONS):
-            for child in ast.iter_child_nodes(node):
-                yield from _changed(child)
+        case ast.Call(ast.Name(name)) if name in functions:
+            yield from _changed_by_calling(functions[name], node, functions)
+        case ast.Call(called, [first, *_]) if _CHANGES_FIRST.fullmatch(ast.unparse(called)):
+            yield from _names(first).used
+        case ast.Call(ast.Attribute(owner, method)) if _TAKES.fullmatch(method):
+            yield from _names(owner).used
+    for child in ast.iter_child_nodes(node):
+        yield from _changed(child, functions)
+
+
+def _changed_by_calling(
+    function: ast.FunctionDef, call: ast.Call, functions: Mapping[str, ast.FunctionDef]
+) -> set[str]:
+    others = {name: each for name, each in functions.items() if each is not function}
+    inside = {name for statement in function.body for name in _changed(statement, others)}
+    changed = (inside & _names(function).used) | _declared_global(function)
+    if inside & _names(function.args).bound:
+        changed |= _names(call).used - {function.name}
+    return changed
 
 
 def _is_from_cribedu(node: ast.stmt) -> bool:
