@@ -130,7 +130,7 @@ def crib_means(means: CribMeans, ax: Axes | None = None, **options: Any) -> Axes
     ax.set_yticks(range(13), list(RANK_LABELS.values()))
     best = max(means, key=means.__getitem__)
     throw = "-".join(RANK_LABELS[rank] for rank in best)
-    finding = f"Throwing {throw} makes the richest crib, with a mean of {float(means[best]):.2f}"
+    finding = f"Throwing {throw} makes the richest crib: {float(means[best]):.2f}"
     return finish(ax, finding, means.caption, "One card thrown", "The other")
 
 
