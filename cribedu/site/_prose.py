@@ -19,11 +19,6 @@ def code(text: str, language: str = "python") -> Markup:
     return tag("pre", tag("code", Markup(coloured.rstrip())), kind="code")
 
 
-def code_styles(selector: str, style: str) -> str:
-    formatter: Any = HtmlFormatter(style=style)
-    return "\n".join(formatter.get_token_style_defs(selector))
-
-
 def as_typed(python: str) -> str | None:
     """What goes in a box, for a notebook's `answer = ...`."""
     found = re.fullmatch(r"answer = (.*)", python.strip())

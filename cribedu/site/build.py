@@ -15,7 +15,6 @@ from cribedu.site import _home_screen, _pages, _python
 from cribedu.site._cells import Body
 from cribedu.site._folder import publish
 from cribedu.site._pinned import EDITOR, PYODIDE
-from cribedu.site._prose import code_styles
 from cribedu.site._thumbnails import thumbnail
 
 _ASSETS = Path(__file__).parent / "assets"
@@ -102,8 +101,6 @@ def _assets(course: Path | None) -> dict[str, bytes]:
     styles = (
         (_PACKAGE / "panels" / "panel.css").read_text(encoding="utf-8"),
         (_ASSETS / "site.css").read_text(encoding="utf-8"),
-        code_styles(":root:not([data-theme=dark]) .code", "xcode"),
-        code_styles("[data-theme=dark] .code", "github-dark"),
     )
     return {path.name: path.read_bytes() for path in (*_pages.SCRIPTS, _ASSETS / "icon.svg")} | {
         "site.css": "\n".join(styles).encode(),

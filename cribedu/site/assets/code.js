@@ -157,6 +157,8 @@ const ACTIONS = {
     const { textarea } = await piece.open();
     textarea.select();
     textarea.focus();
+    // With no such event, the editor would undo it along with the last word that was typed.
+    textarea.dispatchEvent(new InputEvent("beforeinput", { inputType: "insertReplacementText" }));
     document.execCommand("insertText", false, piece.original.source);
     piece.typed(piece.original.source);
     piece.output.replaceChildren(...piece.saved);
