@@ -1,5 +1,6 @@
 """Serve a built site as `python -m http.server` would, and visit it with a watchful browser."""
 
+import json
 import subprocess
 import threading
 from contextlib import contextmanager, suppress
@@ -73,7 +74,7 @@ class Visitor:
         self.page = self.context.new_page()
 
     def _watch(self, request):
-        if urlsplit(request.url.removeprefix("blob:")).netloc != urlsplit(self.address).netloc:
+        if urlsplit(request.url).netloc not in ("", urlsplit(self.address).netloc):
             self.faults.append(f"Asked for {request.url}")
 
     def open(self, name, page=None, ready=True):
@@ -116,6 +117,32 @@ def exercise(page, name):
 def answer(box, text):
     box.get_by_label("Your answer").fill(text)
     box.get_by_label("Your answer").press("Enter")
+
+
+class Code:
+    """A piece of code that can be run, found by its id or by some of the lesson's text for it."""
+
+    def __init__(self, page, sign):
+        pieces = json.loads(page.locator("#page-code").get_attribute("data-all"))["pieces"]
+        cell = next(each["id"] for each in pieces if sign == each["id"] or sign in each["source"])
+        self.root = page.locator(f"[data-code='{cell}']")
+        self.output = page.locator(f"[data-code='{cell}'] + .output")
+        self.box, self.status = self.root.locator("textarea"), self.root.get_by_role("status")
+
+    def press(self, action):
+        self.root.locator(f"[data-do={action}]").click()
+
+    def write(self, source):
+        if not self.box.count():
+            self.press("edit")
+        self.box.fill(source)
+
+    def run(self, source=None):
+        if source is not None:
+            self.write(source)
+        self.press("run")
+        expect(self.status).to_have_text("Finished.", timeout=120_000)
+        return self.output
 
 
 def begin(page, name):
