@@ -1,16 +1,20 @@
 """The site's start, size and taps, beside bare Pyodide's start in the same run. Needs npm."""
 
 import gzip
+import inspect
 import statistics
+import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from cribedu.site._pinned import PYODIDE
 from cribedu.site.build import build
+from tests.support import oracle
 from tests.support.game_driver import act, log_of_a_new_game, play_until
 from tests.support.jupyterlab_driver import chromium
-from tests.support.site_driver import Visitor, live, serving
+from tests.support.site_driver import Code, Visitor, live, serving
 
 BARE = {
     "bare.html": '<script>new Worker("bare.js", {type: "module"}).onmessage = () => '
@@ -50,6 +54,22 @@ TIMER = """(root) => {
     requestAnimationFrame(() => times.push(performance.now() - from));
   }).observe(root, { subtree: true, attributes: true });
 }"""
+# Milliseconds from a press of Run until it has finished.
+RUN = """(root) => new Promise((done) => {
+  const start = performance.now();
+  new MutationObserver(() => {
+    if (root.textContent.includes("Finished.")) done(performance.now() - start);
+  }).observe(root, { subtree: true, childList: true });
+  root.querySelector("[data-do=run]").click();
+})"""
+CHECKING = f"""{inspect.getsource(oracle.parts)}
+{inspect.getsource(oracle.total)}
+import time
+from collections import Counter
+import cribedu as cb
+start = time.perf_counter()
+assert cb.check_scorer(total).passed
+print(time.perf_counter() - start)"""
 PRESSES = {
     ("00_start_here", "HandCounter"): "pick:5C pick:5D pick:5H pick:JS pick:5S mode:crib "
     "swap:JS deal: deal: clear:",
@@ -76,6 +96,27 @@ def later_page(visitor):
     return visitor.open("04_the_score_distribution").evaluate("window.readyAt")
 
 
+def first_run(visitor):
+    return Code(visitor.open("08_write_your_own_scorer"), "card.rank, card.value").root.evaluate(
+        RUN
+    )
+
+
+def checking(visitor):
+    """Seconds in CPython and in the page, each in a new Python."""
+    code = Code(visitor.open("08_write_your_own_scorer"), "def pairs")
+    in_page = float(code.run(CHECKING).inner_text())
+    here = subprocess.run([sys.executable, "-c", CHECKING], capture_output=True, check=True)
+    return float(here.stdout), in_page
+
+
+def against(peer, pairs, each_second=1000):
+    ratio = statistics.median(ours / theirs for theirs, ours in pairs)
+    return (
+        f"{ratio:.2f} × {peer}, {statistics.median(ours for _, ours in pairs) / each_second:.1f} s"
+    )
+
+
 def compressed(folder, names):
     return sum(len(gzip.compress((folder / name).read_bytes())) for name in names) / 1e6
 
@@ -87,9 +128,8 @@ def measure(folder, report):
         (folder / name).write_text(text)
     with serving(folder) as address, chromium() as browser:
         runs = [[first_visit(browser, address, n) for n in ("bare", "index")] for _ in range(5)]
-        ratio = statistics.median(ours[0] / bare[0] for bare, ours in runs)
-        seconds = statistics.median(ours[0] for _, ours in runs) / 1000
-        report("First visit to a live counter", f"{ratio:.2f} × bare, {seconds:.1f} s")
+        pairs = [(bare[0], ours[0]) for bare, ours in runs]
+        report("First visit to a live counter", against("bare", pairs))
         first = [name for name in runs[0][1][1] if (folder / name).is_file()]
         sizes = f"{compressed(folder, first):.1f} MB; all {compressed(folder, everything):.1f}"
         report("Bytes for that, with gzip", sizes)
@@ -99,10 +139,11 @@ def measure(folder, report):
         visitor.open("index")
         visitor.wait_until_kept()
         visitor.wait_for_snapshot()
-        pairs = [(first_visit(browser, address, "bare")[0], later_page(visitor)) for _ in range(5)]
-        ratio = statistics.median(ours / bare for bare, ours in pairs)
-        seconds = statistics.median(ours for _, ours in pairs) / 1000
-        report("A later page, to its first answer", f"{ratio:.2f} × bare, {seconds:.1f} s")
+        for work, timed in (("first answer", later_page), ("first Run", first_run)):
+            pairs = [(first_visit(browser, address, "bare")[0], timed(visitor)) for _ in range(5)]
+            report(f"A later page, to its {work}", against("bare", pairs))
+        pairs = [checking(visitor) for _ in range(5)]
+        report("check_scorer on a plain scorer, in the page", against("CPython", pairs, 1))
         for (name, kind), presses in PRESSES.items():
             times = live(visitor.open(name), kind).first.evaluate(TAPS, presses.split())
             result = f"{statistics.median(times):.0f} ms, slowest {max(times):.0f}"
