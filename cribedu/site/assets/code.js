@@ -159,10 +159,10 @@ const ACTIONS = {
     textarea.focus();
     // With no such event, the editor would undo it along with the last word that was typed.
     textarea.dispatchEvent(new InputEvent("beforeinput", { inputType: "insertReplacementText" }));
-    document.execCommand("insertText", false, piece.original.source);
+    textarea.value = piece.original.source;
+    textarea.dispatchEvent(new InputEvent("input", { inputType: "insertReplacementText" }));
     piece.typed(piece.original.source);
     piece.output.replaceChildren(...piece.saved);
-    if (textarea.value !== piece.source) await piece.become(piece.source);
     piece.button("run").focus();
     piece.say(words.reset);
   },
