@@ -1,7 +1,7 @@
 """One whole deal between two players: whose turn it is, the order of scoring, and who wins."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -12,9 +12,8 @@ from cribedu.notation import CardsLike, in_order, parse_card, parse_exactly
 from cribedu.notation.keywords import Keyword
 from cribedu.notation.words import listed
 from cribedu.pegging import LIMIT, Play, count_of, lay
+from cribedu.rules import Rules
 from cribedu.seats import Seat
-
-GAME = 121
 
 
 class Phase(Keyword):
@@ -78,6 +77,7 @@ class Deal:
     start: tuple[int, int] = (0, 0)
     """Pone's score before the deal, and the dealer's."""
     entries: tuple[LedgerEntry, ...] = ()
+    rules: Rules = field(default_factory=Rules)
 
     @property
     def ledger(self) -> Ledger:
@@ -89,8 +89,7 @@ class Deal:
 
     @cached_property
     def winner(self) -> Seat | None:
-        """The first to reach 121 wins at once, and nothing more is counted."""
-        return next((seat for seat in Seat if self.scores[seat.place] >= GAME), None)
+        return next((seat for seat in Seat if self.scores[seat.place] >= self.rules.target), None)
 
     @cached_property
     def phase(self) -> Phase | None:

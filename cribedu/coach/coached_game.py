@@ -36,6 +36,7 @@ from cribedu.questions.counting import Counting
 from cribedu.questions.hands import HandQuestion
 from cribedu.questions.moves import Claim, Complete, GiveAnswer, Style, TakeHint
 from cribedu.questions.tasks import read_task
+from cribedu.rules import Rules
 from cribedu.scoring import Combination
 from cribedu.seats import Seat, Side
 
@@ -99,6 +100,10 @@ class CoachedGame:
     checks: tuple[Check, ...] = ()
     decisions: tuple[Decision, ...] = ()
     their_throws: tuple[Decision, ...] = ()
+
+    @classmethod
+    def begin(cls, seed: int, options: Options) -> Self:
+        return cls(GameState(seed, rules=Rules(options.target)), options)
 
     @property
     def side(self) -> Side:
@@ -180,6 +185,9 @@ class CoachedGame:
 
     def after(self, move: GameMove) -> Self:
         match move:
+            case ChangeOptions() if move.applied_to(self.options).target != self.options.target:
+                if self.stage is Stage.CUT:
+                    return self.begin(self.state.seed, move.applied_to(self.options))
             case ChangeOptions():
                 return self._with_options(move.applied_to(self.options))
             case CutForDeal() if self.stage is Stage.CUT:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from cribedu.cards import Cards
 from cribedu.coach.coached_game import CoachedGame, Stage
-from cribedu.deal import GAME
 from cribedu.game.state import GameState
 from cribedu.notation import parse_card, parse_cards
 from cribedu.pegging import LIMIT
 from cribedu.progress.game_moves import Options
 from cribedu.questions.counting import Counting
+from cribedu.rules import GAME
 from cribedu.scoring import Kind
 
 SEED = 0
@@ -35,7 +35,7 @@ class Step(NamedTuple):
 
 def begin(seed: int, options: Options) -> CoachedGame:
     if seed != SEED:
-        return CoachedGame(GameState(seed), options)
+        return CoachedGame.begin(seed, options)
     stacked = Cards((*_THEY_LAY, *_THEIR_THROW, *_KEEP, *THROW, _STARTER))
     return CoachedGame(GameState(seed, stacked=stacked), options, cut=_CUT_FOR_DEAL)
 

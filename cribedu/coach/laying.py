@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from cribedu.cards import RANK_LABELS, Card, Rank
 from cribedu.coach.remark import TRIFLE, Remark, points
-from cribedu.deal import GAME
 from cribedu.game.lookahead import card_values, unseen
 from cribedu.game.playouts import playout_values
 from cribedu.game.view import View
 from cribedu.notation.words import listed, plural
 from cribedu.pegging import LIMIT, Laid, Play, count_of, lay
+from cribedu.rules import GAME
 
 _DECIDES_THE_GAME = 3
 """Of the look-ahead's values, in which a win is worth many points."""

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from cribedu.cards import Cards
 from cribedu.coach.remark import TRIFLE, Remark, points
-from cribedu.deal import GAME
 from cribedu.game.expert import must_peg_out, points_to_go_out, throw_value
 from cribedu.game.view import View
 from cribedu.notation.words import listed
 from cribedu.odds import Discard, discards
 from cribedu.odds.chances import percent
 from cribedu.odds.discarding import Discards, Opponent
+from cribedu.rules import GAME
 
 _A_BETTER_CHANCE = Fraction(1, 10)
 _NOTICEABLE = Fraction(1, 10)

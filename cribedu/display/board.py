@@ -1,12 +1,12 @@
-"""A cribbage board of 121 holes, with a lane for each player."""
+"""A cribbage board, with a lane for each player."""
 
 from collections.abc import Mapping
 from typing import TypeAlias
 
 from markupsafe import Markup
 
-from cribedu.deal import GAME
 from cribedu.display.html import div, joined, row, span, tag
+from cribedu.rules import Rules
 
 Pegs: TypeAlias = Mapping[str, tuple[int, int]]
 """For each of two players by name: their back peg, at their last score, and their front peg."""
@@ -16,9 +16,11 @@ _COLOURS = ("#005a8f", "#a33b00")
 _HOLE = "display:inline-block;box-sizing:border-box;width:1.25em;height:1.25em;line-height:1.25em"
 
 
-def board(pegs: Pegs) -> Markup:
-    fives = (_block(n, 5, str(n + 4), pegs) for n in range(1, GAME, 5))
-    finish = div(_block(GAME, 1, str(GAME), pegs), "align-self:flex-end;border-left:1px solid")
+def board(pegs: Pegs, rules: Rules) -> Markup:
+    last = rules.target
+    pegs = {who: (back, rules.on_the_board(front)) for who, (back, front) in pegs.items()}
+    fives = (_block(n, 5, str(n + 4), pegs) for n in range(1, last, 5))
+    finish = div(_block(last, 1, str(last), pegs), "align-self:flex-end;border-left:1px solid")
     streets = row(fives, "0.5em 0", "max-width:57em")
     return div(
         _block(0, 1, "Start", pegs) + streets + finish,
@@ -38,7 +40,7 @@ def _block(first: int, holes: int, label: str, pegs: Pegs) -> Markup:
 
 def _hole(hole: int, player: str, ink: str, pegs: Pegs) -> Markup:
     (back, front), peg = pegs[player], f"{_HOLE};vertical-align:top;border-radius:50%"
-    if hole == min(front, GAME):
+    if hole == front:
         look = f"{peg};font-weight:bold;color:#fff;background-color:{ink}"
         title = f"{player}: hole {hole}"
         return tag("span", player[0].upper(), title=title, data_moves=player, style=look)

@@ -1,4 +1,4 @@
-"""Six-card cribbage for two, to 121, between players that you can write yourself.
+"""Six-card cribbage for two, between players that you can write yourself.
 
 >>> match(player("casual"), player("random", seed=1), games=10, seed=1).games
 10

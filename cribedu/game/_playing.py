@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from cribedu.cards import Cards
+from cribedu.cards import Card, Cards
 from cribedu.deal import Ledger
 from cribedu.errors import CribbageError, whole_number
 from cribedu.game.state import GameState
@@ -16,14 +18,42 @@ from cribedu.pegging import LIMIT, count_of
 from cribedu.seats import Side
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, repr=False)
 class GameResult:
     winner: int
     scores: tuple[int, int]
-    """The winner's may be over 121."""
-    ledgers: tuple[Ledger, ...]
-    """The first player dealt the first. The last ends at the winning point."""
-    seed: int
+    """The winner's may be past the target."""
+    _opening: GameState
+    _moves: tuple[Card, ...]
+    """Every card that was thrown or laid, in order."""
+    first_dealer: int = 0
+
+    @property
+    def seed(self) -> int:
+        return self._opening.seed
+
+    @cached_property
+    def ledgers(self) -> tuple[Ledger, ...]:
+        """The last ends at the winning point. A long match has no room for these until asked."""
+        moves = iter(self._moves)
+        end = _the_end(self._opening, lambda _, view: Cards(islice(moves, _cards_wanted(view))))
+        assert end.deal
+        return *end.ledgers, end.deal.ledger
+
+    @property
+    def margin(self) -> int:
+        """On the board: the first player's lead, which is negative if they lost."""
+        first, second = map(self._opening.rules.on_the_board, self.scores)
+        return first - second
+
+    @property
+    def skunks(self) -> int:
+        return self._opening.rules.skunks(min(self.scores))
+
+    def turned_round(self) -> "GameResult":
+        """The same game, with the players numbered the other way."""
+        winner, first_dealer = 1 - self.winner, 1 - self.first_dealer
+        return replace(self, winner=winner, scores=self.scores[::-1], first_dealer=first_dealer)
 
     def __repr__(self) -> str:
         return f"<Game: player {self.winner} won, {self.scores[0]} to {self.scores[1]}>"
@@ -58,26 +88,38 @@ def refuse_non_player(entrant: Entrant) -> None:
 def played_out(
     entrants: Mapping[Side, Entrant], state: GameState, move: Callable[[Entrant, View], Cards]
 ) -> GameResult:
+    moves: list[Card] = []
+
+    def noted(side: Side, view: View) -> Cards:
+        moves.extend(cards := move(entrants[side], view))
+        return cards
+
+    scores = _the_end(state, noted).scores
+    return GameResult(scores.index(max(scores)), scores, state, tuple(moves))
+
+
+def _the_end(state: GameState, move: Callable[[Side, View], Cards]) -> GameState:
     while True:
         if not (deal := state.deal):
-            state = state.throw({side: move(entrants[side], state.view(side)) for side in Side})
+            state = state.throw({side: move(side, state.view(side)) for side in Side})
         elif deal.winner:
-            winner, ledgers = state.side(deal.winner), (*state.ledgers, deal.ledger)
-            return GameResult(int(winner), state.scores, ledgers, state.seed)
+            return state
         elif deal.legal:
             side = state.side(deal.turn)
-            (card,) = move(entrants[side], state.view(side))
+            (card,) = move(side, state.view(side))
             state = replace(state, deal=deal.lay(card))
         else:
             state = replace(state, deal=deal.take_points()) if deal.phase else state.next_deal(deal)
 
 
+def _cards_wanted(view: View) -> int:
+    return 1 if view.starter else 2
+
+
 def checked_move(entrant: Entrant, view: View) -> Cards:
     """The two cards that a player throws, or once the starter is cut, the one that they lay."""
-    if view.starter:
-        given, verb, wanted = entrant.player.lay(view), "lay", 1
-    else:
-        given, verb, wanted = entrant.player.discard(view), "discard", 2
+    verb, wanted = "lay" if view.starter else "discard", _cards_wanted(view)
+    given = entrant.player.lay(view) if view.starter else entrant.player.discard(view)
     try:
         cards = parse_cards(given)
     except CribbageError:

@@ -1,10 +1,10 @@
 """A player who throws against a skilled opponent, looks ahead, and plays to the board."""
 
 from cribedu.cards import Card, Cards
-from cribedu.deal import GAME
 from cribedu.game.lookahead import card_values
 from cribedu.game.view import View
 from cribedu.odds import Discard, discards
+from cribedu.rules import GAME
 
 _PEGGING_GUESS = 2
 _GOING_OUT = 20

@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from cribedu.cards import RANKS, Card
-from cribedu.deal import GAME
 from cribedu.game._ranks import Ranks, count, fitting, points_for, points_for_go
 from cribedu.game.view import View
 from cribedu.odds.kept import best_throws
 from cribedu.pegging import LIMIT
+from cribedu.rules import GAME
 from cribedu.seats import Seat
 
 _WIN = 25

@@ -1,13 +1,14 @@
 """A game as immutable state: one `Deal` after another, with a throw before each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 
 from cribedu.cards import DECK, Card, Cards
 from cribedu.deal import Deal, Ledger
 from cribedu.game.view import View
+from cribedu.rules import Rules
 from cribedu.seats import Seat, Side
 
 _NONE = Cards()
@@ -33,6 +34,7 @@ class GameState:
     """None until both have thrown."""
     stacked: Cards = _NONE
     """Chosen cards for this deal alone: six for each side, and then the starter."""
+    rules: Rules = field(default_factory=Rules)
 
     def seat(self, side: Side) -> Seat:
         return side.seat_in(len(self.ledgers))
@@ -61,7 +63,8 @@ class GameState:
         seat, scores = self.seat(side), self.scores
         mine_first, dealer = (scores[side], scores[side.other]), seat is Seat.DEALER
         if not (deal := self.deal):
-            return View.dealt(self.dealt(side), dealer=dealer, scores=mine_first)
+            six = self.dealt(side)
+            return View.dealt(six, dealer=dealer, scores=mine_first, target=self.rules.target)
         return View(
             cards=deal.held(seat),
             dealer=dealer,
@@ -71,6 +74,7 @@ class GameState:
             pile=deal.pile,
             laid=(deal.laid(seat), deal.laid(seat.other)),
             legal=deal.legal if deal.turn is seat else _NONE,
+            target=self.rules.target,
         )
 
     def throw(self, thrown: Mapping[Side, Cards]) -> "GameState":
@@ -83,8 +87,9 @@ class GameState:
             crib=Cards(sorted(first + second)),
             starter=self._top_of_the_deck[12],
             start=(self.before[pone], self.before[dealer]),
+            rules=self.rules,
         )
         return replace(self, thrown=(first, second), deal=deal)
 
     def next_deal(self, finished: Deal) -> "GameState":
-        return GameState(self.seed, (*self.ledgers, finished.ledger), self.scores)
+        return GameState(self.seed, (*self.ledgers, finished.ledger), self.scores, rules=self.rules)

@@ -6,6 +6,7 @@ from typing import Protocol
 from cribedu.cards import Card, Cards
 from cribedu.errors import flag
 from cribedu.notation import CardsLike, parse_exactly
+from cribedu.rules import GAME
 from cribedu.seats import Seat
 
 
@@ -24,16 +25,24 @@ class View:
     laid: tuple[Cards, Cards]
     legal: Cards
     """Those that may be thrown, or laid, now."""
+    target: int = GAME
+    """The score that wins."""
+
+    @property
+    def needs(self) -> tuple[int, int]:
+        return self.target - self.scores[0], self.target - self.scores[1]
 
     @property
     def seat(self) -> Seat:
         return Seat.of(self.dealer)
 
     @classmethod
-    def dealt(cls, cards: CardsLike, *, dealer: bool, scores: tuple[int, int] = (0, 0)) -> "View":
+    def dealt(
+        cls, cards: CardsLike, *, dealer: bool, scores: tuple[int, int] = (0, 0), target: int = GAME
+    ) -> "View":
         """The view of six cards before the throw, for trying out a player's `discard`."""
         six, none = parse_exactly(cards, 6, "A deal"), Cards()
-        return cls(six, flag("dealer", dealer), scores, none, None, none, (none, none), six)
+        return cls(six, flag("dealer", dealer), scores, none, None, none, (none, none), six, target)
 
 
 class Player(Protocol):

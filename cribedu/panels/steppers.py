@@ -7,7 +7,7 @@ from typing import Self
 from markupsafe import Markup
 
 from cribedu.cards import Card
-from cribedu.deal import GAME, Deal, read_deal, replay
+from cribedu.deal import Deal, read_deal, replay
 from cribedu.display import counts, faces
 from cribedu.display.board import board
 from cribedu.display.html import headline, line, row, verdict
@@ -96,12 +96,7 @@ class DealPanel(Stepper):
     def start(cls, *, start: tuple[int, int] = (0, 0), **cards: CardsLike) -> Self:
         deal = read_deal(**cards)
         replay(deal)  # An illegal card is refused even if the game would end before it.
-        pair = isinstance(start, tuple | list) and len(start) == 2
-        if not pair or not all(0 <= whole_number("A score", score) < GAME for score in start):
-            raise CribbageError(
-                f"start is two scores from 0 to 120, like (95, 102), not {start!r}."
-            )
-        history = replay(replace(deal, start=(start[0], start[1])))
+        history = replay(replace(deal, start=deal.rules.read_scores(start, "start")))
         return cls(0, len(history) - 1, history)
 
     @property
@@ -125,11 +120,11 @@ def _board(deal: Deal) -> Markup:
     pegs = {
         str(who): (n - last_move.get(who, 0), n) for who, n in zip(Seat, deal.scores, strict=True)
     }
-    return board(pegs)
+    return board(pegs, deal.rules)
 
 
 def _scores(deal: Deal) -> Markup:
-    pone, dealer = (min(score, GAME) for score in deal.scores)
+    pone, dealer = map(deal.rules.on_the_board, deal.scores)
     return headline(f"Pone (P) {pone} · Dealer (D) {dealer}")
 
 
@@ -146,7 +141,7 @@ def _news(deal: Deal) -> Markup:
         news = f"The show. {who} counts the {entry.phase} for {entry.points}."
     else:
         news = f"The cut. The starter is a jack, so the dealer takes {entry.reason}."
-    ending = f"{who} reaches {GAME} and wins at once. Nothing more is counted."
+    ending = f"{who} reaches {deal.rules.target} and wins at once. Nothing more is counted."
     return line(news, "font-size:1.15em") + (verdict(True, ending) if deal.winner else "")
 
 

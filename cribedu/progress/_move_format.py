@@ -10,6 +10,7 @@ from cribedu.notation import parse_card, parse_cards
 from cribedu.notation.words import read_choice
 from cribedu.progress.game_moves import (
     GAME_STYLES,
+    TARGETS,
     Agree,
     Announce,
     ChangeOptions,
@@ -55,6 +56,7 @@ _OPTIONS: dict[str, tuple[str, Mapping[str, object]]] = {
     "stepping": ("stepping", _ON_OR_OFF),
     "calling": ("calling", _ON_OR_OFF),
     "miscounts": ("miscounts", _ON_OR_OFF),
+    "target": ("target", {str(target): target for target in TARGETS}),
 }
 
 

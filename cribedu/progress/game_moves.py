@@ -8,8 +8,10 @@ from cribedu.cards import Card, Cards
 from cribedu.game.levels import Level
 from cribedu.questions.mistakes import Mistake
 from cribedu.questions.moves import Move, Style
+from cribedu.rules import GAME, SHORT_GAME
 
 GAME_STYLES = (Style.TAP, Style.TOTAL)
+TARGETS = (GAME, SHORT_GAME)
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Options:
     """Whether the learner calls their own points in the play."""
     miscounts: bool = False
     """Whether the computer sometimes counts wrongly, for the learner to catch."""
+    target: int = GAME
+    """It can be changed only before the first deal."""
 
 
 @dataclass(frozen=True)

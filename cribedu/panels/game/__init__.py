@@ -13,8 +13,7 @@ from cribedu.coach.coached_game import CoachedGame, Stage
 from cribedu.display.html import BLUE, ORANGE, Content, callout, div, line, tag
 from cribedu.errors import CribbageError, flag, whole_number
 from cribedu.game.levels import Level
-from cribedu.game.state import GameState
-from cribedu.notation.words import listed
+from cribedu.notation.words import listed, read_choice
 from cribedu.panels import Event, Panel, _answering, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels.game import _buttons, _coaching, _scene, _talk
@@ -53,7 +52,7 @@ class GamePanel(Panel):
 
     @staticmethod
     def _begin(seed: int, options: moves.Options) -> CoachedGame:
-        return CoachedGame(GameState(seed), options)
+        return CoachedGame.begin(seed, options)
 
     @classmethod
     def _opened(cls, name: str, seed: int, options: moves.Options) -> Self:
@@ -98,6 +97,9 @@ class GamePanel(Panel):
                 return self._new_game(game.state.seed + 1, options) if may else self
             case "level":
                 return self._change(level=Level.read(event.value))
+            case "target":
+                target = int(read_choice("target", event.value, list(map(str, moves.TARGETS))))
+                return self._change(target=target) if game.stage is Stage.CUT else self
             case "style":
                 return self._change(style=Style.read(event.value))
             case action if action in _buttons.TOGGLES:

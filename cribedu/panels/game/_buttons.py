@@ -10,7 +10,7 @@ from cribedu.game.levels import Level
 from cribedu.panels import _answering
 from cribedu.panels import _controls as ui
 from cribedu.panels.game import _pace
-from cribedu.progress.game_moves import GAME_STYLES
+from cribedu.progress.game_moves import GAME_STYLES, TARGETS
 
 TOGGLES = {
     "muggins": "Muggins",
@@ -83,7 +83,9 @@ def for_the_options(game: CoachedGame, quitting: bool) -> Markup:
     )
     if game.stage is Stage.CUT:
         levels = ui.switch("Opponent", "level", {each: each.label for each in Level}, options.level)
-        return ui.box("row", "Opponent", levels) + toggles
+        labels = {str(target): str(target) for target in TARGETS}
+        targets = ui.switch("Play to", "target", labels, str(options.target))
+        return ui.box("row", "Opponent", levels) + ui.box("row", "Play to", targets) + toggles
     if quitting:
         answers = ui.button("No, play on", "stay"), ui.button("Yes, give up", "new")
         giving_up = line("Give up this game?") + ui.box("row", answers)

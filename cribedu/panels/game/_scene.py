@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from cribedu.cards import Card
 from cribedu.coach.coached_game import CoachedGame, Stage
-from cribedu.deal import GAME, Deal, LedgerEntry
+from cribedu.deal import Deal, LedgerEntry
 from cribedu.display import faces
 from cribedu.display.board import board
 from cribedu.display.html import NOTHING, aside, headline, joined, row, tag
@@ -30,7 +30,7 @@ def picture(game: CoachedGame) -> Markup:
 
 
 def _headline(game: CoachedGame) -> Markup:
-    mine, theirs = (min(score, GAME) for score in game.scores)
+    mine, theirs = map(game.state.rules.on_the_board, game.scores)
     return headline(f"You {mine} · Computer {theirs}")
 
 
@@ -44,7 +44,8 @@ def _board(game: CoachedGame) -> Markup:
             else:
                 their_latest = entry.points
     mine, theirs = game.scores
-    return board({"you": (mine - my_latest, mine), "computer": (theirs - their_latest, theirs)})
+    pegs = {"you": (mine - my_latest, mine), "computer": (theirs - their_latest, theirs)}
+    return board(pegs, game.state.rules)
 
 
 def scene(game: CoachedGame, picked: Collection[Card], *, helping: bool = False) -> Markup:

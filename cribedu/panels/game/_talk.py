@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from cribedu.coach.coached_game import CoachedGame, Stage
-from cribedu.deal import GAME, Deal, LedgerEntry
+from cribedu.deal import Deal, LedgerEntry
 from cribedu.display.html import line
 from cribedu.notation.words import listed
 from cribedu.panels import _answering
@@ -14,7 +14,7 @@ from cribedu.questions.feedback import draw_feedback
 from cribedu.questions.moves import Style
 from cribedu.seats import Seat
 
-_SKUNK_LINE = 91
+_SKUNKS = ("", " That is a skunk.", " That is a double skunk.")
 _GO = "1 for the last card."
 
 
@@ -127,8 +127,9 @@ def _next_step(game: CoachedGame) -> str:
             return f"That is the end of the deal. {_does(game, Seat.PONE, 'deal')} next."
     low, high = sorted(game.scores)
     winner = game.seat if game.scores[0] == high else game.seat.other
-    skunk = " That is a skunk." if low < _SKUNK_LINE else ""
-    return f"{_does(game, winner, 'win')}, by {min(high, GAME)} to {low}.{skunk}"
+    rules = game.state.rules
+    skunk = _SKUNKS[rules.skunks(low)]
+    return f"{_does(game, winner, 'win')}, by {rules.target} to {low}.{skunk}"
 
 
 def _new_count(game: CoachedGame) -> str:
