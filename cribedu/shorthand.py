@@ -51,6 +51,11 @@ def typed_cards(text: str, taken: Collection[Card | Rank | None] = ()) -> Typed:
     return Typed(cards, None, _chosen(given, cards))
 
 
+def named_cards(text: str) -> list[Card]:
+    """Those that have their suits."""
+    return [card for card in parse_ranks_or_cards(_spaced(text)) if isinstance(card, Card)]
+
+
 def _spaced(text: str) -> str:
     """Players run ranks together, as in 555J. Two digits alone, such as 23, stay an error."""
     return _RUN_TOGETHER.sub(lambda run: " ".join(_RANK.findall(run[0])), text)

@@ -1,17 +1,47 @@
-"""What the coach makes of one choice."""
+"""What the coach makes of one choice. Early in a game it speaks in points, and later in chances."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
-TRIFLE = 0.5
+from cribedu.game.analysis import Choice
+from cribedu.game.view import View
+from cribedu.odds.chances import roughly
+
+_TRIFLE = 0.5
 """A choice that costs fewer points than this is not worth a word."""
+_SMALL_CHANCE = 0.02
+"""Nor, near the end, is one that costs less of a chance than this."""
+_ONE_DEAL = 26
+"""A good deal for the dealer. With more to go, the game is unlikely to end in this one."""
 
 
 class Remark(NamedTuple):
-    cost: float
-    """In points on average, against the best choice."""
+    """Each cost is against the best choice."""
+
+    points: float = 0
+    chance: float = 0
     words: str = ""
 
 
-def points(mean: float | Fraction) -> str:
-    return f"{float(mean):.1f} points"
+def near_the_end(view: View) -> bool:
+    return min(view.needs) <= _ONE_DEAL
+
+
+def weight(view: View, best: Choice, other: Choice) -> float:
+    """How much worse the other is. From 1 upward, it is worth a word."""
+    if near_the_end(view):
+        return (best.win - other.win) / _SMALL_CHANCE
+    return (best.points - other.points) / _TRIFLE
+
+
+def cost(view: View, best: Choice, other: Choice) -> str:
+    if near_the_end(view):
+        return f"cut your chance of winning from {roughly(best.win)} to {roughly(other.win)}"
+    return f"cost about {points(best.points - other.points)}"
+
+
+def remark(best: Choice, chosen: Choice, words: str) -> Remark:
+    return Remark(max(best.points - chosen.points, 0), best.win - chosen.win, words)
+
+
+def points(mean: float) -> str:
+    return f"{mean:.1f} points"

@@ -10,8 +10,9 @@ from cribedu.display.faces import chip
 from cribedu.display.html import aside, div, joined, line, tag
 from cribedu.display.tables import Table
 from cribedu.explanation import Explanation
+from cribedu.game.analysis import Analysis
 from cribedu.game.tournaments import Tournament
-from cribedu.odds.chances import one_in, percent
+from cribedu.odds.chances import one_in, percent, roughly, signed
 from cribedu.odds.cribs import CribMeans
 from cribedu.odds.discarding import Discard, Discards
 from cribedu.odds.distributions import Distribution
@@ -27,6 +28,8 @@ def text(result: object) -> str:
             return distribution_table(result).text()
         case Discards():
             return discards_table(result).text()
+        case Analysis():
+            return analysis_table(result).text()
         case Plays():
             return plays_table(result).text()
         case CribMeans():
@@ -46,6 +49,8 @@ def markup(result: object) -> Markup:
             return markup(Discards([result]))
         case Discards():
             return discards_table(result).html()
+        case Analysis():
+            return analysis_table(result).html()
         case Play():
             return markup(Plays([result]))
         case Plays():
@@ -94,6 +99,12 @@ def discards_table(choices: Discards) -> Table:
         f"{whose_crib(choices[0].dealer, choices[0].players)}: {net}.",
         choices[0].assumptions,
     )
+
+
+def analysis_table(choices: Analysis) -> Table:
+    rows = [(choice.cards, roughly(choice.win, 1), signed(choice.points, 2)) for choice in choices]
+    verb = "Throw" if any(choice.throw for choice in choices) else "Lay"
+    return Table([(verb, "Wins", "Points"), *rows], 1)
 
 
 def _crib_table(means: CribMeans) -> Table:

@@ -8,15 +8,17 @@ from random import Random
 
 from cribedu.cards import Card, Cards
 from cribedu.errors import whole_number
+from cribedu.game.analysis import analyse
 from cribedu.game.casual import Casual
 from cribedu.game.expert import Expert
 from cribedu.game.levels import Level
 from cribedu.game.matches import match, play
 from cribedu.game.tournaments import tournament
 from cribedu.game.view import Player, View
+from cribedu.game.winning import win_chance
 from cribedu.notation.keywords import Keyword
 
-__all__ = ["Keyword", "View", "match", "play", "player", "tournament"]
+__all__ = ["Keyword", "View", "analyse", "match", "play", "player", "tournament", "win_chance"]
 
 
 class Chance:

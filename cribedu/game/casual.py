@@ -19,16 +19,13 @@ class Casual:
         return Cards(max(combinations(view.cards, 2), key=worth))
 
     def lay(self, view: View) -> Card:
+        """Take points. Avoid a count of 5 or 21. Stay under 5, or else get rid of a high card."""
+
         def worth(card: Card) -> tuple[int, ...]:
             play = lay((*view.pile, card), last=False)
-            return appeal(play.points, play.count, card.rank)
+            return play.points, play.count not in (5, 21), play.count < 5, card.rank
 
         return max(view.legal, key=worth)
-
-
-def appeal(points: int, count: int, rank: int) -> tuple[int, ...]:
-    """Take points. Avoid a count of 5 or 21. Stay under 5, or else get rid of a high card."""
-    return points, count not in (5, 21), count < 5, rank
 
 
 def points_in(cards: list[Card]) -> int:

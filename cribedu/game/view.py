@@ -42,7 +42,10 @@ class View:
     ) -> "View":
         """The view of six cards before the throw, for trying out a player's `discard`."""
         six, none = parse_exactly(cards, 6, "A deal"), Cards()
-        return cls(six, flag("dealer", dealer), scores, none, None, none, (none, none), six, target)
+        mine, theirs = scores
+        return cls(
+            six, flag("dealer", dealer), (mine, theirs), none, None, none, (none, none), six, target
+        )
 
 
 class Player(Protocol):

@@ -1,6 +1,6 @@
 """An opponent who makes the best throw from their own six cards. See docs/opponent.md."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
@@ -54,12 +54,19 @@ def _habits(seat: Seat) -> list[_Habit]:
 class Skilled:
     """The opponent's throw for each starter, given the six cards that we hold."""
 
-    def __init__(self, deal: Sequence[Card], unseen: Sequence[Card], our_seat: Seat) -> None:
+    def __init__(
+        self,
+        deal: Sequence[Card],
+        unseen: Sequence[Card],
+        our_seat: Seat,
+        starters: Sequence[Card] = (),
+    ) -> None:
+        """Any unseen card may be the starter, unless `starters` says which."""
         habits = _habits(our_seat.other)
         # A throw is less likely if we hold the cards that are usually kept with it.
         likely = [(habit, prod(habit.free[card.rank] for card in deal)) for habit in habits]
         suits = {rank: {card.suit for card in unseen if card.rank == rank} for rank in RANKS}
-        self._throws = {starter: _weights(likely, suits, starter) for starter in unseen}
+        self._throws = {starter: _weights(likely, suits, starter) for starter in starters or unseen}
 
         # These sums over every starter are all that `mean` needs, whatever we throw.
         self._by_ranks: Counter[int] = Counter()
@@ -81,6 +88,14 @@ class Skilled:
         if toss[0].suit == toss[1].suit:
             total += _FLUSH * self._matching[toss[0].suit]
         return Fraction(total, WEIGHT * len(self._throws))
+
+    def crib_by_ranks(self, toss: Sequence[Card]) -> dict[int, int]:
+        """The weight of each score before suits, over every starter."""
+        points, ours = pattern_points(None), toss[0].prime * toss[1].prime
+        scores: dict[int, int] = defaultdict(int)
+        for ranks, weight in self._by_ranks.items():
+            scores[points[ours * ranks]] += weight
+        return scores
 
     def crib(self, toss: Sequence[Card], starter: Card) -> Counter[int]:
         """The weight of each score."""

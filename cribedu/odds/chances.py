@@ -30,3 +30,15 @@ def one_in(chance: Fraction) -> str:
     return (
         f"1 in {odds:,.0f}" if odds >= 100 or odds.is_integer() else f"1 in {rounded(odds, 1, 1)}"
     )
+
+
+def roughly(chance: float, places: int = 0) -> str:
+    """For an estimate, which is never sure."""
+    step = 10.0**-places
+    if 100 * chance < step:
+        return f"under {step:.{places}f}%"
+    return f"over {100 - step:.{places}f}%" if 100 * chance > 100 - step else f"{chance:.{places}%}"
+
+
+def signed(value: float, places: int = 0) -> str:
+    return f"{value:+.{places}f}".replace("-", "−") if round(value, places) else f"{0:.{places}f}"

@@ -140,6 +140,11 @@ def upload(label: str, action: str, limit: int, *, several: bool = False) -> Mar
     return tag("label", label + chooser + busy, kind=kind)
 
 
+def thinking() -> Markup:
+    """It shows only while a press in its panel has waited a moment for its answer."""
+    return tag("span", "Thinking…", kind="cb-thinking")
+
+
 def log_trouble() -> Markup:
     """What is wrong with keeping the learner's progress, or soon could be."""
     if not (current := log.current()):

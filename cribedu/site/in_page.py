@@ -14,6 +14,7 @@ from cribedu.site._browser_log import BrowserLog, Stored
 
 # By name, so that a page compiles only the panels that it has.
 PANELS = {
+    "Analyser": "analyser.AnalyserPanel",
     "CeilingTester": "ceiling.CeilingPanel",
     "Code": "code.CodePanel",
     "CutSimulator": "chance.cuts.CutsPanel",

@@ -7,6 +7,7 @@ from cribedu.cards import DECK
 from cribedu.lessons import outline
 from cribedu.notation import CardsLike
 from cribedu.panels.adder import AdderPanel
+from cribedu.panels.analyser import AnalyserPanel
 from cribedu.panels.ceiling import CeilingPanel
 from cribedu.panels.chance.backward import BackwardPanel
 from cribedu.panels.chance.cuts import CutsPanel
@@ -28,13 +29,14 @@ from cribedu.panels.steppers import DealPanel, HandPanel, Stepper
 from cribedu.panels.tools import ToolsPanel
 from cribedu.panels.trainer import TrainerPanel
 from cribedu.progress import log
+from cribedu.rules import GAME
 from cribedu.widgets._host import Host, Mirror
 
 __all__ = [
-    "CeilingTester", "CutSimulator", "DealStepper", "DiscardTrainer", "DistributionExplorer",
-    "DistributionSketcher", "Drill", "EventExplorer", "Exercise", "FirstDeal", "Game", "HandAdder",
-    "HandCounter", "HandStepper", "MatchSimulator", "MyProgress", "PeggingTrainer", "Simulator",
-    "TableTools", "TeacherDesk", "TreeBuilder", "TreeReader",
+    "Analyser", "CeilingTester", "CutSimulator", "DealStepper", "DiscardTrainer",
+    "DistributionExplorer", "DistributionSketcher", "Drill", "EventExplorer", "Exercise",
+    "FirstDeal", "Game", "HandAdder", "HandCounter", "HandStepper", "MatchSimulator", "MyProgress",
+    "PeggingTrainer", "Simulator", "TableTools", "TeacherDesk", "TreeBuilder", "TreeReader",
 ]  # fmt: skip
 
 
@@ -307,7 +309,7 @@ class DealStepper(Host):
 
 
 class Game(Host):
-    """A game to 121 against the computer. You count your own cards, and a coach looks on.
+    """A game against the computer. You count your own cards, and a coach looks on.
 
     `level` is "random", "casual" or "expert". Everyone with the same `seed` gets the same deals.
     `scores`, yours and then the computer's, can be read and observed.
@@ -334,10 +336,43 @@ class FirstDeal(Host):
 
 
 class TableTools(Host):
-    """The counter, a pegging checker and a discard adviser, for use beside a real game."""
+    """The counter, a pegging checker, a discard adviser and the analyser, for a real game."""
 
     def __init__(self) -> None:
         super().__init__(ToolsPanel.start())
+
+
+class Analyser(Host):
+    """Every throw or card in a position, ranked by the chance of winning, with its reason.
+
+    Give six `cards` for a throw. In the play, give those still held and the `starter`. `scores` and
+    `laid` are yours and then theirs. `choices` can be read and observed.
+    """
+
+    choices = Mirror()
+
+    def __init__(
+        self,
+        cards: CardsLike = "",
+        *,
+        dealer: bool = True,
+        scores: tuple[int, int] = (0, 0),
+        starter: CardsLike = "",
+        thrown: CardsLike = "",
+        laid: tuple[CardsLike, CardsLike] = ("", ""),
+        target: int = GAME,
+    ) -> None:
+        super().__init__(
+            AnalyserPanel.start(
+                cards,
+                dealer=dealer,
+                scores=scores,
+                starter=starter,
+                thrown=thrown,
+                laid=laid,
+                target=target,
+            )
+        )
 
 
 class Exercise(Host):

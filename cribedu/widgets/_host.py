@@ -32,7 +32,14 @@ _NOTICES = {
 
 
 def _for_jupyter(markup: str) -> str:
-    """A link to a lesson's page opens its notebook instead, in a new tab."""
+    """A link to a lesson's page opens its notebook instead, in a new tab.
+
+    A notebook's address cannot carry a position, so a link to one opens it in the same widget.
+    """
+    in_place = (
+        r'<button type="button" class="cb-button" data-action="open" data-value="\1">\2</button>'
+    )
+    markup = re.sub(r'<a href="tools\.html#([^"]*)">([^<]*)</a>', in_place, markup)
     return re.sub(r'<a href="(\w+)\.html"', r'<a href="\1.ipynb" target="_blank"', markup)
 
 

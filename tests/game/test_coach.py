@@ -1,10 +1,10 @@
 """A learner's game, with no browser: the panel, the coach, and what is kept in the log."""
 
+import html
 import json
 import re
 from dataclasses import replace
 from random import Random
-from statistics import mean
 
 import pytest
 
@@ -13,12 +13,15 @@ from cribedu import game
 from cribedu.cards import Cards
 from cribedu.coach import laying, review, throwing
 from cribedu.coach.coached_game import CoachedGame, Stage
+from cribedu.coach.story import Cause, story
 from cribedu.drill import saved
 from cribedu.drill.state import DrillState
+from cribedu.game import analysis
 from cribedu.game.state import GameState
 from cribedu.panels import Live
 from cribedu.panels.drill import DrillPanel
 from cribedu.panels.game import _buttons
+from cribedu.panels.tools import ToolsPanel
 from cribedu.progress import format as form
 from cribedu.progress.game_moves import (
     CutForDeal,
@@ -32,6 +35,7 @@ from cribedu.progress.game_moves import (
 )
 from cribedu.questions.moves import Style
 from tests.support.learner import Learner
+from tests.support.positions import position
 
 CASUAL = game.player("casual")
 WITH_NO_CARDS = {
@@ -92,7 +96,7 @@ def test_a_whole_game_shows_no_card_before_it_is_turned_up():
         assert set(re.findall("(?:10|[2-9AJQK])[♣♦♥♠]", learner.text)) <= set(map(str, known))
         assert {card for card in cb.DECK if card.name in learner.live.markup} <= known
         learner.step()
-    assert re.search(r"wins?, by 121 to \d+.*The luck of the cards", learner.text)
+    assert re.search(r"wins?, by 121 to \d+.*Your chance of winning.*Luck", learner.text)
 
 
 def with_other_hidden_cards(state, seat, rng):
@@ -122,7 +126,7 @@ def test_hidden_cards_change_no_move_and_no_advice():
         assert CASUAL.lay(other.view) == CASUAL.lay(coached.view)
         if (tried := tried + 1) % 25 == 0:
             first = opinions(coached)
-            laying._opinions.cache_clear()
+            analysis.ranked_cards.cache_clear()
             assert opinions(other) == first
     assert tried > 500
 
@@ -130,76 +134,100 @@ def test_hidden_cards_change_no_move_and_no_advice():
 def opinions(coached):
     view = coached.view
     laid = [game.player(level, seed=1).lay(view) for level in game.Level]
-    return laid, review.hint(coached), [laying.review(view, card) for card in view.legal]
-
-
-def lay_view(cards, pile="", scores=(0, 0)):
-    """The opponent laid the last card of the pile, and the one two before it."""
-    held, laid = cb.parse_cards(cards), cb.parse_cards(pile)
-    sides = Cards(laid[::-1][1::2]), Cards(laid[::-1][::2])
-    thrown, starter = cb.parse_cards("9S 9H"), cb.Card(13, "S")
-    return game.View(held, bool(laid), scores, thrown, starter, laid, sides, held)
+    return (
+        laid,
+        game.analyse(view),
+        review.hint(coached),
+        [laying.review(view, card) for card in view.legal],
+    )
 
 
 @pytest.mark.parametrize(
     ("view", "card", "words"),
     [
         # 16 ten-cards less a king and a queen that were seen, and three more fives.
-        (lay_view("5C 3D 8H QD"), "5C", "any 5, 10, J, Q or K pegs 2 .* 17 cards"),
-        (lay_view("8C 7C 6H QD", "7D"), "QD", "pegs at once: (fifteen|a pair) for 2"),
-        (lay_view("KC KD 8H QD"), "8H", "any K, K. pegs 6"),
-        (lay_view("7C AD 2H QD", "7D", (119, 100)), "QD", "at risk. The 7♣ wins the game"),
-        (
-            lay_view("6C 7D 8H QD", "KD", (100, 119)),
-            "QD",
-            "J or Q takes the computer to 121",
-        ),
+        (position("5C 3D 8H QD", dealer=False), "5C", "any 5, 10, J, Q or K pegs 2 .* 17 cards"),
+        (position("8C 7C 6H QD", "", "7D"), "QD", "pegs at once: (fifteen|a pair) for 2"),
+        (position("7C AD 2H QD", "", "7D", scores=(119, 100)), "QD", "missed a win. The 7♣ wins"),
+        (position("5C AD 2H QD", "", "KD", scores=(20, 110)), "QD", "passed up fifteen for 2"),
     ],
 )
 def test_the_coach_on_the_play(view, card, words):
     assert re.search(words, laying.review(view, cb.Card.parse(card)).words)
 
 
-def test_the_coach_on_a_throw_gives_the_cost_from_the_table_and_passes_trifles():
-    six = "2C 3D 5H 6S JC QD"
-    view, table = (
-        game.View.dealt(six, dealer=True),
-        cb.discards(six, dealer=True, opponent="skilled"),
-    )
-    for choice in table:
-        remark, cost = throwing.review(view, choice.toss, "skilled"), table[0].net - choice.net
-        assert remark.cost == pytest.approx(cost)
-        assert (
-            (f"about {float(cost):.1f} points" in remark.words) if cost >= 0.5 else not remark.words
-        )
-    assert throwing.hint(view, "skilled").startswith("Throw 2♣ and 3♦.")
+def test_nothing_is_promised_after_the_game_would_be_over():
+    early = position("9C 9S 8H QD", dealer=False, thrown="2C 3D")
+    assert "answers with any 9, your 9" in laying.reason(early, cb.Card.parse("QD"))
+    late = replace(early, scores=(100, 119))
+    said = [laying.hint(late), *(laying.reason(late, card) for card in late.legal)]
+    assert "any 9, your 9" not in " ".join(said)
 
 
-def test_near_the_end_the_coach_wants_the_best_chance_and_not_the_best_mean():
-    view = game.View.dealt("5C 5D JH QS 2C 9D", dealer=False, scores=(109, 118))
-    assert "Throw 2♣ and 9♦" in throwing.hint(view, "skilled")  # That keeps 10 for certain.
-    assert "makes it 100%" in throwing.review(view, cb.parse_cards("5C 9D"), "skilled").words
-    nearly_out = replace(view, dealer=True, scores=(118, 118))
-    assert "win in the play" in throwing.hint(nearly_out, "skilled")
+def test_points_that_are_passed_up_are_named_with_the_reason():
+    view = position("9C AD 2H KD", "", "9D", scores=(100, 115), thrown="3C 4D")
+    assert re.search("passes up a pair for 2 with 9♣. After 9♣, any 9 takes", laying.hint(view))
+
+
+def test_early_the_coach_speaks_in_points_and_passes_trifles():
+    view = game.View.dealt("2C 3D 5H 6S JC QD", dealer=True)
+    for choice in game.analyse(view):
+        remark = throwing.review(view, choice.cards)
+        assert ("points" in remark.words) if remark.points >= 0.5 else not remark.words
+    assert throwing.hint(view).startswith("Throw 2♣ and 3♦. What you keep averages")
+
+
+def test_near_the_end_the_coach_speaks_in_chances_and_its_reason_fits():
+    view = game.View.dealt("5C 5D JH QS 2C 9D", dealer=False, scores=(111, 112))
+    assert "Throw 2♣ and 9♦" in throwing.hint(view)  # That keeps 10 for certain.
+    words = throwing.review(view, cb.parse_cards("5C 9D")).words
+    assert re.search("cut your chance.* at least 10 with 46 of the 46 starters", words)
+    level = game.View.dealt("AC 5D 8H TS JC QD", dealer=True, scores=(120, 120))
+    assert re.search("Keeping .*, you can peg out", throwing.hint(level))
+
+
+class Obedient:
+    def discard(self, view):
+        return cb.parse_cards(re.match(r"Throw (.*?)\.", throwing.hint(view))[1])
+
+    def lay(self, view):
+        return cb.Card.parse(re.match(r"Lay (.*?)\.", laying.hint(view))[1])
 
 
 def test_following_every_hint_costs_nothing():
-    class Obedient:
-        def discard(self, view):
-            return cb.parse_cards(re.match(r"Throw (.*?)\.", throwing.hint(view, "skilled"))[1])
-
-        def lay(self, view):
-            return cb.Card.parse(re.match(r"Lay (.*?)[.,]", laying.hint(view))[1])
-
     *_, last = moves(fresh(4), Obedient())
     assert review.game_review(last)[:4] == (0, 0, 0, 0)
+    assert {step.change for step in story(last) if step.cause is not Cause.LUCK} == {0}
 
 
-def test_luck_averages_nothing_even_for_someone_who_throws_badly():
-    games = [list(moves(fresh(n), game.player("random", seed=n)))[-1] for n in range(8)]
-    luck = [each for last in games for each in review._luck(last)]
-    # One deal's luck has a spread of about 6. Without allowing for throws, the mean is near −4.
-    assert abs(mean(luck)) < 3 * 6 / len(luck) ** 0.5 < 2.5
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_luck_and_choices_add_up_to_the_result(seed):
+    learner = Learner(seed=seed, muggins=True)
+    learner.send("target", "61")
+    learner.until(Stage.COUNT, lambda: learner.true_count >= 2).send("total", total="0")
+    coached = learner.until(Stage.OVER).coached
+    steps, won = story(coached), int(coached.scores[0] >= 61)
+    first = game.win_chance(0, 0, target=61)
+    assert steps[0].before == pytest.approx(1 - first if coached.side else first)
+    assert steps[0].before + sum(step.change for step in steps) == pytest.approx(won)
+    assert all(step.change <= 0 for step in steps if step.cause is not Cause.LUCK)
+    assert sum(step.change < 0 for step in steps if step.cause is Cause.COUNTING) == 1
+    table = re.search("At the start(.*)Luck is", learner.text)[1].replace("−", "-")
+    *parts, result = map(int, re.findall(r"([-+]?\d+)%", table))
+    assert sum(parts) == result == 100 * won
+
+
+def test_each_remark_opens_its_position_in_the_analyser():
+    learner = Learner(seed=3)
+    learner.until(Stage.DEAL, lambda: review.deal_review(learner.coached))
+    links = re.findall('href="tools.html#(.*?)"', html.unescape(learner.live.markup))
+    views = [decision.view for decision, _ in review.deal_review(learner.coached)]
+    assert [ToolsPanel.start(f"#{link}").tools[-1].view for link in links] == views
+    before = learner.text
+    learner.send("open", links[0])  # As in a notebook.
+    assert learner.live.panel.analyser.view == views[0]
+    learner.send("close")
+    assert learner.text == before
 
 
 @pytest.mark.parametrize("muggins", [False, True])

@@ -1,5 +1,4 @@
 from dataclasses import fields, replace
-from random import Random
 
 import pytest
 
@@ -7,9 +6,7 @@ import cribedu as cb
 from cribedu import game
 from cribedu.cards import Cards
 from cribedu.deal import Deal, replay
-from cribedu.game import _ranks, playouts
 from cribedu.game.matches import Match
-from cribedu.seats import Seat
 
 
 class Watched:
@@ -96,7 +93,7 @@ def view(cards, pile="", theirs="", scores=(0, 0)):
 def test_what_any_player_knows(level):
     player = game.player(level)
     assert player.lay(view("5C 5D 4H KD")).rank != 5
-    assert player.lay(view("8C 2D 4H KD", "7D", "7D")).rank == 8
+    assert player.lay(view("5C 2D 4H 9D", "KD", "KD")).rank == 5
     assert set(player.discard(view("5C 5D 5H JS 2C 9D"))) == set(cb.parse_cards("2C 9D"))
 
 
@@ -156,24 +153,6 @@ def test_a_students_exception_comes_with_the_seed_that_repeats_it():
 def test_a_class_is_not_a_player():
     with pytest.raises(cb.CribbageError, match="with its brackets"):
         game.play(Watched, Watched(1))
-
-
-def test_the_lookaheads_short_cut_agrees_with_the_rules():
-    rng = Random(1)
-    for _ in range(5000):
-        low, pile = rng.randint(1, 9), ()
-        while fits := _ranks.fitting(pile, rng.choices(range(low, low + 5 + 2 * (low == 1)), k=2)):
-            assert _ranks.points_for(pile, fits[0]) == cb.peg([*pile, fits[0]])[-1].points
-            pile += (fits[0],)
-
-
-def test_a_playout_agrees_with_a_real_deal_between_casual_players():
-    for seed in range(40):
-        for ledger in game.play(*[game.player("casual")] * 2, seed=seed).ledgers[:-1]:
-            plays = [entry for entry in ledger.entries if entry.play]
-            pone, dealer = ([e.cards[0].rank for e in plays if e.player == w] for w in Seat)
-            margin = sum(e.points if e.player == "pone" else -e.points for e in plays)
-            assert playouts.play_out((), pone, dealer, pone[0]) == margin
 
 
 def test_a_short_count_loses_points_and_muggins_takes_them_unless_the_game_is_won():

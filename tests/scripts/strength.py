@@ -1,78 +1,167 @@
-"""How well the players play, and how well the coach judges. It takes about an hour.
+"""How well the expert plays, and how well its forecasts come true. It takes a few hours.
 
-python -m tests.scripts.strength [GAMES [SEED]]
+python -m tests.scripts.strength [released | casual | self-play | ideas] [NUMBER]
 """
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
 from statistics import mean, stdev
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from tqdm import tqdm
 
 import cribedu as cb
 from cribedu import game
-from cribedu.coach import laying
+from cribedu.game import _tables, card_worth, hidden
 from cribedu.game.matches import Match
 from cribedu.game.state import GameState
-from cribedu.seats import Side
+from cribedu.seats import Seat, Side
+from tests.scripts.released_expert import Released
 
-CASUAL, EXPERT = game.player("casual"), game.player("expert")
+SEED = 5_000_000
+"""No seed from here up was used in tuning, or for the tables."""
+RELEASE = "edac335"
+EXPERT = game.player("expert")
+OPPONENTS = {"casual": game.player("casual")}
 
 
-class Baseline:
-    """Makes the best throw, and lays the card that pegs most at once, or else the highest."""
+def over_seeds(work, number):
+    with get_context("fork").Pool() as pool:
+        return list(tqdm(pool.imap(work, range(SEED, SEED + number)), total=number, disable=None))
+
+
+def with_interval(values, form):
+    return f"{mean(values):{form}} ± {1.96 * stdev(values) / len(values) ** 0.5:{form}}"
+
+
+def from_both_seats(opponent, seed):
+    """The expert's share of two games, in which the players have each other's cards."""
+    first = game.play(EXPERT, OPPONENTS[opponent], seed=seed).winner == 0
+    second = game.play(OPPONENTS[opponent], EXPERT, seed=seed).winner == 1
+    return (first + second) / 2
+
+
+def against(opponent, games):
+    shares = over_seeds(partial(from_both_seats, opponent), games // 2)
+    print(f"Against {opponent}: {2 * sum(shares):.0f} of {games}, {with_interval(shares, '.1%')}")
+
+
+class Forecaster:
+    """The expert, noting its chance of winning at each choice."""
+
+    def __init__(self):
+        self.forecasts = []
 
     def discard(self, view):
-        return cb.discards(view.cards, dealer=view.dealer)[0].toss
+        if view.dealer:
+            self.forecasts.append(("win_chance", game.win_chance(*view.scores)))
+        else:
+            self.forecasts.append(("win_chance", 1 - game.win_chance(*view.scores[::-1])))
+        return self._choose("a throw", view)
 
     def lay(self, view):
-        return max(view.legal, key=lambda card: (cb.peg([*view.pile, card])[-1].points, card.rank))
+        return self._choose("a card", view) if view.legal[1:] else view.legal
+
+    def _choose(self, kind, view):
+        best = game.analyse(view)[0]
+        self.forecasts.append((kind, best.win))
+        return best.cards
 
 
-def averages(games, seed):
-    """Expert against expert. A game's last deal is cut short, and is left out."""
-    points, deals, first = Counter(), 0, 0
-    for number in range(games):
-        result = game.play(EXPERT, EXPERT, seed=seed + number)
-        first, deals = first + (result.winner == 0), deals + len(result.ledgers) - 1
-        for entry in (entry for ledger in result.ledgers[:-1] for entry in ledger.entries):
-            points[entry.player, entry.phase] += entry.points
-    means = {key: round(total / deals, 2) for key, total in sorted(points.items())}
-    return f"{deals} deals: {means}. The first dealer: {Match(games, first)}"
+def one_game(seed):
+    """The winner, each forecast with whether it came true, and the points of the whole deals."""
+    players = Forecaster(), Forecaster()
+    result, points = game.play(*players, seed=seed), Counter()
+    for entry in (entry for ledger in result.ledgers[:-1] for entry in ledger.entries):
+        points[entry.player, entry.phase] += entry.points
+    forecasts = [(*f, n == result.winner) for n, p in enumerate(players) for f in p.forecasts]
+    return result.winner, forecasts, points, len(result.ledgers) - 1
 
 
-def margin(state, side, card, player):
-    """That side's pegging less the other's, if it lays this card and both go on as `player`."""
-    state = replace(state, deal=state.deal.lay(card))
-    while state.deal.legal:
-        card = player.lay(state.view(state.side(state.deal.turn)))
-        state = replace(state, deal=state.deal.lay(card))
-    return state.scores[side] - state.scores[side.other]
+def self_play(games):
+    winners, forecasts, points, deals = zip(*over_seeds(one_game, games), strict=True)
+    means = {k: round(n / sum(deals), 2) for k, n in sorted(sum(points, Counter()).items())}
+    print(f"{sum(deals)} deals: {means}. The first dealer: {Match(games, winners.count(0))}")
+    tenths = defaultdict(list)
+    for kind, chance, won in (each for game_of in forecasts for each in game_of):
+        tenths[kind, min(int(10 * chance), 9)].append((chance, won))
+    for (kind, _), found in sorted(tenths.items()):
+        chances, won = zip(*found, strict=True)
+        print(f"{kind}: {len(found)} forecasts of {mean(chances):.1%}, {mean(won):.1%} won")
 
 
-def coach(deals, seed):
-    """Where the coach faults a casual player's card, try its own against the real hidden cards."""
-    said, found = [], {CASUAL: [], EXPERT: []}
-    for number in range(deals):
-        state = GameState(seed + number)
-        state = state.throw({side: CASUAL.discard(state.view(side)) for side in Side})
-        while state.deal.legal:
-            side = state.side(state.deal.turn)
-            card = CASUAL.lay(view := state.view(side))
-            if (remark := laying.review(view, card)).words:
-                said.append(remark.cost)
-                for player, gains in found.items():
-                    ours, theirs = (
-                        margin(state, side, c, player) for c in (laying._best(view), card)
-                    )
-                    gains.append(ours - theirs)
-            state = replace(state, deal=state.deal.lay(card))
-    truths = (f"{mean(g):.2f} ± {2 * stdev(g) / len(g) ** 0.5:.2f}" for g in found.values())
-    return f"{len(said)} remarks in {deals} deals: said {mean(said):.2f}, found {list(truths)}"
+@contextmanager
+def without(idea):
+    evenly, unpegged = (dict.fromkeys(_tables.HANDS, x) for x in (1, _tables.Pegging(3, 3)))
+    changes = {
+        "the play in a throw": (_tables, "pegging", lambda _: unpegged),
+        "which hands are kept": (hidden, "_keenness", lambda _: evenly),
+        "points passed up": (hidden, "_PASSING_UP", 1),
+        "the second choice": (card_worth, "_CHOICES", 1),
+    }
+    with patch.object(*changes[idea]):
+        yield
 
+
+IDEAS = ("the play in a throw", "which hands are kept", "points passed up", "the second choice")
+
+
+def choices(view, idea):
+    """Not through `analyse`, which would remember its answer from before the change."""
+    ranked = game.analysis.ranked_cards if view.starter else game.analysis.ranked_throws
+    if not idea:
+        return ranked(view)[0].cards
+    with without(idea):
+        return ranked.__wrapped__(view)[0].cards
+
+
+def one_deal(seed, seat, idea=None):
+    """That seat's points less the other's, when it alone lacks the idea."""
+    state = GameState(seed)
+    lacks = {seat: idea, seat.other: None}
+    state = state.throw({s: choices(state.view(s), lacks[state.seat(s)]) for s in Side})
+    while (deal := state.deal).legal or deal.phase == "heels":
+        view = state.view(state.side(deal.turn))
+        cards = choices(view, lacks[deal.turn]) if deal.legal[1:] else deal.legal
+        state = replace(state, deal=deal.lay(cards[0]) if cards else deal.take_points())
+    # The show is averaged over every starter, to take out most of the luck.
+    cuts = [card for card in cb.DECK if card not in (*deal.hands[0], *deal.hands[1], *deal.crib)]
+    pone, dealer = (mean(cb.score(hand, cut) for cut in cuts) for hand in deal.hands)
+    crib = mean(cb.score(deal.crib, cut, crib=True) for cut in cuts)
+    lead = deal.scores[0] + pone - deal.scores[1] - dealer - crib
+    return lead if seat is Seat.PONE else -lead
+
+
+def gains(seed):
+    seat = Seat.of(seed % 2)
+    return [one_deal(seed, seat) - one_deal(seed, seat, idea) for idea in IDEAS]
+
+
+def ideas(deals):
+    for idea, found in zip(IDEAS, zip(*over_seeds(gains, deals), strict=True), strict=True):
+        print(f"{idea}: {with_interval(found, '.2f')} points a deal, over {deals} deals")
+
+
+def released(games):
+    with TemporaryDirectory() as folder:
+        OPPONENTS[RELEASE] = Released(RELEASE, Path(folder))
+        against(RELEASE, games)
+
+
+PARTS = {
+    "released": (released, 10_000),
+    "casual": (partial(against, "casual"), 1000),
+    "self-play": (self_play, 2000),
+    "ideas": (ideas, 2000),
+}
 
 if __name__ == "__main__":
-    games, seed = (*map(int, sys.argv[1:]), *(4000, 1_000_000)[len(sys.argv) - 1 :])
-    print("Expert v baseline", game.match(EXPERT, Baseline(), games=games, seed=seed), flush=True)
-    print("Expert v casual", game.match(EXPERT, CASUAL, games=games // 4, seed=seed), flush=True)
-    print("Expert v expert,", averages(games // 4, seed), flush=True)
-    print("The coach,", coach(games // 2, seed))
+    for part in sys.argv[1:2] or PARTS:
+        measure, number = PARTS[part]
+        measure(int(sys.argv[2]) if sys.argv[2:] else number)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
+from urllib.parse import parse_qsl
 
 from markupsafe import Markup
 
@@ -16,6 +17,7 @@ from cribedu.game.levels import Level
 from cribedu.notation.words import listed, read_choice
 from cribedu.panels import Event, Panel, _answering, unknown
 from cribedu.panels import _controls as ui
+from cribedu.panels.analyser import AnalyserPanel
 from cribedu.panels.game import _buttons, _coaching, _scene, _talk
 from cribedu.pegging import LIMIT
 from cribedu.progress import game_moves as moves
@@ -41,6 +43,8 @@ class GamePanel(Panel):
     warning: str = ""
     quitting: bool = False
     overtaken: bool = False
+    analyser: AnalyserPanel | None = None
+    """A position from the review, while it is open in place of the game."""
 
     @classmethod
     def start(
@@ -89,6 +93,12 @@ class GamePanel(Panel):
         """A press that was on its way when the game moved on does nothing."""
         game, options = self.game, self.game.options
         match event.action:
+            case "open":
+                return replace(self, analyser=AnalyserPanel.from_link(dict(parse_qsl(event.value))))
+            case "close":
+                return replace(self, analyser=None)
+            case _ if self.analyser:
+                return replace(self, analyser=self.analyser.apply(event))
             case "quit" | "stay":
                 return replace(self, quitting=event.action == "quit")
             case "new":
@@ -196,6 +206,9 @@ class GamePanel(Panel):
         return replace(self._make(TakeHint()), picked=self.picked, hint=review.hint(self.game))
 
     def draw(self) -> Markup:
+        if self.analyser:
+            back = ui.button("Back to the game", "close")
+            return tag("div", ui.reply(back), self.analyser.draw(), data_key="open", data_home="")
         game, over = self.game, self.game.stage is Stage.OVER
         return ui.box(
             "page cb-game",
@@ -216,6 +229,7 @@ class GamePanel(Panel):
             _scene.scene(game, self.picked),
             ui.status(_talk.news(game), words),
             _buttons.due(game, _buttons.for_the_move(game, len(self.picked))),
+            ui.thinking(),
             ui.alert(),
             tag("div", ui.reply(callout(line(hint), BLUE) if hint else ""), aria_live="polite"),
         )

@@ -1,15 +1,23 @@
 """The coach's review of a deal, and of a whole game."""
 
+from collections.abc import Iterator, Sequence
+
 from markupsafe import Markup
 
-from cribedu.coach.coached_game import CoachedGame, Stage
+from cribedu.coach import laying, throwing
+from cribedu.coach.coached_game import CoachedGame, Decision, Stage
 from cribedu.coach.review import GameReview, deal_review, game_review
-from cribedu.display.html import BLUE, NOTHING, aside, callout, div, joined, line, tag
+from cribedu.coach.story import Cause, Step, story
+from cribedu.display import faces
+from cribedu.display.html import BLUE, NOTHING, Content, aside, callout, div, joined, line, tag
 from cribedu.display.tables import Table
 from cribedu.game.levels import Level
 from cribedu.lessons import lesson_files
-from cribedu.notation.words import plural
+from cribedu.notation.words import listed, plural
+from cribedu.odds.chances import roughly, signed
 from cribedu.panels import _controls as ui
+from cribedu.panels.game import _story
+from cribedu.typed_position import position_link
 
 _WORTH_A_LESSON = 3
 """Points lost in one way, over a whole game."""
@@ -18,41 +26,77 @@ _WORTH_A_LESSON = 3
 def on_the_deal(game: CoachedGame) -> Markup:
     if game.stage not in (Stage.DEAL, Stage.OVER):
         return NOTHING
-    said = deal_review(game) or ["No complaints about your throw or your play."]
-    return callout(_heading("The coach, on this deal") + joined(map(line, said)), BLUE)
+    said = joined(_remark(*each) for each in deal_review(game))
+    content = said or line("No complaints about your throw or your play.")
+    return callout(_heading("The coach, on this deal") + content, BLUE)
 
 
 def _heading(text: str) -> Markup:
     return line(text, "font-weight:bold")
 
 
+def _remark(decision: Decision, words: str, before: Content = "") -> Markup:
+    link = tag("a", "Open in the analyser", href=f"tools.html#{position_link(decision.view)}")
+    more = [" ", link] if _is_in_the_course("tools") else ""
+    return div([before, faces.in_colour(words), more], "margin:0.4em 0")
+
+
 def on_the_game(game: CoachedGame) -> Markup:
-    found = game_review(game)
-    rows = [
-        ("Where points went", "Points"),
-        ("Your choice of throws", _signed(-found.throwing)),
-        ("Your choices in the play", _signed(-found.laying)),
-        ("Your counting", _signed(-found.counting)),
-        *([("Taken by muggins", _signed(-found.muggins))] if found.muggins else []),
-        *([("Miscounts that you let pass", _signed(-found.let_pass))] if found.let_pass else []),
-        ("The luck of the cards", _signed(found.luck)),
-    ]
-    note = (
-        "Luck compares your hands and cribs with the computer's, and a minus means that its cards "
-        "were better. These figures are not the whole game, and will not add up to the result."
-    )
-    table = Table(rows, left=1).html()
-    if slips := [check.caught for check in game.checks if check.error]:
-        table += line(
-            f"You caught {sum(slips)} of the computer's {plural(len(slips), 'miscount')}."
-        )
+    found, steps = game_review(game), story(game)
+    marked = (_marked(*each) for each in enumerate(_story.costliest(steps), 1))
     return callout(
-        _heading("The coach, on the game") + table + aside(note) + _advice(game, found), BLUE
+        [
+            _heading("The coach, on the game"),
+            _story.graph(steps),
+            marked,
+            _account(found, steps),
+            map(line, _on_the_counting(game, found)),
+            _advice(game, found),
+        ],
+        BLUE,
     )
 
 
-def _signed(points: float) -> str:
-    return f"{round(points):+}".replace("-", "−") if round(points) else "0"
+def _marked(number: int, step: Step) -> Markup:
+    assert step.decision
+    _, view, cards = step.decision
+    verb = "laying" if view.starter else "throwing"
+    reason = laying.reason(view, cards[0]) if view.starter else throwing.reason(view, cards)
+    fall = f"from {roughly(step.before)} to {roughly(step.after)}"
+    words = f" In deal {step.deal + 1}, {verb} {listed(cards)} took you {fall}. {reason}"
+    return _remark(step.decision, words, _story.badge(number))
+
+
+def _account(found: GameReview, steps: Sequence[Step]) -> Markup:
+    """Luck is worked out from the rounded figures, so that the column adds up as it is printed."""
+    points = {
+        Cause.THROW: ("Your throws", found.throwing),
+        Cause.LAY: ("Your play", found.laying),
+        Cause.COUNTING: ("Counting", found.counting + found.muggins + found.let_pass),
+    }
+    start, result = round(100 * steps[0].before), round(100 * steps[-1].after)
+    moved = {c: round(100 * sum(step.change for step in steps if step.cause is c)) for c in points}
+    rows = [
+        ("", "Points", "Chance"),
+        ("At the start", "", f"{start}%"),
+        *((label, signed(-lost), f"{signed(moved[c])}%") for c, (label, lost) in points.items()),
+        ("Luck", "", f"{signed(result - start - sum(moved.values()))}%"),
+        ("You won" if result else "You lost", "", f"{result}%"),
+    ]
+    note = "Luck is all that you did not control: the cards, and how the computer played them."
+    return Table(rows, left=1).html() + aside(note)
+
+
+def _on_the_counting(game: CoachedGame, found: GameReview) -> Iterator[str]:
+    if found.muggins:
+        yield f"The computer took {plural(found.muggins, 'point')} by muggins."
+    if slips := [check.caught for check in game.checks if check.error]:
+        yield f"You caught {sum(slips)} of the computer's {plural(len(slips), 'miscount')}."
+
+
+def _is_in_the_course(lesson: str) -> bool:
+    """A teacher may have removed it."""
+    return f"{lesson}.ipynb" in [file.name for file in lesson_files()]
 
 
 def _advice(game: CoachedGame, found: GameReview) -> Markup:
@@ -78,7 +122,7 @@ def _advice(game: CoachedGame, found: GameReview) -> Markup:
 
 
 def _pointing(words: str, lesson: str, title: str) -> Markup:
-    if f"{lesson}.ipynb" not in [file.name for file in lesson_files()]:  # A teacher removed it.
+    if not _is_in_the_course(lesson):
         return div(words)
     link = tag("a", f"Open “{title}”", href=f"{lesson}.html", kind="cb-button")
     return div(words) + ui.box("row", link)

@@ -1,4 +1,4 @@
-"""The counter, the pegging checker and the discard adviser, for use beside a real game."""
+"""The counter, the pegging checker, the discard adviser and the analyser, for a real game."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -9,12 +9,13 @@ from cribedu.display.html import NOTHING, div, tag, verdict
 from cribedu.errors import CribbageError
 from cribedu.panels import Event, Panel
 from cribedu.panels import _controls as ui
+from cribedu.panels.analyser import AnalyserPanel
 from cribedu.panels.counter import CounterPanel
 from cribedu.panels.tools import _links
 from cribedu.panels.tools._checker import CheckerPanel
 from cribedu.panels.trainer import AdviserPanel
 
-_LABELS = {"0": "Count a hand", "1": "Pegging", "2": "Discard"}
+_LABELS = {"0": "Count", "1": "Pegging", "2": "Discard", "3": "Analyse"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ class ToolsPanel(Panel):
     @classmethod
     def start(cls, address: str = "") -> Self:
         page, _, fragment = address.partition("#")
-        empty = cls((CounterPanel.start(), CheckerPanel.start(), AdviserPanel.start()), page=page)
+        tools = CounterPanel.start(), CheckerPanel.start(), AdviserPanel.start()
+        empty = cls((*tools, AnalyserPanel.start()), page=page)
         try:
             return (
                 empty.using(_links.tool_for(fragment)) if _links.is_for_a_tool(fragment) else empty

@@ -9,18 +9,21 @@ from cribedu.errors import CribbageError
 from cribedu.notation import parse_cards
 from cribedu.notation.words import listed, quoted, read_choice
 from cribedu.odds.discarding import CARDS_DEALT, Opponent
+from cribedu.panels.analyser import AnalyserPanel
 from cribedu.panels.counter import CounterPanel
 from cribedu.panels.tools._checker import CheckerPanel
 from cribedu.panels.trainer import AdviserPanel
 from cribedu.seats import Seat
+from cribedu.typed_position import BOXES, position_link
 
-Tool: TypeAlias = CounterPanel | CheckerPanel | AdviserPanel
+Tool: TypeAlias = CounterPanel | CheckerPanel | AdviserPanel | AnalyserPanel
 
 # What a link to each tool may have. The first is the cards.
 _PARTS = (
     ("hand", "starter", "mode"),
     ("play", "last"),
     ("deal", "seat", "opponent", "players"),
+    (*BOXES, "seat", "target"),
 )
 
 
@@ -32,6 +35,8 @@ def link_to(tool: Tool) -> str:
         parts = {"hand": _run(tool.hand), "starter": starter, "mode": tool.crib and "crib"}
     elif isinstance(tool, CheckerPanel):
         parts = {"play": tool.text, "last": tool.last and "yes"}
+    elif isinstance(tool, AnalyserPanel):
+        return position_link(tool.view) if tool.view else ""
     else:
         parts = {
             "deal": _run(tool.deal),
@@ -68,7 +73,7 @@ def tool_for(fragment: str) -> Tool:
     if found.keys() <= set(_PARTS[1]):
         last = read_choice("last", found.get("last", "no"), ("yes", "no")) == "yes"
         return CheckerPanel.start(found.get("play", ""), last)
-    return _adviser(found)
+    return _adviser(found) if found.keys() <= set(_PARTS[2]) else AnalyserPanel.from_link(found)
 
 
 def _adviser(found: Mapping[str, str]) -> AdviserPanel:

@@ -1,0 +1,89 @@
+"""A position as a player types it, a box at a time, with a note of what was assumed."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from cribedu.cards import Card, Cards, codes
+from cribedu.errors import CribbageError
+from cribedu.game.positions import in_the_play, refuse_impossible
+from cribedu.game.view import View
+from cribedu.notation.words import plural, quoted
+from cribedu.rules import GAME, Rules
+from cribedu.shorthand import named_cards, typed_cards
+
+BOXES = {
+    "cards": "Your cards",
+    "mine": "Your score",
+    "theirs": "Their score",
+    "starter": "Starter",
+    "thrown": "You threw",
+    "laid": "You laid",
+    "faced": "They laid",
+}
+"""Each box's name, which links have too, and its label."""
+_SCORES = ("mine", "theirs")
+_CARDS = ("cards", "starter", "thrown", "laid", "faced")
+
+
+class Position(NamedTuple):
+    view: View
+    notes: tuple[str, ...]
+
+
+def read_position(typed: Mapping[str, str], *, dealer: bool, target: int) -> Position:
+    scores = Rules.read(target).read_scores([_score(typed, box) for box in _SCORES], "The scores")
+    cards, notes = _cards(typed)
+    held, starter = cards.pop("cards"), cards["starter"]
+    if len(held) == 6 and not any(cards.values()):
+        return Position(View.dealt(held, dealer=dealer, scores=scores, target=target), notes)
+    if len(held) > 4 or not any(cards.values()):
+        raise CribbageError(
+            f"You have given {plural(len(held), 'card')}. For a throw, give six and no others. "
+            "In the play, give those that you still hold, and the starter."
+        )
+    if len(starter) != 1:
+        raise CribbageError(f"In the play there is one starter, but {len(starter)} were given.")
+    laid, none = (cards["laid"], cards["faced"]), Cards()
+    view = View(held, dealer, scores, cards["thrown"], starter[0], none, laid, none, target)
+    refuse_impossible(view := in_the_play(view))
+    if view.pile and view.pile[-1] in view.laid[0] and len(view.laid[1]) < 4:
+        notes += ("It is your turn again, so your opponent has said go.",)
+    if not view.thrown:
+        notes += ("With no throw given, the crib is taken as four random cards.",)
+    return Position(view, notes)
+
+
+def position_link(view: View) -> str:
+    """What follows the # in a link to the analyser."""
+    starter = (view.starter,) if view.starter else ()
+    cards = zip(_CARDS, (view.cards, starter, view.thrown, *view.laid), strict=True)
+    parts = {name: codes(each).replace(" ", "") for name, each in cards if each}
+    parts |= dict(zip(_SCORES, map(str, view.scores), strict=True)) | {"seat": view.seat}
+    return urlencode(parts if view.target == GAME else parts | {"target": str(view.target)})
+
+
+def _score(typed: Mapping[str, str], box: str) -> int:
+    text = typed.get(box, "").strip()
+    if not text.isdecimal() or len(text) > 9:
+        given = f"not {quoted(text)}" if text else "but it is empty"
+        raise CribbageError(f"{BOXES[box]} is a whole number such as 0 or 115, {given}.")
+    return int(text)
+
+
+def _cards(typed: Mapping[str, str]) -> tuple[dict[str, Cards], tuple[str, ...]]:
+    """A suit that is chosen in one box is never that of a card in another."""
+    named = [card for box in _CARDS for card in _named(typed, box)]
+    cards: dict[str, Cards] = {}
+    for box in _CARDS:
+        cards[box] = typed_cards(typed.get(box, ""), [*named, *sum(cards.values(), Cards())]).cards
+    chosen = Cards(card for each in cards.values() for card in each if card not in named)
+    note = f"Suits were left out, so these were chosen: {chosen}. A flush or nobs depends on them."
+    return cards, (note,) if chosen else ()
+
+
+def _named(typed: Mapping[str, str], box: str) -> list[Card]:
+    try:
+        return named_cards(typed.get(box, ""))
+    except CribbageError as error:
+        raise CribbageError(f"{BOXES[box]}: {error}") from error
