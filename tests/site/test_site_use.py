@@ -181,7 +181,7 @@ def test_without_javascript(visit):
     expect(page.locator(".panel-HandCounter .picture")).to_be_visible()
     page.get_by_text("Show the answer").first.click()
     expect(page.locator(".source").first).to_be_hidden()
-    page.get_by_label("Code").check()
+    page.get_by_role("checkbox", name="Code").check()
     expect(page.locator(".source").first).to_be_visible()
     expect(page.get_by_text("can lengthen a flush")).to_be_visible()
 
