@@ -129,6 +129,13 @@ def _add_discard(sub: ArgumentParser) -> None:
     sub.add_argument("cards", nargs="+", help=f"six cards or five, {_CARDS}")
     sub.add_argument("--opponent", type=str.lower, choices=list(Opponent), default="random")
     sub.add_argument(
+        "--scores",
+        type=int,
+        nargs=2,
+        metavar=("MINE", "THEIRS"),
+        help="rank by the chance of winning from these",
+    )
+    sub.add_argument(
         "--players", type=int, choices=(2, 3, 4), help="default: 2, or 3 for five cards"
     )
     seat = sub.add_mutually_exclusive_group(required=True)

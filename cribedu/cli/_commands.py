@@ -11,13 +11,16 @@ from cribedu import classroom, course, odds
 from cribedu.classroom.gradebook import canvas_file
 from cribedu.classroom.worksheets import FILES
 from cribedu.cli._output import say, say_json, warn
+from cribedu.coach import throwing
 from cribedu.errors import CribbageError
 from cribedu.explanation import explain
 from cribedu.files import checked_suffix, refuse_existing, write_new
+from cribedu.game.analysis import analyse, how_exact
+from cribedu.game.view import View
 from cribedu.notation import parse_ranks_or_cards
 from cribedu.notation.words import plural
 from cribedu.odds.conditions import read_starter
-from cribedu.shorthand import typed_cards, typed_show
+from cribedu.shorthand import Typed, typed_cards, typed_show
 from cribedu.written_play import read_play
 
 
@@ -115,6 +118,8 @@ def _save_plot(data: odds.Distribution, path: Path) -> None:
 def discard(args: Namespace) -> None:
     """Rank the ways to throw to the crib: two of six cards, or one of five."""
     typed = typed_cards(" ".join(args.cards))
+    if args.scores:
+        return _discard_to_win(args, typed)
     players = args.players or (3 if len(typed.cards) == 5 else 2)
     if players == 2 and len(typed.cards) == 5:
         raise CribbageError("A deal for two needs 6 cards. For five, use --players 3 or 4.")
@@ -145,6 +150,27 @@ def discard(args: Namespace) -> None:
             "choices": rows,
         }
     )
+
+
+def _discard_to_win(args: Namespace, typed: Typed) -> None:
+    if args.players not in (None, 2) or ("opponent" in args.given and args.opponent == "random"):
+        raise CribbageError("--scores is for two players, and takes the opponent as skilled.")
+    view = View.dealt(typed.cards, dealer=args.dealer, scores=args.scores)
+    choices = analyse(view)
+    _say_what_was_assumed(args, *typed.notes)
+    if not args.json:
+        return say(f"{choices}\n{throwing.hint(view)}\n{how_exact(view)}")
+    rows = [
+        {
+            "keep": [card.code for card in view.cards if card not in choice.cards],
+            "toss": [card.code for card in choice.cards],
+            "win": choice.win,
+            "points": choice.points,
+        }
+        for choice in choices
+    ]
+    about = {"dealer": args.dealer, "scores": args.scores, "assumptions": how_exact(view)}
+    say_json(about | {"choices": rows})
 
 
 def peg(args: Namespace) -> None:
