@@ -32,6 +32,7 @@ def drawings() -> Iterator[tuple[str, Axes]]:
     yield "starter_map", plots.starter_map("3H 4D 5D 5S", excluding="JS 2C")
     yield "discards", plots.discards(cb.discards("2C 3D 7H 8S 8C KD", dealer=True))
     yield "crib_means", plots.crib_means(cb.crib_means(dealer=True, opponent="skilled"))
+    yield "win_chances", plots.win_chances()
     shuffler = random.Random(15)
     deals = (shuffler.sample(cb.DECK, 5) for _ in range(10_000))
     yield "convergence", plots.convergence((cb.score(d[:4], d[4]) for d in deals), hands.mean)

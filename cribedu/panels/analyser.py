@@ -41,6 +41,8 @@ class AnalyserPanel(Panel):
     """The text of each box."""
     dealer: bool = True
     target: int = GAME
+    clearings: int = 0
+    """Each gives new boxes, so that what was half typed goes too."""
 
     @classmethod
     def start(
@@ -106,7 +108,7 @@ class AnalyserPanel(Panel):
             case "target":
                 return replace(read, target=int(event.value))
             case "clear":
-                return self.start(dealer=self.dealer, target=self.target)
+                return replace(self, typed=self.start().typed, clearings=self.clearings + 1)
         raise unknown(event)
 
     def draw(self) -> Markup:
@@ -115,7 +117,9 @@ class AnalyserPanel(Panel):
 
     def _box(self, name: str, example: str | None = None) -> Markup:
         text = self.typed.get(name, "")
-        return ui.field(BOXES[name], name, "analyse", example=example, value=text, key=text)
+        return ui.field(
+            BOXES[name], name, "analyse", example=example, value=text, key=self.clearings
+        )
 
     def _form(self) -> Markup:
         seats = {Seat.DEALER: "Dealer", Seat.PONE: "Pone"}

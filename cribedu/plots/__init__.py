@@ -15,10 +15,11 @@ from cribedu.plots._scores import (
     hand_against_crib,
     points_by_part,
 )
+from cribedu.plots._winning import win_chances
 from cribedu.plots.saving import save
 
 __all__ = [
     "compare", "convergence", "crib_means", "cumulative", "discards", "distribution",
     "hand_against_crib", "intervals", "mean_by_starter", "mistakes", "points_by_part", "save",
-    "starter_map",
+    "starter_map", "win_chances",
 ]  # fmt: skip

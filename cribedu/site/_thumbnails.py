@@ -10,6 +10,7 @@ from cribedu.cards import RANK_LABELS, SUIT_SYMBOLS
 from cribedu.display.faces import ink
 from cribedu.display.html import tag
 from cribedu.game.matches import Match
+from cribedu.game.winning import win_chance
 from cribedu.notation import parse_cards
 from cribedu.odds import Distribution, distribution
 from cribedu.odds.kept import kept_hands
@@ -68,6 +69,11 @@ def _intervals() -> Iterator[Markup]:
         yield _line([(low, y), (high, y)], _CHALK if low < 0.5 < high else _GOLD, 4)
 
 
+def _chances_of_winning() -> Iterator[Markup]:
+    yield _line([(0, 0.5), (1, 0.5)], width=1)
+    yield _line((((n - 70) / 50, win_chance(n, n)) for n in range(70, 121)), _GOLD, 3)
+
+
 def _venn() -> Iterator[Markup]:
     for x, colour in ((46, _CHALK), (74, _GOLD)):
         look = {"fill": colour, "fill_opacity": 0.3, "stroke": colour, "stroke_width": 2}
@@ -102,6 +108,7 @@ _PICTURES: dict[str, Callable[[], Iterable[Markup]]] = {
     "08_write_your_own_scorer": lambda: _words("score()", "monospace"),
     "09_real_hands": lambda: _bars(kept_hands(dealer=False), range(21)),
     "10_skill_or_luck": _intervals,
+    "11_the_chance_of_winning": _chances_of_winning,
     "play": lambda: _words("121"),
     "practice": lambda: _fan("6D 7S 8H 9C"),
     "explore": lambda: _bars(distribution(holding="5H 5S"), range(2, 22)),

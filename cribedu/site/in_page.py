@@ -36,11 +36,13 @@ PANELS = {
     "Paper": "paper.PaperPanel",
     "PeggingTrainer": "pegging.PeggingPanel",
     "Prediction": "prediction.PredictionPanel",
+    "RaceSolver": "race.RacePanel",
     "Simulator": "simulator.SimulatorPanel",
     "TableTools": "tools.ToolsPanel",
     "TeacherDesk": "desk.DeskPanel",
     "TreeBuilder": "chance.tree.TreePanel",
     "TreeReader": "chance.backward.BackwardPanel",
+    "WinMap": "win_map.WinMapPanel",
 }
 
 

@@ -23,11 +23,13 @@ from cribedu.panels.game.first_deal import FirstDealPanel
 from cribedu.panels.matches import MatchesPanel
 from cribedu.panels.pegging import PeggingPanel
 from cribedu.panels.progress import ProgressPanel
+from cribedu.panels.race import RacePanel
 from cribedu.panels.simulator import SimulatorPanel
 from cribedu.panels.sketcher import SketcherPanel
 from cribedu.panels.steppers import DealPanel, HandPanel, Stepper
 from cribedu.panels.tools import ToolsPanel
 from cribedu.panels.trainer import TrainerPanel
+from cribedu.panels.win_map import WinMapPanel
 from cribedu.progress import log
 from cribedu.rules import GAME
 from cribedu.widgets._host import Host, Mirror
@@ -36,7 +38,8 @@ __all__ = [
     "Analyser", "CeilingTester", "CutSimulator", "DealStepper", "DiscardTrainer",
     "DistributionExplorer", "DistributionSketcher", "Drill", "EventExplorer", "Exercise",
     "FirstDeal", "Game", "HandAdder", "HandCounter", "HandStepper", "MatchSimulator", "MyProgress",
-    "PeggingTrainer", "Simulator", "TableTools", "TeacherDesk", "TreeBuilder", "TreeReader",
+    "PeggingTrainer", "RaceSolver", "Simulator", "TableTools", "TeacherDesk", "TreeBuilder",
+    "TreeReader", "WinMap",
 ]  # fmt: skip
 
 
@@ -340,6 +343,29 @@ class TableTools(Host):
 
     def __init__(self) -> None:
         super().__init__(ToolsPanel.start())
+
+
+class RaceSolver(Host):
+    """Work out a coin race backward from its end. The squares `solved` can be read and observed."""
+
+    solved = Mirror()
+
+    def __init__(self) -> None:
+        super().__init__(RacePanel.start())
+
+
+class WinMap(Host):
+    """A heat map of the chance of winning.
+
+    `dealer`, `pone` and the dealer's `chance` can be read and observed.
+    """
+
+    dealer = Mirror()
+    pone = Mirror()
+    chance = Mirror()
+
+    def __init__(self, dealer: int = 0, pone: int = 0) -> None:
+        super().__init__(WinMapPanel.start(dealer, pone))
 
 
 class Analyser(Host):

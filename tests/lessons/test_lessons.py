@@ -165,11 +165,11 @@ def test_every_prediction_takes_a_guess_of_its_own_and_has_an_answer():
     assert len(set(names)) == len(names) > 0
 
 
-@pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12])  # The last are A and B.
+@pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 13])  # The last are A, B.
 def test_there_is_something_to_do_before_the_exercises(number):
     sources = "\n".join(cell.source for cell in cells(LESSONS[number]))
     widgets = sources.partition("## Exercises")[0].count("from cribedu.widgets import")
-    assert widgets >= (2 if number in (3, 4, 5, 11, 12) else 1)
+    assert widgets >= (2 if number in (3, 4, 5, 11, 12, 13) else 1)
 
 
 def test_console_output_is_only_where_python_is_the_subject():

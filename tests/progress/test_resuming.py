@@ -153,7 +153,7 @@ def test_starting_again_in_one_kernel_leaves_nothing_to_go_on_with_in_another(fi
     send(game, "muggins")
     FileLog(file_log.path).start_again()
     send(drill, "next")
-    send(game, "counter")
+    send(game, "count_for_me")
     assert "0 of 1" not in text(drill)
     assert not file_log.path.exists()
 

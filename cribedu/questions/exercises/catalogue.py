@@ -24,6 +24,7 @@ from cribedu.questions.exercises._kinds import (
     OwnScorer,
     right_or_hint,
 )
+from cribedu.questions.exercises._winning import ON_WINNING
 from cribedu.questions.feedback import Feedback
 from cribedu.questions.question import Question
 from cribedu.scoring import score
@@ -64,6 +65,7 @@ RETIRED = {
 
 EXERCISES: dict[str, Question] = {
     **ON_CHANCE,
+    **ON_WINNING,
     # 00_start_here
     "read-the-total": OneNumber(
         lambda: score("6H 7C 8D 8S | 9H"),
