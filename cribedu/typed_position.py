@@ -58,7 +58,7 @@ def position_link(view: View) -> str:
     """What follows the # in a link to the analyser."""
     starter = (view.starter,) if view.starter else ()
     cards = zip(_CARDS, (view.cards, starter, view.thrown, *view.laid), strict=True)
-    parts = {name: codes(each).replace(" ", "") for name, each in cards if each}
+    parts = {name: codes(each) for name, each in cards if each}
     parts |= dict(zip(_SCORES, map(str, view.scores), strict=True)) | {"seat": view.seat}
     return urlencode(parts if view.target == GAME else parts | {"target": str(view.target)})
 

@@ -112,11 +112,12 @@ def _counting_first(view: View, best: Throw, other: Throw) -> _Part:
     scores = range(need, max(need - _A_LITTLE_PEGGING, 1) - 1, -1)
     least = max(scores, key=lambda score: starters(best, score) - starters(other, score))
     ours, theirs = starters(best, least), starters(other, least)
-    rest = f", which leaves {need - least} to peg" if least < need else ""
+    rest = f", leaving {need - least} to peg," if least < need else ""
     return _Part(
         (ours - theirs) / _STARTERS,
-        f"You count first, and need {need}. Keeping {best.prospect.keep} scores at least {least} "
-        f"with {ours} of the {_STARTERS} starters, against {theirs}{rest}.",
+        f"You count first, and need {need}. Keeping {best.prospect.keep} scores at least {least}"
+        f"{rest} with {ours} of the {_STARTERS} starters. Keeping {other.prospect.keep} does so "
+        f"with {theirs or 'none'}.",
     )
 
 

@@ -187,7 +187,7 @@ def _choice(view: View, choice: Choice) -> Markup:
         "div",
         top,
         div(faces.in_colour(_why(view, choice.cards)), "font-size:0.9em"),
-        kind="cb-choice",
+        kind="cb-ranked",
         style="padding:0.4em 0;border-top:1px solid rgba(128,128,128,0.4);max-width:46em",
     )
 

@@ -63,7 +63,7 @@ class RacePanel(Panel):
     def _controls(self) -> Markup:
         if not self.square:
             return ui.box("row", ui.button("Start again", "again"))
-        box = ui.field("Your chance", "chance", "check", key=self.solved, example="3/4")
+        box = ui.field("Your chance", "chance", "check", key=self.solved, example="2/5")
         buttons = ui.main_button("Check", "check"), ui.button("Show me", "show", self.solved)
         return tag("div", box, buttons, kind="cb-row", data_home="")
 

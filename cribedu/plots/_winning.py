@@ -23,5 +23,5 @@ def win_chances(target: int = GAME, ax: Axes | None = None, **options: Any) -> A
         ax.contour(grid, [0.5], colors=INK, linewidths=1.2)
     ax.plot([0, scores[-1]], [0, scores[-1]], color=INK, lw=0.8, ls=":")
     finding = f"The first dealer wins {grid[0][0]:.0%} of games to {target}"
-    about = "Before a deal. The solid line is an even chance, and the dotted one is level scores."
+    about = "Before a deal. Solid line: an even chance. Dotted line: level scores."
     return finish(ax, finding, about, "The dealer's score", "Pone's score")

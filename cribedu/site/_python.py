@@ -25,7 +25,8 @@ def own_source(course: Path | None) -> bytes:
         f"cribedu/{lessons.FOLDER}/{file.name}": lessons.skeleton(file)
         for file in lessons.lesson_files(course)
     }
-    for path in [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("*/*.json")]:
+    tables = [*_PACKAGE.glob("odds/*.json"), *_PACKAGE.glob("game/*.json")]
+    for path in [*_PACKAGE.rglob("*.py"), *tables]:
         inside = path.relative_to(_PACKAGE)
         if inside.parts[0] not in _OTHER_HOSTS:
             files[f"cribedu/{inside.as_posix()}"] = path.read_bytes()

@@ -280,12 +280,13 @@ def _(t, keep, ours, theirs):
 
 
 @says(
-    r"Keeping KEEP scores at least N with N of the 46 starters, "
-    r"against N(?:, which leaves \d to peg)?"
+    "Keeping KEEP scores at least N(?:, leaving N to peg,)? with N of the 46 starters. "
+    "Keeping KEEP does so with N"
 )
-def _(t, keep, least, ours, theirs):
+def _(t, keep, least, to_peg, ours, other, theirs):
     starters = [sum(n >= least for n in t.hand(toss)) for toss in (t.choice().cards, t.other)]
-    return keep == kept(t, t.choice().cards) and starters == [ours, theirs] and ours > theirs
+    assert (keep, other) == (kept(t, t.choice().cards), kept(t, t.other))
+    return starters == [ours, theirs] and ours > theirs and least + to_peg == t.view.needs[0]
 
 
 @says(r"Throwing TOSS (?=keeps|gives|does)TEXT")
@@ -322,7 +323,7 @@ def check(words, table, seen):
         pattern = next((pattern for pattern in CHECKS if pattern.match(words)), None)
         assert pattern, f"There is no check for {words!r}"
         (names, holds), found = CHECKS[pattern], pattern.match(words)
-        values = [SLOTS[name][1](text) for name, text in zip(names, found.groups(), strict=True)]
+        values = [SLOTS[name][1](text) for name, text in zip(names, found.groups("0"), strict=True)]
         assert holds(table, *values), f"{found[0]!r} in {whole!r} is false of {table.view}"
         seen[pattern] += 1
         words = words[found.end() :]

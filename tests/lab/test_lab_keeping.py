@@ -33,6 +33,14 @@ def test_a_tap_in_an_older_notebook_catches_up_with_the_game(lab):
     assert (prompt(older), cards_in(older), older.locator(".cb-board").inner_html()) == shown
 
 
+def test_a_remark_of_the_coach_opens_in_the_notebook_and_closes_again(lab):
+    play_until(game := widget(lab, "play", "Game("), "end of the deal")
+    game.get_by_role("button", name="Open in the analyser").first.click()
+    expect(game.locator(".cb-ranked").first).to_contain_text("wins")
+    act(game, "Back to the game")
+    assert "end of the deal" in prompt(game)
+
+
 def test_a_file_larger_than_jupyters_messages_is_restored_and_handed_in(lab, tmp_path):
     year = long_log(50_000, "Student 1")
     assert len(year) > 10 * 2**20

@@ -1,4 +1,4 @@
-"""A whole game on the site, on a phone."""
+"""A whole game on the site, on a phone, and the chance of winning it."""
 
 from playwright.sync_api import expect
 
@@ -37,6 +37,44 @@ def test_a_whole_game_with_a_wrong_count_and_a_reload(visit, axe):
             act(game, "Hint")
         assert page.evaluate(site.TOO_WIDE) + page.evaluate(site.TOO_SMALL) == []
         assert site.violations(page) == []
-    expect(game.get_by_role("row", name="Your counting")).to_contain_text("−1")
-    game.get_by_role("link").click()
-    expect(page.locator("h1")).not_to_have_text("Play")
+    expect(game.get_by_role("row", name="Counting")).to_contain_text("−2")  # One by muggins.
+    expect(game.get_by_role("img", name="Your chance began at")).to_be_visible()
+    game.get_by_role("link", name="Open in the analyser").last.click()
+    expect(live(page, "TableTools").locator(".cb-ranked").first).to_contain_text("wins")
+
+
+def test_solving_the_race_and_moving_about_the_map(visit):
+    page = visit(**site.PHONE).open("11_the_chance_of_winning")
+    race, chances = live(page, "RaceSolver"), live(page, "WinMap")
+    for typed, said in (("1", "Not 1."), ("0.5", "Right: 1/2 × 1 + 1/2 × 0 = 1/2")):
+        race.get_by_label("Your chance").fill(typed)
+        race.get_by_label("Your chance").press("Enter")
+        expect(race).to_contain_text(said)
+    expect(race.get_by_label("Your chance")).to_be_focused()
+    site.in_view(race.get_by_role("table"), race.get_by_role("status"))
+    chances.locator("[data-value='80 60']").tap()
+    expect(chances.get_by_label("Pone", exact=True)).to_have_value("60")
+    chances.get_by_label("Dealer", exact=True).press("ArrowLeft")
+    expect(chances).to_contain_text("Dealer 79, pone 60")
+
+
+def test_the_analyser_thinks_aloud_refuses_with_the_cause_and_has_a_link(visit, axe):
+    tools = live(page := visit(**site.PHONE).open("tools"), "TableTools")
+    act(tools, "Analyse")
+    thinking = tools.get_by_text("Thinking…")
+    expect(thinking).to_be_hidden()
+    tools.get_by_label("Your cards").evaluate("box => box.dataset.pending = ''")
+    expect(thinking).to_be_visible()
+    for label, text in (("Your cards", "2 3 7 8 8 K"), ("Your score", "121")):
+        tools.get_by_label(label).fill(text)
+    tools.get_by_label("Your score").press("Enter")
+    expect(tools.get_by_role("alert")).to_contain_text("121 ends the game")
+    tools.get_by_label("Your score").fill("107")
+    tools.get_by_label("Your score").press("Enter")
+    expect(tools.locator(".cb-ranked")).to_have_count(15)
+    site.in_view(tools.get_by_role("status"))
+    site.is_sound(page, axe)
+    ranking = tools.locator(".cb-ranked").first.inner_text()
+    tools.get_by_role("link").click()
+    page.wait_for_function("document.querySelector('[name=cards]')?.value.startsWith('2C')")
+    assert tools.locator(".cb-ranked").first.inner_text() == ranking
