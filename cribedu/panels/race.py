@@ -5,7 +5,7 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.display.html import NOTHING, RULE, div, joined, line, row, tag, verdict
+from cribedu.display.html import RULE, div, joined, line, row, tag, verdict
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 from cribedu.questions.exercises import coin_race
@@ -68,8 +68,8 @@ class RacePanel(Panel):
         return tag("div", box, buttons, kind="cb-row", data_home="")
 
     def _last(self) -> Markup:
-        if self.slip or not self.solved:
-            return draw_feedback(self.slip) if self.slip else NOTHING
+        if self.slip is not None or not self.solved:
+            return draw_feedback(self.slip)
         square = _TO_SOLVE[self.solved - 1]
         halves = " + ".join(f"1/2 × {chance_after(square, points)}" for points in TOSSES.values())
         working = f"{halves} = {mover_wins(square)}"

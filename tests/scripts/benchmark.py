@@ -25,6 +25,7 @@ from cribbage_scorer.cribbage_scorer import show_calc_score
 import cribedu as cb
 from cribedu.classroom._csv import to_csv
 from cribedu.classroom._workbook import to_xlsx
+from cribedu.coach import throwing
 from cribedu.odds import _means
 from cribedu.progress import format as form
 from cribedu.progress.entries import PaperEntry
@@ -152,6 +153,17 @@ def games():
     watched = SimpleNamespace(discard=timed(expert.discard), lay=timed(expert.lay))
     cb.game.match(watched, cb.game.player("casual"), games=10, seed=1)
     report("The expert's slowest move in ten games", cost(lambda: max(times)))
+    rng = random.Random(1)
+
+    def slowest_hint():
+        """A throw in a race to peg out, where all fifteen hands are played through."""
+        views = (
+            cb.game.View.dealt(rng.sample(cb.DECK, 6), dealer=bool(n % 2), scores=(112, 112))
+            for n in range(6)
+        )
+        return max(seconds(partial(throwing.hint, view)) for view in views)
+
+    report("The slowest of six hints at 112-112", cost(slowest_hint))
 
 
 def memory():

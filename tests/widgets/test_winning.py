@@ -36,7 +36,7 @@ def test_a_position_gives_each_choice_with_its_reason_and_says_what_is_estimated
 
 
 def test_what_was_left_out_is_said():
-    analyser = analysed(cards="a 2", starter="k", thrown="", laid="Q 5", faced="K", mine=" 9 ")
+    analyser = analysed(cards="a 2", starter="k", thrown="", laid="Q A", faced="K 9", mine=" 9 ")
     for words in ("Suits were left out", "has said go", "four random cards"):
         assert words in text(analyser)
 
