@@ -30,8 +30,8 @@ class Rules:
         first, second = (whole_number("A score", score) for score in scores)
         if min(first, second) < 0 or max(first, second) >= self.target:
             raise CribbageError(
-                f"{called} must be two scores from 0 to {self.target - 1}, since {self.target} "
-                f"ends the game, not {first} and {second}."
+                f"{called} cannot be {first} and {second}. A score runs from 0 to "
+                f"{self.target - 1}, since {self.target} ends the game."
             )
         return first, second
 

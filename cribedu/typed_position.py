@@ -49,6 +49,8 @@ def read_position(typed: Mapping[str, str], *, dealer: bool, target: int) -> Pos
     refuse_impossible(view := in_the_play(view))
     if view.pile and view.pile[-1] in view.laid[0] and len(view.laid[1]) < 4:
         notes += ("It is your turn again, so your opponent has said go.",)
+    if not view.pile and any(view.laid):
+        notes += ("It is your turn, so the last count is over and you lead the next.",)
     if not view.thrown:
         notes += ("With no throw given, the crib is taken as four random cards.",)
     return Position(view, notes)

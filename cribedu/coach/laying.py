@@ -1,7 +1,7 @@
 """The coach on the play. It is given a view, so it knows no more than the learner did."""
 
 from cribedu.cards import Card, Cards
-from cribedu.coach._outlook import Outlook
+from cribedu.coach._outlook import Outlook, Replies
 from cribedu.coach.remark import Remark, cost, near_the_end, points, remark, weight
 from cribedu.game.analysis import Choice, ranked_cards
 from cribedu.game.card_worth import losing_cards
@@ -13,6 +13,8 @@ from cribedu.pegging import count_of
 
 _NOTICEABLE = 0.2
 """Of the cost that would be worth a word in a review."""
+_HOPELESS = 0.01
+_SLIM = "The game is all but lost, so play for a slim chance. "
 
 
 def hint(view: View) -> str:
@@ -23,15 +25,20 @@ def why_best(view: View) -> str:
     if len(view.legal) == 1:
         return "It is the only card that fits." if view.cards[1:] else "It is your last card."
     best, greedy = _best(view), _most_points(view)
-    if Outlook(view, best).wins:
-        return reason(view, ranked_cards(view)[-1].cards[0])
+    if wins_at_once(view, best):
+        return reason(view, best)
     if passed := _passed_up(view, best):
-        return f"That passes up {passed}. {reason(view, greedy)}"
+        slim = _SLIM if ranked_cards(view)[0].win < _HOPELESS else ""
+        return f"{slim}That passes up {passed}. {reason(view, greedy)}"
     worse = [card for card in view.legal if _weight(view, card) > _NOTICEABLE]
     if not worse:
         return "There is little to choose between the cards that fit."
-    tempting = max(worse, key=lambda card: (Outlook(view, card).play.points, _weight(view, card)))
-    return reason(view, tempting)
+    rival = max(worse, key=lambda card: (Outlook(view, card).play.points, -_weight(view, card)))
+    return reason(view, rival)
+
+
+def wins_at_once(view: View, card: Card) -> bool:
+    return Outlook(view, card).wins
 
 
 def review(view: View, card: Card) -> Remark:
@@ -44,9 +51,9 @@ def review(view: View, card: Card) -> Remark:
 def _verdict(view: View, card: Card) -> str:
     best, passed = _best(view), _passed_up(view, card)
     move = f"On a count of {count_of(view.pile)}, laying {card}" if view.pile else f"Leading {card}"
-    if Outlook(view, card).wins:
+    if wins_at_once(view, card):
         return ""
-    if Outlook(view, best).wins:
+    if wins_at_once(view, best):
         return f"{move} missed a win. {reason(view, card)}"
     if _weight(view, card) >= 1:
         lost = cost(view, ranked_cards(view)[0], _choice(view, card))
@@ -85,7 +92,8 @@ def reason(view: View, card: Card) -> str:
     """The plainest thing that the best card has over this one."""
     best, worse = Outlook(view, _best(view)), Outlook(view, card)
     if best.wins:
-        return f"The {best.card} wins the game at once: {best.play.reason}."
+        winner = worse if worse.wins else best
+        return f"The {winner.card} wins the game at once: {winner.play.reason}."
     if best.card.rank == card.rank:
         return f"The {card} is as good as the {best.card}: suits do not count in the play."
     if danger := _going_out(view, best, worse):
@@ -107,7 +115,8 @@ def _going_out(view: View, best: Outlook, worse: Outlook) -> str:
                 f"and with {fewer or 'none'} after {best.card}."
             )
     if worse.losing.cards > best.losing.cards:
-        return f"After {worse.card}, any {worse.losing} takes your opponent to {view.target}."
+        danger = f"After {worse.card}, any {worse.losing} takes your opponent to {view.target}."
+        return f"{danger} {_how_many(worse.losing, best.losing, best.card)}"
     return ""
 
 
@@ -118,7 +127,8 @@ def _what_follows(best: Outlook, worse: Outlook) -> str:
     if likelier > 0:
         after, card, pegs = best.comeback
         answer = f"if your opponent answers with any {after}, your {card} pegs {pegs}"
-        return f"The {best.card} sets up a score: {answer}."
+        bait = ", though they may peg first" if any(best.pegs[rank] for rank in after.ranks) else ""
+        return f"The {best.card} sets up a score: {answer}{bait}."
     mine, other = best.follow_up, worse.follow_up
     if best.go_is_possible and mine and mine.points > (other.points if other else 0):
         unless = "As" if best.they_are_done else "If"
@@ -127,7 +137,9 @@ def _what_follows(best: Outlook, worse: Outlook) -> str:
             f"your {mine.card} pegs: {mine.reason}."
         )
     if best.go_is_possible and len(best.pegs) < len(worse.pegs):
-        return f"The {best.card} makes {best.play.count}, so fewer cards can follow it."
+        return (
+            f"The {best.card} makes {best.play.count}, so fewer ranks fit than after {worse.card}."
+        )
     return ""
 
 
@@ -137,10 +149,12 @@ def _safety(best: Outlook, worse: Outlook) -> str:
     danger = f"After {worse.card}, any {open_to} pegs {amount} for your opponent."
     if best.scoring().cards >= open_to.cards:
         return f"{danger} After {best.card}, no card pegs more than {max(best.pegs.values())}."
-    return (
-        f"{danger} That is {plural(open_to.cards, 'card')} that they could hold, "
-        f"against {best.scoring().cards or 'none'} after {best.card}."
-    )
+    return f"{danger} {_how_many(open_to, best.scoring(), best.card)}"
+
+
+def _how_many(more: Replies, fewer: Replies, best: Card) -> str:
+    could_hold = f"{plural(more.cards, 'card')} that they could hold"
+    return f"That is {could_hold}, against {fewer.cards or 'none'} after {best}."
 
 
 def _in_the_long_run(view: View, card: Card) -> str:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 from cribedu.cards import Cards
 from cribedu.coach.remark import Remark, cost, near_the_end, points, remark, weight
 from cribedu.game.analysis import Choice, ranked_throws
-from cribedu.game.throw_worth import Throw, dealer_pegs_out, is_a_race
+from cribedu.game.throw_worth import Throw, dealer_pegs_out, gains, is_a_race
 from cribedu.game.view import View
 from cribedu.notation.words import listed
 from cribedu.odds.chances import roughly
 
 _NOTICEABLE = 0.15
 """In points."""
-_A_BETTER_CHANCE = 0.02
+_A_SLIGHT_CHANCE, _A_BETTER_CHANCE = 0.005, 0.02
 _STARTERS = 46
 _A_LITTLE_PEGGING = 4
 
@@ -58,10 +58,15 @@ def review(view: View, toss: Cards) -> Remark:
 def reason(view: View, toss: Cards) -> str:
     """What the best throw has over this one."""
     best, other = _throw(ranked_throws(view)[0]), _throw(ranked_throws(view).choosing(toss))
-    at_the_finish = _at_the_finish(view, best, other) if near_the_end(view) else ""
-    return (
-        at_the_finish or f"Throwing {listed(best.prospect.toss)} {_advantages(view, best, other)}."
-    )
+    throwing = f"Throwing {listed(best.prospect.toss)}"
+    if not near_the_end(view):
+        return f"{throwing} {_advantages(best, other, _in_points(view, best, other))}."
+    if best.win - other.win < _A_SLIGHT_CHANCE:
+        return f"{throwing} is about as good."
+    if at_the_finish := _at_the_finish(view, best, other):
+        return at_the_finish
+    first = f"Your opponent counts first, and needs {view.needs[1]}. " if view.dealer else ""
+    return f"{first}{throwing} {_advantages(best, other, _in_chances(view, best, other))}."
 
 
 def _throw(choice: Choice) -> Throw:
@@ -121,34 +126,44 @@ def _counting_first(view: View, best: Throw, other: Throw) -> _Part:
     )
 
 
-def _advantages(view: View, best: Throw, other: Throw) -> str:
+def _advantages(best: Throw, other: Throw, parts: list[_Part]) -> str:
     """What the better throw gains, and then the most that it gives up for that."""
-    parts = sorted(_parts(view, best, other), reverse=True)
-    gains = [part.words for part in parts if part.gain >= _NOTICEABLE]
-    if not gains:
-        if best.win - other.win < _A_BETTER_CHANCE / 4:
-            return "is about as good"
-        return "wins more often from this score, though it averages little or no more"
-    though = f", though it {parts[-1].words}" if parts[-1].gain <= -_NOTICEABLE else ""
-    return listed(gains) + though
+    parts = sorted(parts, reverse=True)
+    if not (good := [part.words for part in parts if part.gain > 0]):
+        slight = best.win - other.win < _A_SLIGHT_CHANCE
+        return "is about as good" if slight else "wins more often from this score"
+    return listed(good) + (f", though it {parts[-1].words}" if parts[-1].gain < 0 else "")
+
+
+def _in_points(view: View, best: Throw, other: Throw) -> list[_Part]:
+    hand, crib, mine, theirs = _parts(view, best, other)
+    play = mine.gain + theirs.gain
+    pegging = f"does about {abs(play):.1f} {'better' if play > 0 else 'worse'} in the play"
+    return [part for part in (hand, crib, _Part(play, pegging)) if abs(part.gain) >= _NOTICEABLE]
+
+
+def _in_chances(view: View, best: Throw, other: Throw) -> list[_Part]:
+    """Only those parts that bear on the result, in the way that their means suggest."""
+    return [
+        _Part(gain, part.words)
+        for part, gain in zip(_parts(view, best, other), gains(view, best, other), strict=True)
+        if abs(gain) >= _A_SLIGHT_CHANCE and abs(part.gain) >= _NOTICEABLE and gain * part.gain > 0
+    ]
 
 
 def _parts(view: View, best: Throw, other: Throw) -> list[_Part]:
-    hands = best.prospect.hand_mean, other.prospect.hand_mean
-    cribs = best.prospect.crib_mean, other.prospect.crib_mean
-    hand, crib = hands[0] - hands[1], cribs[0] - cribs[1]
-    whose = "you" if view.dealer else "your opponent"
-    parts = [
-        _Part(hand, f"keeps a {'better' if hand > 0 else 'poorer'} hand {_against(*hands)}"),
-        _Part(
-            crib if view.dealer else -crib,
-            f"gives {whose} a {'richer' if crib > 0 else 'poorer'} crib {_against(*cribs)}",
-        ),
+    """The hand, the crib, my pegging and theirs, in points."""
+
+    def part(ours: float, theirs: float, more_is_good: bool, words: str, *ways: str) -> _Part:
+        said = words.format(ways[0] if ours > theirs else ways[1])
+        gain = ours - theirs if more_is_good else theirs - ours
+        return _Part(gain, f"{said} ({ours:.1f} against {theirs:.1f})")
+
+    (a, a_pegs, _), (b, b_pegs, _) = best, other
+    crib = "gives you a {} crib" if view.dealer else "gives your opponent a {} crib"
+    return [
+        part(a.hand_mean, b.hand_mean, True, "keeps a {} hand", "better", "poorer"),
+        part(a.crib_mean, b.crib_mean, view.dealer, crib, "richer", "poorer"),
+        part(a_pegs.mine, b_pegs.mine, True, "pegs {}", "more", "less"),
+        part(a_pegs.theirs, b_pegs.theirs, False, "lets your opponent peg {}", "more", "less"),
     ]
-    play = (best.pegging.mine - best.pegging.theirs) - (other.pegging.mine - other.pegging.theirs)
-    pegging = f"does about {abs(play):.1f} {'better' if play > 0 else 'worse'} in the play"
-    return [*parts, _Part(play, pegging)]
-
-
-def _against(one: float, other: float) -> str:
-    return f"({one:.1f} against {other:.1f})"

@@ -53,6 +53,27 @@ def dealer_pegs_out(view: View, keep: Cards) -> float:
     return 1 - _Race(view).played(keep, lambda *_: SURE)
 
 
+class Gains(NamedTuple):
+    """What each part of one throw is worth, over the same part of another."""
+
+    hand: float
+    crib: float
+    my_pegging: float
+    their_pegging: float
+
+
+def gains(view: View, best: Throw, other: Throw) -> Gains:
+    """In chance of winning, by giving the other throw one part of the best at a time."""
+    (prospect, pegging, _), as_it_is = other, _chance(view, other.prospect, other.pegging)
+    swaps = (
+        (prospect._replace(hand=best.prospect.hand), pegging),
+        (prospect._replace(crib=best.prospect.crib), pegging),
+        (prospect, pegging._replace(mine=best.pegging.mine)),
+        (prospect, pegging._replace(theirs=best.pegging.theirs)),
+    )
+    return Gains(*(_chance(view, *swap) - as_it_is for swap in swaps))
+
+
 def _ranks(cards: Cards) -> Ranks:
     return tuple(sorted(card.rank for card in cards))
 

@@ -181,7 +181,9 @@ def _ranked(view: View, choices: Analysis) -> Markup:
 
 
 def _choice(view: View, choice: Choice) -> Markup:
-    figures = f"wins {roughly(choice.win, 1)}", f"{signed(choice.points, 2)} points"
+    at_once = view.starter and laying.wins_at_once(view, choice.cards[0])
+    chance = "at once" if at_once else roughly(choice.win, 1)
+    figures = f"wins {chance}", f"{signed(choice.points, 2)} points"
     top = row([faces.chips(choice.cards), tag("b", figures[0]), div(figures[1])], "0.2em 1em")
     return tag(
         "div",

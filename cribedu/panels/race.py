@@ -38,6 +38,8 @@ class RacePanel(Panel):
         match event.action:
             case "again":
                 return self.start()
+            case "check" if self.square and not event.fields["chance"].strip():
+                return replace(self, slip=Feedback(False, "Type your chance first, like 2/5."))
             case "check" if self.square:
                 feedback = coin_race.question(self.square).mark(event.fields["chance"])
                 return (

@@ -359,3 +359,22 @@ def test_a_stored_game_opens_as_far_as_it_can(file_log, spoilt, scores):
     assert learner.coached.scores == scores
     assert ("could not be read" in learner.text) == (spoilt is not None)
     assert learner.until(Stage.DEAL).coached.scores > (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("six", "dealer", "scores", "unsaid"),
+    [
+        ("5C 5D TH JS QC KD", False, (120, 120), "better hand|crib"),
+        ("AC 2D 5H 5S JC KD", True, (119, 117), "crib|hand"),
+    ],
+)
+def test_points_that_will_not_be_counted_in_time_are_no_reason(six, dealer, scores, unsaid):
+    view = game.View.dealt(six, dealer=dealer, scores=scores)
+    for choice in game.analyse(view)[1:]:
+        assert not re.search(unsaid, throwing.reason(view, choice.cards))
+
+
+def test_each_card_that_wins_at_once_is_said_to():
+    view = position("5C 6D 9C KD", "", "6H", scores=(119, 118))
+    for card in cb.parse_cards("6D 9C"):
+        assert laying.reason(view, card).startswith(f"The {card} wins the game at once")

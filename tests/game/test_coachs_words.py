@@ -37,7 +37,7 @@ SLOTS = {
     ),
     "CHANCE": (r"(?:under |over )?[\d.]+%", str),
     "N": (r"none|\d+(?:\.\d)?", lambda text: float(text.replace("none", "0"))),
-    "TEXT": (".+", str),
+    "TEXT": (".+?", str),
 }
 CHECKS = {}
 
@@ -58,7 +58,8 @@ class Table:
     unseen: list
     other: tuple = ()
     """The choice that the best is being set against."""
-    open_to: int = 0
+    danger: tuple = ()
+    """The card that was last warned against, and the least that the replies named would peg."""
 
     def choice(self, cards=None):
         choices = game.analyse(self.view)
@@ -80,6 +81,9 @@ class Table:
     def replies(self, card):
         assert self.pegs(card) < self.view.needs[0]
         return {c: pegs for c in self.unseen if (pegs := self.pegs(card, c)) is not None}
+
+    def scoring(self, card, least):
+        return {reply: pegs for reply, pegs in self.replies(card).items() if pegs >= least}
 
     def hand(self, toss):
         keep = [card for card in self.view.cards if card not in toss]
@@ -168,29 +172,34 @@ def _(t, more, worse, fewer, best):
 
 @says("After CARD, any RANKS takes your opponent to N")
 def _(t, card, ranks, target):
-    return target == t.view.target and ranks == {
-        c.rank for c, n in t.replies(card).items() if n >= t.view.needs[1]
-    }
+    t.danger = card, t.view.needs[1]
+    return target == t.view.target and ranks == {reply.rank for reply in t.scoring(*t.danger)}
 
 
 @says("After CARD, any RANKS pegs (?:up to )?N for your opponent")
 def _(t, card, ranks, pegs):
-    scoring = {reply: n for reply, n in t.replies(card).items() if n}
-    t.open_to = len(scoring)
+    t.danger = card, 1
+    scoring = t.scoring(*t.danger)
     return ranks == {reply.rank for reply in scoring} and pegs == max(scoring.values())
 
 
 says("After CARD, no card pegs more than N")(lambda t, card, n: n == max(t.replies(card).values()))
 says("That is N cards? that they could hold, against N after CARD")(
-    lambda t, n, fewer, card: t.open_to == n > fewer == sum(map(bool, t.replies(card).values()))
+    lambda t, n, fewer, card: (
+        len(t.scoring(*t.danger)) == n > fewer == len(t.scoring(card, t.danger[1]))
+    )
 )
 
 
-@says("The CARD sets up a score: if your opponent answers with any RANKS, your CARD pegs N")
-def _(t, card, ranks, mine, pegs):
+@says(
+    "The CARD sets up a score: if your opponent answers with any RANKS, your CARD pegs N"
+    "(?:, though TEXT)?"
+)
+def _(t, card, ranks, mine, pegs, warning):
     replies = {reply: n for reply, n in t.replies(card).items() if reply.rank in ranks}
     return (
         mine in t.view.cards
+        and (warning == "they may peg first") == any(replies.values())
         and {reply.rank for reply in replies} == ranks
         and all(
             n < t.view.needs[1] and t.pegs(card, reply, mine) == pegs
@@ -205,12 +214,12 @@ says("If your opponent cannot follow CARD, your CARD pegs: WHY")(
 says("As your opponent cannot follow CARD, your CARD pegs: WHY")(
     lambda t, card, mine, n: t.pegs(card, mine) == n and not t.replies(card)
 )
-says("The CARD makes N, so fewer cards can follow it")(
-    lambda t, card, n: (
-        n == total([*t.view.pile, card])
-        and any(len(t.replies(card)) < len(t.replies(c)) for c in t.view.legal)
+says("The CARD makes N, so fewer ranks fit than after CARD")(
+    lambda t, card, n, other: (
+        n == total([*t.view.pile, card]) and len(t.replies(card)) < len(t.replies(other))
     )
 )
+says("The game is all but lost, so play for a slim chance")(lambda t: t.choice().win < 0.01)
 PLAYED = "Played out against the hands that your opponent may hold, CARD"
 says(f"{PLAYED} does at least as well as CARD")(lambda t, a, b: t.choice(a).win >= t.choice(b).win)
 says(f"{PLAYED} does N points better than CARD")(
@@ -251,12 +260,10 @@ says("Your opponent may peg out before you count")(
 )
 says("You count first, and need N")(lambda t, n: not t.view.dealer and n == t.view.needs[0])
 says("Throwing TOSS is about as good")(lambda t, _: t.choice().win - t.choice(t.other).win < 0.005)
-says("Throwing TOSS wins more often from this score, though it averages little or no more")(
-    lambda t, _: (
-        t.choice().win > t.choice(t.other).win
-        and t.choice().points < t.choice(t.other).points + 0.45
-    )
+says("Throwing TOSS wins more often from this score")(
+    lambda t, _: t.choice().win > t.choice(t.other).win
 )
+says("Your opponent counts first, and needs N")(lambda t, n: t.view.dealer and n == t.view.needs[1])
 
 
 @says("With TOSS thrown, it is CHANCE")
@@ -289,7 +296,7 @@ def _(t, keep, least, to_peg, ours, other, theirs):
     return starters == [ours, theirs] and ours > theirs and least + to_peg == t.view.needs[0]
 
 
-@says(r"Throwing TOSS (?=keeps|gives|does)TEXT")
+@says(r"Throwing TOSS (?=keeps|gives|does|pegs|lets)TEXT")
 def _(t, toss, words):
     hands, cribs = (
         [f(each) for each in (toss, t.other)] for f in (lambda x: mean(t.hand(x)), t.crib)
@@ -310,6 +317,13 @@ def _(t, toss, words):
             elif "crib" in clause:
                 true, gain = cribs, (cribs[0] > cribs[1]) == t.view.dealer
                 word = f"{whose} a {'richer' if cribs[0] > cribs[1] else 'poorer'}"
+            elif "peg" in clause:
+                whose_pegging = "lets" in clause
+                true = [t.choice(each).throw.pegging[whose_pegging] for each in (toss, t.other)]
+                gain, word = (
+                    (true[0] > true[1]) != whose_pegging,
+                    "more" if true[0] > true[1] else "less",
+                )
             else:
                 true, gain, word = [abs(play)], play > 0, "better" if play > 0 else "worse"
             assert (gain, word in clause, len(said)) == (is_a_gain, True, len(true)), clause

@@ -30,6 +30,7 @@ def press(live, action, value=""):
 def play_a_game():
     rng, game = Random(1), Live(GamePanel.start(seed=1))
     press(game, "count_for_me")
+    press(game, "stepping")  # So that Next is a button.
     while game.panel.game.stage is not Stage.OVER:
         buttons = BUTTON.findall(game.markup)
         press(game, *rng.choice([button for button in buttons if button[0] in MOVES]))

@@ -77,7 +77,7 @@ def _account(found: GameReview, steps: Sequence[Step]) -> Markup:
     start, result = round(100 * steps[0].before), round(100 * steps[-1].after)
     moved = {c: round(100 * sum(step.change for step in steps if step.cause is c)) for c in points}
     rows = [
-        ("", "Points", "Chance"),
+        ("What", "Points", "Chance"),
         ("At the start", "", f"{start}%"),
         *((label, signed(-lost), f"{signed(moved[c])}%") for c, (label, lost) in points.items()),
         ("Luck", "", f"{signed(result - start - sum(moved.values()))}%"),

@@ -7,13 +7,15 @@ from cribedu.questions.exercises._kinds import OneNumber
 from cribedu.questions.exercises.coin_race import Square, mover_wins
 from cribedu.questions.question import Question
 
+_ERRORS_OUT = Fraction((0.7 - 256 / 400) / sqrt(0.7 * 0.3 / 400))
+
 ON_WINNING: dict[str, Question] = {
     "one-more-square": OneNumber(
         lambda: mover_wins(Square(4, 3)),
         "After heads you need 2, and after tails 3. Either way, it is the other player's turn.",
         {
             Fraction(19, 32): "That is the other player's chance. Take it from 1.",
-            Fraction(13, 16): "That is your two chances added. Each toss has a chance of 1/2.",
+            Fraction(13, 16): "Take each of the two squares from 1, add them, and then halve.",
             Fraction(3, 32): "Check the square after heads. The player to move needs 3, and you 2.",
         },
     ),
@@ -37,11 +39,12 @@ ON_WINNING: dict[str, Question] = {
         },
     ),
     "test-a-forecast": OneNumber(
-        lambda: Fraction((0.7 - 256 / 400) / sqrt(0.7 * 0.3 / 400)),
+        lambda: _ERRORS_OUT,
         "Find the share that was won, and its gap from 0.7. Divide that by the standard error.",
         {
             Fraction("0.06"): "That is the gap. How many standard errors is it?",
             Fraction(sqrt(0.7 * 0.3 / 400)): "That is one standard error. How many make the gap?",
+            -_ERRORS_OUT: "That is the right size. Give it as a distance, with no minus sign.",
             Fraction("2.5"): "To test the forecast, use its own 0.7 in the standard error.",
         },
     ),
