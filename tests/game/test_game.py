@@ -93,7 +93,7 @@ def view(cards, pile="", theirs="", scores=(0, 0)):
 def test_what_any_player_knows(level):
     player = game.player(level)
     assert player.lay(view("5C 5D 4H KD")).rank != 5
-    assert player.lay(view("5C 2D 4H 9D", "KD", "KD")).rank == 5
+    assert player.lay(view("5C 7D 8H QD", "KD", "KD")).rank == 5
     assert set(player.discard(view("5C 5D 5H JS 2C 9D"))) == set(cb.parse_cards("2C 9D"))
 
 
