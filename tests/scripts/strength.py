@@ -1,6 +1,6 @@
 """How well the expert plays, and how well its forecasts come true. It takes a few hours.
 
-python -m tests.scripts.strength [released | casual | self-play | ideas] [NUMBER]
+python -m tests.scripts.strength [released | casual | self-play | ideas | coach] [NUMBER]
 """
 
 import sys
@@ -18,11 +18,13 @@ from tqdm import tqdm
 
 import cribedu as cb
 from cribedu import game
+from cribedu.coach import laying
 from cribedu.game import _tables, card_worth, hidden
 from cribedu.game.matches import Match
 from cribedu.game.state import GameState
 from cribedu.seats import Seat, Side
 from tests.scripts.released_expert import Released
+from tests.support.positions import in_one_deal
 
 SEED = 5_000_000
 """No seed from here up was used in tuning, or for the tables."""
@@ -148,6 +150,38 @@ def ideas(deals):
         print(f"{idea}: {with_interval(found, '.2f')} points a deal, over {deals} deals")
 
 
+def margin(state, side, card, player):
+    """That side's pegging less the other's, if it lays this card and both go on as `player`."""
+    state = replace(state, deal=state.deal.lay(card))
+    while state.deal.legal:
+        card = player.lay(state.view(state.side(state.deal.turn)))
+        state = replace(state, deal=state.deal.lay(card))
+    return state.scores[side] - state.scores[side.other]
+
+
+def faults(seed):
+    """Where the coach faults a casual player's card, try its own against the real hidden cards."""
+    found = []
+    for state, view in in_one_deal(seed, casual := OPPONENTS["casual"]):
+        card, side = casual.lay(view), state.side(view.seat)
+        if "cost about" in (remark := laying.review(view, card)).words:
+            ours = EXPERT.lay(view)
+            gained = [
+                margin(state, side, ours, p) - margin(state, side, card, p)
+                for p in (casual, EXPERT)
+            ]
+            found.append(("passes up" in laying.hint(view), remark.points, *gained))
+    return found
+
+
+def coach(deals):
+    found = [each for deal in over_seeds(faults, deals) for each in deal]
+    for kind, some in (("All", found), ("Passing up points", [f for f in found if f[0]])):
+        _, said, *gained = zip(*some, strict=True)
+        truths = " and ".join(with_interval(each, ".2f") for each in gained)
+        print(f"{kind}: {len(said)} remarks said {mean(said):.2f}, and gained {truths}")
+
+
 def released(games):
     with TemporaryDirectory() as folder:
         OPPONENTS[RELEASE] = Released(RELEASE, Path(folder))
@@ -159,6 +193,7 @@ PARTS = {
     "casual": (partial(against, "casual"), 1000),
     "self-play": (self_play, 2000),
     "ideas": (ideas, 2000),
+    "coach": (coach, 1500),
 }
 
 if __name__ == "__main__":
