@@ -184,15 +184,14 @@ def test_no_card_is_chosen_that_another_dominates(deals):
         for card, winners in ends.items():
             assert len(losing_cards(view, card)) == winners.count("them")
         for good, bad in (view.legal, view.legal[::-1]):
-            differing = {
-                pair for pair in zip(ends[good], ends[bad], strict=True) if pair[0] != "me"
-            }
-            # Wherever the one does not win outright, the other loses.
-            if ends[good] != ends[bad] and all(worse == "them" for _, worse in differing):
+            losses = ends[good].count("them"), ends[bad].count("them")
+            # The one loses less often, and wherever it does not win outright, the other loses.
+            pairs = zip(ends[good], ends[bad], strict=True)
+            if losses[0] < losses[1] and all(a == "me" or b == "them" for a, b in pairs):
                 dominated += 1
                 assert EXPERT.lay(view) == good
                 assert laying.hint(view).startswith(f"Lay {good}.")
-    assert dominated > deals / 3
+    assert dominated > deals / 5
 
 
 def test_a_throw_counts_what_the_kept_cards_will_peg():

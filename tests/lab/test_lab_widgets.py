@@ -12,6 +12,7 @@ import cribedu as cb
 from cribedu import classroom
 from cribedu.display.board import board
 from cribedu.display.html import framed
+from cribedu.rules import Rules
 from tests.support.game_driver import act, log_of_a_new_game, play_until
 from tests.support.jupyterlab_driver import CURRENT, Lab, button, press, server
 
@@ -236,7 +237,7 @@ def test_an_error_is_in_view_beside_its_control(browser, address):
 @pytest.mark.parametrize("width", [320, 440, 768, 1366])
 def test_each_peg_is_inside_its_own_hole(browser, width):
     page = browser.new_page(viewport={"width": width, "height": 800})
-    page.set_content(framed(board({"pone": (116, 121), "dealer": (119, 120)})))
+    page.set_content(framed(board({"pone": (116, 121), "dealer": (119, 120)}, Rules())))
     boxes = page.locator("span").evaluate_all("all => all.map(e => e.getBoundingClientRect())")
     assert len(boxes) == 2 * 122
     assert len({(round(box["width"]), round(box["height"])) for box in boxes}) == 1
