@@ -68,6 +68,12 @@ def test_an_exercise_that_is_done_in_code_counts(visit):
     expect(live(visitor.open("index"), "MyProgress")).to_contain_text("1 of 4 exercises")
 
 
+def test_the_first_run_works_from_the_snapshot_that_has_every_panel(visit):
+    page = (visitor := visit()).open("explore")
+    visitor.wait_for_snapshot()
+    expect(Code(page, "hunch = ").run("6 * 7")).to_have_text("42")
+
+
 def test_a_runaway_is_stopped_and_nothing_is_harmed(visit):
     page = visit().open("explore")
     code = Code(page, "hunch = ")

@@ -1,5 +1,5 @@
 // Starts Python in a worker. That takes seconds, so a snapshot of its memory is kept for later pages.
-// The two options that do this are private to Pyodide, and hold only for the pinned version.
+// What does this is private to Pyodide, and holds only for the pinned version.
 
 import { best, CACHE, nameOf } from "./snapshots.js";
 
@@ -41,7 +41,12 @@ async function load(snapshot) {
   ]);
   const python = await loader.loadPyodide({
     indexURL: PYODIDE,
-    createPyodideModule: runtime.default,
+    // The loader asks for as much memory as the snapshot had, but its runtime pays no heed.
+    createPyodideModule: async (/** @type {{INITIAL_MEMORY?: number}} */ settings) => {
+      const module = await runtime.default(settings);
+      if (settings.INITIAL_MEMORY) module.growMemory(settings.INITIAL_MEMORY);
+      return module;
+    },
     _makeSnapshot: true,
     _loadSnapshot: snapshot?.arrayBuffer(),
   });

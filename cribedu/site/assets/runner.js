@@ -25,7 +25,12 @@ async function start({ files, indexURL, snapshot }) {
   );
   const python = await loader.loadPyodide({
     indexURL,
-    createPyodideModule: runtime.default,
+    // Room for the snapshot, as in python.js.
+    createPyodideModule: async (/** @type {{INITIAL_MEMORY?: number}} */ settings) => {
+      const module = await runtime.default(settings);
+      if (settings.INITIAL_MEMORY) module.growMemory(settings.INITIAL_MEMORY);
+      return module;
+    },
     _loadSnapshot: snapshot,
   });
   self.fetch = realFetch;
