@@ -18,7 +18,7 @@ def test_the_first_screen_has_a_live_counter_and_a_whole_count_fits_a_phone(visi
     act(counter, "One step at a time", *["Next"] * 15)
     in_view(cards.first, counter.get_by_text("So far: 29"), lines.last, button(counter, "Next"))
     pictures = live(page, "MyProgress").locator("li img")
-    assert pictures.evaluate_all("all => all.map((each) => each.naturalWidth > 0)") == [True] * 20
+    assert pictures.evaluate_all("all => all.map((each) => each.naturalWidth > 0)") == [True] * 21
 
 
 def test_on_a_phone_the_reply_is_beside_the_tap(visit):

@@ -215,7 +215,7 @@ class GamePanel(Panel):
             div(callout(line(self.warning), ORANGE) if self.warning else ""),
             ui.box("score", _scene.score(game)),
             ui.box("table", self._table(), ui.catching_up("This game", self.overtaken)),
-            ui.box("count", _coaching.on_the_game(game) if over else _scene.working(game)),
+            _coaching.on_the_game(game) if over else ui.box("count", _scene.working(game)),
             ui.box("options", self._options()),
             ui.log_trouble(),
         )

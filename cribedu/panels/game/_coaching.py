@@ -44,17 +44,12 @@ def _remark(decision: Decision, words: str, before: Content = "") -> Markup:
 def on_the_game(game: CoachedGame) -> Markup:
     found, steps = game_review(game), story(game)
     marked = (_marked(*each) for each in enumerate(_story.costliest(steps), 1))
-    return callout(
-        [
-            _heading("The coach, on the game"),
-            _story.graph(steps),
-            marked,
-            _account(found, steps),
-            map(line, _on_the_counting(game, found)),
-            _advice(game, found),
-        ],
-        BLUE,
+    columns = (
+        [_heading("The coach, on the game"), _story.graph(steps)],
+        [marked, map(line, _on_the_counting(game, found))],
+        [_account(found, steps), _advice(game, found)],
     )
+    return ui.box("review", callout(map(div, columns), BLUE))
 
 
 def _marked(number: int, step: Step) -> Markup:
