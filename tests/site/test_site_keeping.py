@@ -126,7 +126,8 @@ def test_restore_asks_before_it_mixes_and_start_again_leaves_nothing_on_show(vis
         restore(contents, long_log(300, "Student 2"))
         expect(contents).to_contain_text("Add the work of 'Student 2' to it only if both are yours")
         act(contents, choice)
-        expect(contents.get_by_role("listitem").nth(1)).to_contain_text(left)
+        row = contents.get_by_role("listitem").filter(has_text="Counting a hand")
+        expect(row).to_contain_text(left)
     expect(contents).to_contain_text("Your practice")
 
     contents.get_by_label("Your name").fill("Student 2")
