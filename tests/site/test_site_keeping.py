@@ -1,6 +1,7 @@
 """What the screen says is what the log holds, and nothing older or emptier replaces it."""
 
 import json
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,14 @@ def write(paper, number, text):
 def hand_in(visitor, name, folder):
     (contents := live(visitor.open("index"), "MyProgress")).get_by_label("Your name").fill(name)
     return download(contents, "Hand in", folder)
+
+
+@contextmanager
+def reloading(page):
+    """A tab loads itself again when another tab removes the learner's work."""
+    with page.expect_event("load"):
+        yield
+    page.locator("html[data-python=ready]").wait_for()
 
 
 def table(game):
@@ -119,21 +128,24 @@ def test_restore_asks_before_it_mixes_and_start_again_leaves_nothing_on_show(vis
     visitor.store(later)
     lesson = visitor.open(LESSON, visitor.context.new_page())
     answer(exercise(lesson, "pairs"), "8")
-    exercise(lesson, "fifteens").get_by_label("Your answer").fill("half typed")
     contents = live(visitor.open("index"), "MyProgress")
     expect(contents).to_contain_text("later version")
-    for choice, left in (("Cancel", "1 of 5 exercises"), ("Replace", "0 of 5 exercises")):
-        restore(contents, long_log(300, "Student 2"))
-        expect(contents).to_contain_text("Add the work of 'Student 2' to it only if both are yours")
-        act(contents, choice)
-        row = contents.get_by_role("listitem").filter(has_text="Counting a hand")
-        expect(row).to_contain_text(left)
+    with reloading(lesson):
+        for choice, left in (("Cancel", "1 of 5 exercises"), ("Replace", "0 of 5 exercises")):
+            restore(contents, long_log(300, "Student 2"))
+            expect(contents).to_contain_text("Add the work of 'Student 2' to it only if both are")
+            act(contents, choice)
+            row = contents.get_by_role("listitem").filter(has_text="Counting a hand")
+            expect(row).to_contain_text(left)
     expect(contents).to_contain_text("Your practice")
 
+    answer(exercise(lesson, "pairs"), "8")
+    expect(row).to_contain_text("1 of 5 exercises")
+    exercise(lesson, "fifteens").get_by_label("Your answer").fill("half typed")
     contents.get_by_label("Your name").fill("Student 2")
-    press(contents, "Start again", "Yes, start again")
+    with reloading(lesson):
+        press(contents, "Start again", "Yes, start again")
     expect(contents.get_by_label("Your name")).to_have_value("")
-    visitor.open(LESSON, lesson)
     for name in ("pairs", "fifteens"):
         expect(exercise(lesson, name).get_by_label("Your answer")).to_have_value("")
     for words in ("Set aside", "Your practice"):
