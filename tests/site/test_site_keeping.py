@@ -128,20 +128,23 @@ def test_restore_asks_before_it_mixes_and_start_again_leaves_nothing_on_show(vis
     visitor.store(later)
     lesson = visitor.open(LESSON, visitor.context.new_page())
     answer(exercise(lesson, "pairs"), "8")
+    (typed := exercise(lesson, "fifteens").get_by_label("Your answer")).fill("half typed")
     contents = live(visitor.open("index"), "MyProgress")
     expect(contents).to_contain_text("later version")
+    row = contents.get_by_role("listitem").filter(has_text="Counting a hand")
+    question = "Add the work of 'Student 2' to it only if both are yours"
     with reloading(lesson):
         for choice, left in (("Cancel", "1 of 5 exercises"), ("Replace", "0 of 5 exercises")):
             restore(contents, long_log(300, "Student 2"))
-            expect(contents).to_contain_text("Add the work of 'Student 2' to it only if both are")
+            expect(contents).to_contain_text(question)
             act(contents, choice)
-            row = contents.get_by_role("listitem").filter(has_text="Counting a hand")
             expect(row).to_contain_text(left)
     expect(contents).to_contain_text("Your practice")
+    expect(typed).to_have_value("")
 
     answer(exercise(lesson, "pairs"), "8")
     expect(row).to_contain_text("1 of 5 exercises")
-    exercise(lesson, "fifteens").get_by_label("Your answer").fill("half typed")
+    typed.fill("half typed")
     contents.get_by_label("Your name").fill("Student 2")
     with reloading(lesson):
         press(contents, "Start again", "Yes, start again")
