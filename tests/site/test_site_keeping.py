@@ -11,7 +11,7 @@ from cribedu import classroom
 from tests.support.game_driver import act, cards_in, log_of_a_new_game, play_until
 from tests.support.jupyterlab_driver import download, press, restore
 from tests.support.long_log import long_log
-from tests.support.site_driver import answer, begin, exercise, live, unfold
+from tests.support.site_driver import answer, begin, exercise, live, unfold, wait_for_python
 
 RELEASED = Path(__file__).parents[1] / "released" / "edac335"
 LINK = "#seed=3&hands=2&topic=runs"
@@ -41,7 +41,7 @@ def reloading(page):
     """A tab loads itself again when another tab removes the learner's work."""
     with page.expect_event("load"):
         yield
-    page.locator("html[data-python=ready]").wait_for()
+    wait_for_python(page)
 
 
 def table(game):

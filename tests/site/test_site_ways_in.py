@@ -9,7 +9,7 @@ from cribedu import classroom
 from tests.support import site_driver as site
 from tests.support.game_driver import act, log_of_a_new_game, play_until, prompt, step
 from tests.support.jupyterlab_driver import button
-from tests.support.site_driver import PHONE, in_view, is_sound, keys, live
+from tests.support.site_driver import PHONE, in_view, is_sound, keys, live, wait_for_python
 
 # A whole game's pauses would take minutes. Short timers are left alone.
 HURRY = """const wait = setTimeout;
@@ -44,7 +44,7 @@ def test_the_first_deal_on_a_phone_with_a_wrong_move_at_each_step(visit, axe):
     in_view(*page.get_by_role("navigation", name="Three paths").get_by_role("link").all())
     page.get_by_role("link", name="Learn to play").click()
     page.locator(".page-first_deal").wait_for()
-    page.locator("html[data-python=ready]").wait_for()
+    wait_for_python(page)
     game = live(page, "FirstDeal")
     for asked, wrong, said, right in FIRST_DEAL:
         expect(game.locator(".cb-prompt")).to_contain_text(asked)

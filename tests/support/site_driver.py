@@ -81,7 +81,7 @@ class Visitor:
         page = page or self.page
         page.goto(f"{self.address}{name}.html")
         if ready and page.locator("[data-start]").count():
-            page.locator("html[data-python=ready]").wait_for()
+            wait_for_python(page)
         return page
 
     def store(self, *logs):
@@ -104,6 +104,10 @@ class Visitor:
 
     def wait_until_kept(self):
         self.page.evaluate("navigator.serviceWorker.ready.then(() => true)")
+
+
+def wait_for_python(page):
+    page.locator("html[data-python=ready]").wait_for()
 
 
 def live(page, name):
