@@ -167,6 +167,15 @@ def test_all_that_the_release_kept_is_brought_across(visit, tmp_path):
     assert sorted(hand_in(visitor, "Student 1", tmp_path).read_text().splitlines()[1:]) == kept
 
 
+def test_the_database_that_a_release_left_in_the_browser_opens(visit):
+    stored = RELEASED.with_name("dfc32f4")
+    shown = json.loads((stored / "shown.json").read_bytes())
+    (visitor := visit()).fill_database(json.loads((stored / "database.json").read_bytes()))
+    expect(live(visitor.open("play"), "Game")).to_contain_text(shown["game"]["scores"])
+    desk = live(visitor.open("for_teachers"), "TeacherDesk")
+    expect(desk.get_by_label("Class list")).to_have_value(shown["desk"]["names"])
+
+
 def test_a_years_work_is_restored_kept_handed_in_and_marked(visit, tmp_path):
     visitor, year = visit(), long_log(50_000, "Student 1")
     visitor.context.add_init_script("navigator.storage.persist = async () => window.asked = true")

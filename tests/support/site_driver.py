@@ -47,6 +47,16 @@ STORED = """async ([name, store]) => {
   const database = await result(indexedDB.open(name));
   return result(database.transaction(store).objectStore(store).getAll());
 }"""
+FILL = """([name, { version, rows, notes }]) => new Promise((done) => {
+  const request = indexedDB.open(name, version);
+  request.onupgradeneeded = () => {
+    const forRows = request.result.createObjectStore("rows", { autoIncrement: true });
+    const forNotes = request.result.createObjectStore("notes");
+    for (const row of rows) forRows.add(row);
+    for (const [key, text] of Object.entries(notes)) forNotes.put(text, key);
+  };
+  request.onsuccess = () => done(request.result.close());
+})"""
 WARM = """async (name) => {
   for (let tries = 0; tries < 600; tries++) {
     const kept = await (await caches.open(name)).keys();
@@ -89,6 +99,11 @@ class Visitor:
         site = urlsplit(self.address).path
         items = {f"cribedu:{site}:{number}": log for number, log in enumerate(logs)}
         self.open("glossary").evaluate("items => void Object.assign(localStorage, items)", items)
+
+    def fill_database(self, contents):
+        """Make the site's database, as a visit to the release dfc32f4 would have left it."""
+        name = f"cribedu:{urlsplit(self.address).path}"
+        self.open("glossary").evaluate(FILL, [name, contents])
 
     def stored(self, store):
         """All that is in one of the stores of the site's database."""

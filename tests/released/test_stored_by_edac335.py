@@ -1,4 +1,4 @@
-"""What users stored with a release opens whole.
+"""What users stored with the release edac335 opens whole.
 
 Everything in `edac335/` was written by that commit, and is never edited. `shown.json` is what it
 showed for those files, and the paper that each link gave.
@@ -18,10 +18,10 @@ from pathlib import Path
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
-from cribedu import classroom, widgets
+from cribedu import widgets
 from cribedu.classroom.papers import Worksheet, deal_paper
 from cribedu.course import kernel
-from cribedu.site.in_page import Page
+from tests.support.stored import entries_in, marks_in, opened, page_holding, press
 
 STORED = Path(__file__).parent / "edac335"
 SHOWN = json.loads((STORED / "shown.json").read_bytes())
@@ -37,37 +37,9 @@ def lab_log(tmp_path, monkeypatch):
     InteractiveShell.clear_instance()
 
 
-def ask(page, **request):
-    return json.loads(page.handle(json.dumps({"stored": {}} | request)))
-
-
-def press(page, action, **fields):
-    return ask(page, panel=0, message={"action": action, "value": "", "fields": fields})
-
-
-def opened(page, panel, *arguments, **options):
-    answer = ask(page, panel=0, start=[panel, arguments, options])
-    assert answer["trouble"] == ""
-    return answer["markup"]["0"]
-
-
 def site_with_its_storage():
     stored = json.loads((STORED / "storage.json").read_bytes())
-    ask(page := Page(), stored={"rows": list(stored.values())})
-    return page, stored
-
-
-def entries_in(text):
-    return [json.loads(line) for line in text.splitlines()[1:]]
-
-
-def marks(file):
-    report = classroom.mark(STORED / file)
-    assert report.problems == ()
-    return [
-        [student.name, [[a.question, a.correct, list(a.mistakes)] for a in student.answers]]
-        for student in report.students
-    ]
+    return page_holding(stored.values()), stored
 
 
 def test_the_labs_log_brings_back_the_drill_and_the_game(lab_log):
@@ -100,8 +72,8 @@ def test_handing_in_loses_no_entry_and_no_field():
 
 
 def test_a_hand_in_and_a_workbook_get_the_same_marks():
-    assert marks("handed-in.jsonl") == SHOWN["hand-in"]
-    assert marks("answers.xlsx") == SHOWN["workbook"]
+    assert marks_in(STORED / "handed-in.jsonl") == SHOWN["hand-in"]
+    assert marks_in(STORED / "answers.xlsx") == SHOWN["workbook"]
 
 
 @pytest.mark.parametrize("paper", [name for name in SHOWN if name.startswith("paper ")])
