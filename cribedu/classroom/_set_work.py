@@ -8,8 +8,9 @@ from typing import TypeAlias
 from cribedu.classroom._marks import Column, Section, StudentMarks, Work
 from cribedu.classroom._repeats import marked_paper
 from cribedu.classroom.reading.headed import Problem
-from cribedu.classroom.reading.names import Register, unused
+from cribedu.classroom.reading.names import unused
 from cribedu.classroom.reading.responses import AnswerSet
+from cribedu.notation.names import Register
 from cribedu.notation.words import listed
 from cribedu.questions.question import Columns
 

@@ -10,11 +10,11 @@ from cribedu.classroom._report import ClassReport
 from cribedu.classroom._set_work import missing_from, worksheet_sections
 from cribedu.classroom._tallies import hardest_first, likeliest_first
 from cribedu.classroom.reading.batch import Batch
-from cribedu.classroom.reading.class_list import Roster, names_for_marking
+from cribedu.classroom.reading.class_list import names_for_marking
 from cribedu.classroom.reading.ids import Ids, agreed
 from cribedu.classroom.reading.keys import key_file, read_key
-from cribedu.classroom.reading.names import Register
 from cribedu.classroom.reading.options import ReadOptions
+from cribedu.classroom.reading.roster import Roster
 from cribedu.classroom.reading.stored import StoredFile, gather
 from cribedu.files import File, PathLike
 from cribedu.notation.words import listed, quoted
@@ -48,10 +48,10 @@ def _mark(
     key: File | None,
 ) -> ClassReport:
     roster, options = (
-        (Roster({}), options) if class_list is None else names_for_marking(class_list, options)
+        (Roster(), options) if class_list is None else names_for_marking(class_list, options)
     )
     on_the_list = list(roster.students)
-    batch = Batch(files, Register(on_the_list), key and read_key(key, options), options)
+    batch = Batch(files, roster, key and read_key(key, options), options)
     hand_ins, everyone = batch.hand_ins, on_the_list or batch.students
     worksheets = worksheet_sections(
         hand_ins.papers, batch.tables, on_the_list, everyone, batch.problems

@@ -1,16 +1,19 @@
-"""A learner's own copies of the log: reading one back, and knowing when another is due."""
+"""A learner's own copies of the log: what goes in one, reading it back, and when one is due."""
 
 from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from cribedu.errors import CribbageError
 from cribedu.files import File
+from cribedu.notation.names import Register
 from cribedu.notation.words import plural, quoted
 from cribedu.progress import format as form
 from cribedu.progress._index import time_of
-from cribedu.progress.entries import LogEntry, MasteryEntry
+from cribedu.progress.entries import LogEntry, MasteryEntry, PaperEntry
 from cribedu.progress.format import Record
 from cribedu.progress.log import Log, Note, NotStored
 
@@ -22,6 +25,8 @@ _RECENT = timedelta(days=7)
 class Copy(NamedTuple):
     """A file that was handed in, and is ready to be restored."""
 
+    name: str
+    """The learner's name, if the file gives it."""
     title: str
     records: list[Record]
     left_out: str
@@ -37,7 +42,7 @@ class Copy(NamedTuple):
             raise CribbageError(f"{quoted(file.name)} {fault}. Nothing was changed.")
         title = f"the work of {quoted(name, MAX_NAME)}" if name else quoted(file.name)
         left_out = f"The file {fault}. Left out: {plural(damaged, 'line')}." if fault else ""
-        return cls(title, list(map(Record.of, entries)), left_out)
+        return cls(name[:MAX_NAME], title, list(map(Record.of, entries)), left_out)
 
     def would_mix_with(self, log: Log) -> bool:
         """Whether each has work that the other lacks. They may then be two people's."""
@@ -65,6 +70,22 @@ class Copy(NamedTuple):
             note_a_copy(log, now[-1].at)
         done = f"Restored {self.title}: {plural(len(now) - before, 'new record')}."
         return " ".join(filter(None, (done, self.left_out, old)))
+
+
+def others_papers(entries: Iterable[LogEntry], learner: str) -> list[PaperEntry]:
+    """Pick out the worksheet answers that other people gave on this learner's device.
+
+    Of the papers for one link, the learner's is the one whose name is closest to theirs.
+    """
+    by_link: dict[str, list[PaperEntry]] = defaultdict(list)
+    for entry in entries:
+        if isinstance(entry, PaperEntry):
+            by_link[entry.link].append(entry)
+    others: list[PaperEntry] = []
+    for answers in by_link.values():
+        own = Register(each.student.casefold() for each in answers).find(learner.casefold())
+        others += (each for each in answers if each.student.casefold() != own)
+    return others
 
 
 def note_a_copy(log: Log, up_to: str | None = None) -> None:

@@ -66,6 +66,13 @@ def test_an_empty_attempt_replaces_nothing():
 def test_two_people_with_one_name_are_not_taken_for_two_attempts():
     rows = [[*row, f"s{n}@example.org"] for n, row in enumerate(twice("10:00", "9:00"))]
     report = marked({"form.csv": as_text([[*FORM[0], "Email Address"], *rows])})
+    assert marks(report) == [
+        ("Student 1 (s0@example.org)", 3, 3, 3),
+        ("Student 1 (s1@example.org)", 0, 3, 3),
+    ]
+    assert "marked apart" in report.notes[0]
+    # A class list that has just one student of that name leaves it in doubt which row is theirs.
+    report = marked({"form.csv": as_text([[*FORM[0], "Email Address"], *rows])}, ["Student 1"])
     assert marks(report) == [("Student 1", 0, 0, 3)]
     assert "two people" in report.problems[0].message
 

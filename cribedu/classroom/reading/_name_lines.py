@@ -1,12 +1,13 @@
-"""A class list with no header, as it is pasted from a document, an email or a spreadsheet."""
+"""Names as they are pasted from a document, an email or a spreadsheet, with what surrounds them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cribedu.classroom._csv import unguarded
 from cribedu.classroom.reading._columns import name_role_of
 from cribedu.classroom.reading.ids import EMAIL, Ids
+from cribedu.classroom.reading.names import SUMMARY
 from cribedu.classroom.reading.options import Fix, Fixable
 from cribedu.classroom.reading.sources import Source
 from cribedu.errors import CribbageError
@@ -16,12 +17,13 @@ ADDRESS = re.compile(r"(?<![\w.+'’-])([\w.+'’-]+@[\w-]+(?:\.[\w-]+)+)")
 _AROUND_A_NAME = ' \t,;:"<>[]–-'
 _ITEM_MARK = re.compile(r"\d{1,3}[.)]\s*(?=[^\d\s])|\d{1,3}[.)]\s+|[•*–-]\s+")
 _BARE_NUMBER = re.compile(r"(\d{1,3})\s+(?=\S)")
+_ADDRESSES_LEFT_OUT = "Email addresses were left out of the names."
 _SUFFIX = re.compile(r", (jr|sr|ii|iii|iv)\b\.?", re.IGNORECASE)
 _LIST = r"\b(list|register)\b"  # These are surnames too, so they make no title by themselves.
 _TITLE = re.compile(
     r"\b(names|roster|students|pupils|learners)\b|^(class|year|grade|period|form|group|set) ?\d|"
     rf"(\b(class|student|pupil|learner|name|group|form|set)|^\d+\w?|^the) {_LIST}|"
-    rf"^{_LIST}( of | for |:|$)",
+    rf"^{_LIST}( of | for |:|$)|^#+ \D",
     re.IGNORECASE,
 )
 
@@ -34,7 +36,9 @@ class _Line(NamedTuple):
 
 def lines_of_names(source: Source) -> list[tuple[str, Ids]]:
     """There must be one column, apart from numbering and addresses. "Last, First" is one name."""
-    lines = _without_numbering(_without_titles(list(_lines(source)), source), source)
+    lines = _without_titles(list(_lines(source)), source)
+    texts = _without_numbering([line.text for line in lines], source.notes)
+    lines = [line._replace(text=text) for line, text in zip(lines, texts, strict=True)]
     if lines and all(ADDRESS.fullmatch(line.text) for line in lines):
         source.notes.append("There are no names, so students go by their address.")
         return [(line.text, {}) for line in lines]
@@ -48,8 +52,26 @@ def lines_of_names(source: Source) -> list[tuple[str, Ids]]:
         for text, ids in _people(line.text)
     ]
     if any(ids for _, ids in found):
-        source.notes.append("Email addresses were left out of the names.")
+        source.notes.append(_ADDRESSES_LEFT_OUT)
     return found
+
+
+def names_in_cells(cells: Sequence[tuple[str, Ids]], notes: list[str]) -> list[tuple[str, Ids]]:
+    """Take numbering and addresses out of the names in a column that has a heading."""
+    texts = _without_numbering([text for text, _ in cells], notes)
+    found = [
+        (" ".join(name.split()) or address[EMAIL], address | ids)
+        for text, (_, ids) in zip(texts, cells, strict=True)
+        for name, address in _people(text)
+    ]
+    if [name for name, _ in found] != texts:
+        notes.append(_ADDRESSES_LEFT_OUT)
+    return found
+
+
+def bare_name(text: str) -> str:
+    """Take the number or bullet from before one name, and the address from beside it."""
+    return _people(_unmarked(text, _ITEM_MARK))[0][0]
 
 
 def _lines(source: Source) -> Iterator[_Line]:
@@ -58,7 +80,10 @@ def _lines(source: Source) -> Iterator[_Line]:
         raise CribbageError(f"{source.name} has several sheets. Put 'name' above the names.")
     for grid in sheets or [grid for grid in source.grids if grid.separator == "\t"]:
         for row in grid.rows():
-            if cells := [text for cell in row.cells if (text := cell.strip(",; "))]:
+            cells = [text for cell in row.cells if (text := cell.strip(",; "))]
+            if cells and SUMMARY.fullmatch(cells[0]):
+                source.notes.append(f"Row {row.number}, {quoted(cells[0])}, is not a student.")
+            elif cells:
                 yield _Line(row.number, "\t".join(cells))
 
 
@@ -75,13 +100,13 @@ def _is_title(text: str) -> bool:
     return not is_an_item and bool(_TITLE.search(text) or name_role_of(text))
 
 
-def _without_numbering(lines: list[_Line], source: Source) -> list[_Line]:
+def _without_numbering(texts: list[str], notes: list[str]) -> list[str]:
     """A number with no full stop after it could be part of a name, unless they count up from 1."""
-    numbers = [found and int(found[1]) for found in (_BARE_NUMBER.match(t) for _, t in lines)]
-    mark = _BARE_NUMBER if numbers == list(range(1, len(lines) + 1)) else _ITEM_MARK
-    bare = [line._replace(text=_unmarked(line.text, mark)) for line in lines]
-    if bare != lines:
-        source.notes.append("The list's numbers or bullets were left out of the names.")
+    numbers = [found and int(found[1]) for found in map(_BARE_NUMBER.match, texts)]
+    mark = _BARE_NUMBER if numbers == list(range(1, len(texts) + 1)) else _ITEM_MARK
+    bare = [_unmarked(text, mark) for text in texts]
+    if bare != texts:
+        notes.append("The list's numbers or bullets were left out of the names.")
     return bare
 
 

@@ -15,6 +15,8 @@ from cribedu.notation.words import quoted
 # No file uses the first, so with it each line is one cell.
 _SEPARATORS = {"\x1f": "lines", ",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _MAX_LINES_IN_ROW = 50  # Bounds the search for a closing quotation mark.
+# A fence round pasted text, or the rule under a table's header. Neither is a row.
+_MARKDOWN_LINE = re.compile(r"^ *((`{3,}|~{3,}) ?\w*|(?=.*---)[-|: ]+|={3,}) *$")
 _MARKUP = {
     r"\{\\rtf": "rich text (RTF)",
     "%PDF-": "a PDF",
@@ -27,7 +29,7 @@ def text_grids(data: bytes, options: ReadOptions, budget: Budget) -> tuple[list[
     for start, kind in _MARKUP.items():
         if re.match(rf"\s*{start}", text, re.IGNORECASE):
             raise CribbageError(f"The file is {kind}. Save it as plain text, CSV or .xlsx.")
-    lines = io.StringIO(text, newline=None).readlines()
+    lines = [_MARKDOWN_LINE.sub("", line) for line in io.StringIO(text, newline=None)]
     budget.spend(rows=sum(bool(line.strip(",;\t \n")) for line in lines))
     return [
         Grid(partial(_text_rows, lines, mark), separator=mark, how=f"text split by {name}")

@@ -1,7 +1,7 @@
 """Read all of the files that were given to be marked, within one set of limits."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 
 from cribedu.classroom.reading.grid import Budget, TooBig
@@ -16,9 +16,10 @@ from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.ids import Ids
 from cribedu.classroom.reading.keys import own_key
 from cribedu.classroom.reading.layouts import NeedsKey, Reader
-from cribedu.classroom.reading.names import Register, one_spelling_each, unused
+from cribedu.classroom.reading.names import unused
 from cribedu.classroom.reading.options import ReadOptions
 from cribedu.classroom.reading.responses import AnswerSet, Key
+from cribedu.classroom.reading.roster import Roster
 from cribedu.classroom.reading.sources import Source, open_source
 from cribedu.classroom.reading.stored import StoredFile, unzipped
 from cribedu.errors import CribbageError
@@ -33,7 +34,7 @@ class Batch:
     def __init__(
         self,
         files: Sequence[StoredFile],
-        register: Register,
+        roster: Roster,
         key: Key | None,
         options: ReadOptions,
     ) -> None:
@@ -41,6 +42,7 @@ class Batch:
         self.notes: list[str] = []
         self.reading: list[str] = []
         self._key, self._options, self._budget = key, options, Budget()
+        self._roster = roster
         self._readers: dict[str, Reader] = {}
         self._gradebooks: list[Source] = []
         self._ids: list[tuple[str, Ids]] = []
@@ -50,8 +52,8 @@ class Batch:
             if hand_ins:
                 self.reading.append(f"{plural(len(hand_ins), 'hand-in')}, each marked again.")
             tables = list(self._tables(are_all_there_is=not hand_ins))
-            names = self._names(tables, hand_ins, register)
-            self.hand_ins = HandIns(_by_student(hand_ins, names))
+            names = self._names(tables, hand_ins)
+            self.hand_ins = HandIns(_by_student(hand_ins, names), roster)
         self.tables = [_renamed(table, names) for table in tables]
         self.students = list(dict.fromkeys(names.values()))
         """Everyone who is in any of the files."""
@@ -107,7 +109,8 @@ class Batch:
         self._read_gradebooks()
 
     def _read(self, source: Source, key: Key | None) -> None:
-        self._readers[unused(source.name, self._readers)] = Reader(source, self._options, key)
+        reader = Reader(source, self._options, key, self._roster)
+        self._readers[unused(source.name, self._readers)] = reader
 
     def _read_gradebooks(self) -> None:
         """A worksheet's own blank sheet, given beside a gradebook, serves as its key."""
@@ -139,15 +142,22 @@ class Batch:
             absent=tuple(reader.absent),
         )
 
-    def _names(
-        self, tables: list[AnswerSet], hand_ins: list[HandIn], register: Register
-    ) -> dict[str, str]:
+    def _names(self, tables: list[AnswerSet], hand_ins: list[HandIn]) -> Mapping[str, str]:
         typed = [
             *(response.student for table in tables for response in table.responses),
             *(name for table in tables for name in table.absent),
             *(each.student for each in hand_ins),
         ]
-        names = one_spelling_each(typed, register, [table.set_for for table in tables])
+        in_tables = [{response.student for response in table.responses} for table in tables]
+        keys = [table.set_for for table in tables]
+        names = self._roster.one_spelling_each(typed, in_tables, keys)
+        for name in dict.fromkeys(names.values()):
+            if len(candidates := self._roster.candidates(name)) > 1:
+                message = (
+                    f"{quoted(name)} could be {listed(candidates, 'or')}, so the work under that "
+                    "name is credited to none of them. Find out whose it is."
+                )
+                self.problems.append(Problem(0, "", message))
         if changed := [
             f"{quoted(old)} as {quoted(new)}" for old, new in names.items() if old != new
         ]:
@@ -159,14 +169,14 @@ def _is_blank(reader: Reader) -> bool:
     return not reader.table.problems and all(each.blank for each in reader.responses)
 
 
-def _by_student(hand_ins: Iterable[HandIn], names: dict[str, str]) -> dict[str, list[HandIn]]:
+def _by_student(hand_ins: Iterable[HandIn], names: Mapping[str, str]) -> dict[str, list[HandIn]]:
     files = defaultdict(list)
     for each in hand_ins:
         files[names[each.student]].append(each)
     return files
 
 
-def _renamed(table: AnswerSet, names: dict[str, str]) -> AnswerSet:
+def _renamed(table: AnswerSet, names: Mapping[str, str]) -> AnswerSet:
     return table._replace(
         responses=[each._replace(student=names[each.student]) for each in table.responses],
         absent=tuple(names[name] for name in table.absent),

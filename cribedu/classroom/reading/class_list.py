@@ -1,35 +1,27 @@
 """A class list: one name a line, or a table with the names in it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from itertools import takewhile
 from os import PathLike as OsPathLike
 
 from cribedu.classroom.reading._columns import has_column, name_role_of, role_of
-from cribedu.classroom.reading._name_lines import ADDRESS, lines_of_names
+from cribedu.classroom.reading._name_lines import ADDRESS, lines_of_names, names_in_cells
 from cribedu.classroom.reading.grid import tidy
 from cribedu.classroom.reading.headed import HeadedGrid, find_header
 from cribedu.classroom.reading.ids import Ids, id_columns, ids_in
 from cribedu.classroom.reading.names import Names
 from cribedu.classroom.reading.options import ReadOptions
+from cribedu.classroom.reading.roster import Person, Roster, telling_heading
 from cribedu.classroom.reading.sources import one_source
 from cribedu.classroom.reading.stored import load
 from cribedu.errors import CribbageError
 from cribedu.files import File, PathLike
 from cribedu.notation.words import listed, quoted
 
+_LONGEST_NAME = 120
 _ALSO_NAMES = {"first", "last", "student", "pupil"}
 _OTHER_HEADINGS = {"", "#", "class", "email", "form", "grade", "group", "id", "name", "year"}
-
-
-@dataclass(frozen=True)
-class Roster:
-    """A class, in the order of its list."""
-
-    students: dict[str, Ids]
-    notes: list[str] = field(default_factory=list)
-    """On what was passed over."""
 
 
 class _NoSuchColumn(CribbageError):
@@ -71,8 +63,28 @@ def _roster(students: File | PathLike | Iterable[str], options: ReadOptions) -> 
         if hasattr(students, "columns") or not all(isinstance(name, str) for name in given):
             raise CribbageError("students must be a file, or a list of names with none missing.")
         found = [(tidy(name), {}) for name in given]
-    _refuse_blanks_and_repeats([name for name, _ in found])
-    return Roster(dict(found), notes)
+    return _with_namesakes_apart([Person(*each) for each in found], notes)
+
+
+def _with_namesakes_apart(people: list[Person], notes: list[str]) -> Roster:
+    """Add an ID to the name of each student who shares that name with another."""
+    rows = defaultdict(list)
+    for person in people:
+        rows[person.name].append(person.ids)
+    headings = {name: heading for name, ids in rows.items() if (heading := telling_heading(ids))}
+    names = [p.named_with(headings[p.name]) if p.name in headings else p.name for p in people]
+    _refuse_blanks_and_repeats(names)
+    namesakes = {
+        shared: [name for name, person in zip(names, people, strict=True) if person.name == shared]
+        for shared in headings
+    }
+    notes += [
+        f"{len(apart)} students are called {quoted(shared)}, so they go by "
+        f"{listed(quoted(name, _LONGEST_NAME) for name in apart)}. "
+        "At a worksheet's link, they must type those names."
+        for shared, apart in namesakes.items()
+    ]
+    return Roster(dict(zip(names, (each.ids for each in people), strict=True)), notes, namesakes)
 
 
 def _refuse_blanks_and_repeats(names: list[str]) -> None:
@@ -105,7 +117,7 @@ def _column_of_names(table: HeadedGrid, column: str | None) -> list[tuple[str, I
         table.notes.append(f"Taken as a title, being above the header: {listed(titles)}.")
     rows = Names(table, column).rows()
     known = id_columns(table)
-    names = [(name, ids_in(row, known)) for name, row in rows]
+    names = names_in_cells([(name, ids_in(row, known)) for name, row in rows], table.notes)
     if table.problems:
         raise CribbageError(f"Cannot use the class list. {table.problems[0]}")
     return names

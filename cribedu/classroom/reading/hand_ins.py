@@ -22,11 +22,13 @@ from cribedu.classroom.papers import Worksheet
 from cribedu.classroom.reading.grid import TooBig, tidy
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.responses import AnswerSet, Response
+from cribedu.classroom.reading.roster import Roster
 from cribedu.classroom.reading.stored import StoredFile
 from cribedu.decoding import decode
 from cribedu.errors import CribbageError
 from cribedu.notation.words import listed, plural, quoted
 from cribedu.progress import format as form
+from cribedu.progress.copies import others_papers
 from cribedu.progress.entries import (
     CodeEntry,
     DrillEntry,
@@ -81,7 +83,8 @@ def refuse_too_many(hand_ins: Sequence[HandIn]) -> None:
 class HandIns:
     """What is kept of each student's hand-ins."""
 
-    def __init__(self, files: dict[str, list[HandIn]]) -> None:
+    def __init__(self, files: dict[str, list[HandIn]], roster: Roster) -> None:
+        self._roster = roster
         self.problems: list[Problem] = []
         self.exercises: dict[str, dict[str, MarkedAnswer]] = {}
         self.practice: dict[str, tuple[MarkedAnswer, ...]] = {}
@@ -135,12 +138,22 @@ class HandIns:
             return []
         if reading.fault:
             self._report(f"{file.name} {reading.fault}. The rest of it was marked.")
-        own = [entry for entry in reading.entries if not _is_anothers(entry, hand_in.student)]
+        others = {entry.id for entry in others_papers(reading.entries, hand_in.student)}
+        own = [
+            entry
+            for entry in reading.entries
+            if entry.id not in others and not self._is_a_classmates(entry, hand_in.student)
+        ]
         if len(own) < len(reading.entries):
             self._report(
                 f"{file.name} has worksheet answers under another name, which are not marked."
             )
         return own
+
+    def _is_a_classmates(self, entry: LogEntry, name: str) -> bool:
+        """Two names on the class list may be as alike as two spellings of one name."""
+        find = self._roster.find
+        return isinstance(entry, PaperEntry) and find(entry.student) not in (None, find(name))
 
     def _take_papers(self, name: str, entries: list[PaperEntry]) -> None:
         for (link, number), entry in sorted(standing_answers(entries).items()):
@@ -172,10 +185,6 @@ def _is_a_repeat(new: dict[str, LogEntry], old: dict[str, LogEntry]) -> bool:
     )
     answered_again = any(now[place].id != before[place].id for place in now.keys() & before.keys())
     return answered_again or (bool(new) and new.keys() == old.keys())
-
-
-def _is_anothers(entry: LogEntry, name: str) -> bool:
-    return isinstance(entry, PaperEntry) and tidy(entry.student).casefold() != name.casefold()
 
 
 class _SharedRecords:

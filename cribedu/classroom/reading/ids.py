@@ -23,7 +23,7 @@ _USUAL = {
 } | dict.fromkeys(("email", "e mail", "email address", "e mail address"), EMAIL)
 _OTHERS = re.compile(
     r"(student|pupil|learner|user|candidate|admission|integration) ?(id|number|no|#)\.?|"
-    r"id number|username|upn"
+    r"id number|username|upn|org ?defined ?id"
 )
 _NO_VALUE = {"", "-", "anonymous"}
 

@@ -6,6 +6,7 @@ from cribedu.classroom.reading.grid import Grid
 from cribedu.classroom.reading.layouts import Reader
 from cribedu.classroom.reading.options import ReadOptions
 from cribedu.classroom.reading.responses import Key
+from cribedu.classroom.reading.roster import Roster
 from cribedu.classroom.reading.sources import Source, one_source
 from cribedu.classroom.reading.stored import load
 from cribedu.errors import CribbageError
@@ -45,7 +46,7 @@ def read_key(file: File, options: ReadOptions) -> Key:
 
 
 def _key_in(source: Source, grids: list[Grid]) -> Key:
-    reader = Reader(source._replace(grids=grids), ReadOptions(), None)
+    reader = Reader(source._replace(grids=grids), ReadOptions(), None, Roster())
     if any(response.question is None for response in reader.responses):
         raise CribbageError(f"The key in {source.name} is damaged. {reader.table.problems[0]}")
     return Key(reader.responses)

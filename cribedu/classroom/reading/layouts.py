@@ -14,6 +14,7 @@ from cribedu.classroom.reading.ids import id_columns, ids_in
 from cribedu.classroom.reading.names import Names
 from cribedu.classroom.reading.options import Fix, Fixable, ReadOptions
 from cribedu.classroom.reading.responses import Key, Response
+from cribedu.classroom.reading.roster import Person, Roster
 from cribedu.classroom.reading.sources import Source
 from cribedu.classroom.reading.times import times_in
 from cribedu.errors import CribbageError
@@ -22,6 +23,7 @@ from cribedu.notation.words import listed, quoted
 from cribedu.questions.question import DealtQuestion
 
 _NUMBERED = re.compile(r"(?:q|question|response|answer)?[ ._]*(\d{1,3})[.):]?", re.IGNORECASE)
+_ROLES_OF_A_QUESTION = ["hand", *columns.CARD_COLUMNS, "starter", "mode", "is_crib"]
 _CANVAS_ID = re.compile(r"^\d+: ")
 
 
@@ -34,7 +36,9 @@ class NeedsKey(Fixable):
 class Reader:
     """One table, with its layout and its names worked out."""
 
-    def __init__(self, source: Source, options: ReadOptions, key: Key | None) -> None:
+    def __init__(
+        self, source: Source, options: ReadOptions, key: Key | None, roster: Roster
+    ) -> None:
         self.table = table = require_header(
             source,
             lambda headings: _is_header(headings, options.name_column),
@@ -44,11 +48,12 @@ class Reader:
         if tuple(table.header.cells[: len(TOTALS)]) == TOTALS:
             raise CribbageError("It holds marks that were saved, and not answers.")
         self.absent: list[str] = []
-        self.key, self._name_column = key, options.name_column
+        self.key, self._name_column, self._roster = key, options.name_column, roster
         if options.column_is_optional and not columns.has_column(
             table.header.cells, options.name_column
         ):
             self._name_column = None
+        self._has_a_row_for_each_answer = _is_long(table.header.cells)
         self.layout = next(layout for layout in _LAYOUTS if layout.fits(table.header.cells))
         self.responses = self._with_times_and_ids(list(self.layout.read(self)))
         if not (self.responses or self.absent or table.problems):
@@ -57,16 +62,31 @@ class Reader:
     def students(self) -> list[tuple[str, Row]]:
         """Called once the layout has taken its own columns."""
         self._names = Names(self.table, self._name_column)
-        self._named_rows = list(self._names.rows())
+        named, known = list(self._names.rows()), id_columns(self.table)
+        people = [Person(name, ids_in(row, known)) for name, row in named]
+        rows = [row for _, row in named]
+        names = self._roster.told_apart(people, [self._answered_in(row) for row in rows])
+        changed = {new for new, (old, _) in zip(names, people, strict=True) if new != old}
+        if apart := sorted(changed - self._roster.students.keys()):
+            self.table.notes.append(
+                f"Rows with one name and different IDs are marked apart, as {listed(apart)}."
+            )
+        self.ids = [(name, person.ids) for name, person in zip(names, people, strict=True)]
+        self._named_rows = list(zip(names, rows, strict=True))
         return self._named_rows
+
+    def _answered_in(self, row: Row) -> tuple[str, ...]:
+        """The cells that say which question a row answers. A whole attempt has no such cells."""
+        if not self._has_a_row_for_each_answer:
+            return ()
+        roles = ["question"] if "question" in self.table.roles else _ROLES_OF_A_QUESTION
+        return tuple(self.table.cell(row, role) for role in roles)
 
     def _with_times_and_ids(self, responses: list[Response]) -> list[Response]:
         """Only where a row is a whole attempt is its time that of the attempt."""
         rows = [row for _, row in self._named_rows]
-        times = {} if _is_long(self.table.header.cells) else times_in(self.table, rows)
-        known = id_columns(self.table)
-        ids = {row.number: ids_in(row, known) for row in rows}
-        self.ids = [(name, ids[row.number]) for name, row in self._named_rows]
+        times = {} if self._has_a_row_for_each_answer else times_in(self.table, rows)
+        ids = {row.number: own for row, (_, own) in zip(rows, self.ids, strict=True)}
         return [
             each._replace(submitted=times.get(each.row), ids=ids[each.row]) for each in responses
         ]

@@ -1,22 +1,31 @@
-"""Which columns hold the students' names, and which student a name stands for."""
+"""Which columns of a table hold the names, and which of its rows are students."""
 
 import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain, count
 
 from cribedu.classroom._csv import unguarded
 from cribedu.classroom.reading import _columns as columns
 from cribedu.classroom.reading.grid import Row, tidy
 from cribedu.classroom.reading.headed import HeadedGrid, Problem
+from cribedu.classroom.reading.ids import id_columns, ids_in
 from cribedu.classroom.reading.options import Fix, Fixable
 from cribedu.errors import CribbageError
 from cribedu.notation.words import listed, quoted
 
 _NOBODY = {"", "anonymous"}
-# Rows that Canvas and Moodle put among the students.
-_NOT_A_STUDENT = {"points possible", "overall average", "group average"}
+# The labels of rows that gradebooks and teachers put among the students.
+SUMMARY = re.compile(
+    r"((grand|class|overall|group|sub) ?-?)?(totals?|averages?|avg\.?)( (students|pupils|marks?))?"
+    r"( ?[:=(]? ?[\d.]*\)?)|\d+ (students|pupils)|(class|overall|group) mean|median|m(ax|in)imum|"
+    r"points possible|(max\.?|maximum|total) (points|marks?)|out of|due date",
+    re.IGNORECASE,
+)
+# These labels are surnames too, so a row that has an ID beside one of them is a student's.
+_SUMMARY_OR_SURNAME = {"date", "points", "mean", "count"}
+# Where a student has just one name, a school's system has a sign in place of the other half.
+_NO_SUCH_HALF = re.compile(r"^[_.-],? |,? [_.-]$")
 _EMAIL = re.compile(r"e-?mail( address)?|username", re.IGNORECASE)
 _FORMS_OWN = re.compile(
     r"id|timestamp|.* time|(total )?(score|points)|quiz feedback", re.IGNORECASE
@@ -44,8 +53,10 @@ class Names:
         first = next((n for n, (name, _) in enumerate(named) if name), 0)
         if named and named[first][0].casefold() == "points possible":
             del named[:first]  # Canvas puts its own settings above that.
+        known = id_columns(table)
         for name, row in named:
-            if name.casefold() in _NOT_A_STUDENT:
+            is_a_label = name.casefold() in _SUMMARY_OR_SURNAME and not ids_in(row, known)
+            if is_a_label or SUMMARY.fullmatch(name):
                 table.notes.append(f"Row {row.number}, {quoted(name)}, is not a student.")
             elif name:
                 yield name, row
@@ -53,8 +64,10 @@ class Names:
                 table.problems.append(Problem(row.number, heading, "There is no name."))
 
     def _name(self, row: Row) -> str:
+        if not self.columns:
+            return f"Row {row.number}"
         halves = (unguarded(row.cells[column]) for column in self.columns)
-        return " ".join(filter(None, halves)) if self.columns else f"Row {row.number}"
+        return _NO_SUCH_HALF.sub("", " ".join(filter(None, halves)))
 
     def _headings(self, indexes: Iterable[int]) -> list[str]:
         return [self._table.header.cells[index] for index in indexes]
@@ -124,49 +137,6 @@ class Names:
             f"There are no names, so students go by their {'address' if emails else 'row'}."
         )
         return emails
-
-
-def _words(name: str) -> str:
-    """Many scripts write their vowels as marks, so those count as letters do."""
-    kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in name.casefold())
-    return " ".join(sorted("".join(kept).split())) or name
-
-
-class Register:
-    """Known students. "1, student" is "Student 1", as long as it could be nobody else."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self.names = dict.fromkeys(names)
-        self._alike = defaultdict(list)
-        for name in self.names:
-            self._alike[_words(name)].append(name)
-
-    def find(self, name: str) -> str | None:
-        alike = [name] if name in self.names else self._alike.get(_words(name), [])
-        return alike[0] if len(alike) == 1 else None
-
-
-def one_spelling_each(
-    typed: Iterable[str], register: Register, keys: Iterable[Sequence[str]]
-) -> dict[str, str]:
-    """The class list's spelling, or else one for all that differ only in case.
-
-    Names that the class list or a key tells apart by case alone stay apart.
-    """
-    twins = {
-        folded
-        for names in (register.names, *keys)
-        for folded, times in Counter(map(str.casefold, names)).items()
-        if times > 1
-    }
-    names = dict.fromkeys(typed)
-    best: dict[str, str] = {}
-    for name in sorted(names, key=lambda name: name.islower() or name.isupper()):
-        best.setdefault(name.casefold(), name)
-    return {
-        name: register.find(name) or (name if name.casefold() in twins else best[name.casefold()])
-        for name in names
-    }
 
 
 def unused(title: str, taken: Container[str]) -> str:

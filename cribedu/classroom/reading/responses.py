@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from cribedu.classroom.reading.ids import Ids
-from cribedu.classroom.reading.names import Register
 from cribedu.classroom.reading.times import Submitted
+from cribedu.notation.names import Register
 from cribedu.notation.numbers import Number
 from cribedu.questions.question import DealtQuestion
 
