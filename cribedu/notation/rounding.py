@@ -37,8 +37,10 @@ def stands_for(given: Number, exact: Number) -> bool:
 
 
 def rounded_to(exact: Number, figures: int) -> Number:
+    """Round as schools do, with a half going away from zero. Python sends it to an even digit."""
     unit = last_place(exact) * 10 ** (FIGURES - figures)
-    return Fraction(round(exact / unit) * unit)
+    size = floor(abs(exact) / unit + Fraction(1, 2)) * unit
+    return Fraction(size if exact > 0 else -size)
 
 
 def cut_to(exact: Number, figures: int) -> Number:
@@ -49,10 +51,12 @@ def cut_to(exact: Number, figures: int) -> Number:
 def briefly(number: Number) -> str:
     """To three figures, unless it is whole. A student's number may be too large for a float."""
     if number.denominator != 1:
-        return f"{float(number):.3g}"
+        return f"{float(rounded_to(number, FIGURES)):.3g}"
     return str(number) if abs(int(number)) < _LONGEST_WHOLE else f"{Decimal(int(number)):.3g}"
 
 
 def written(number: Number) -> str:
     """A fraction comes with its decimal, since a student may give either."""
-    return str(number) if number.denominator == 1 else f"{number} ≈ {float(number):#.3g}"
+    if number.denominator == 1:
+        return str(number)
+    return f"{number} ≈ {float(rounded_to(number, FIGURES)):#.3g}"

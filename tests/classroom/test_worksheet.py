@@ -1,6 +1,7 @@
 import csv
 import os
 from collections import Counter
+from fractions import Fraction
 from itertools import combinations
 
 import openpyxl
@@ -8,7 +9,9 @@ import pytest
 
 import cribedu as cb
 from cribedu import classroom
+from cribedu.classroom._printing import key_page
 from cribedu.classroom.papers import Worksheet, deal_paper
+from cribedu.questions.tasks.task import Task
 from cribedu.questions.topics import Topic
 from tests.support import oracle
 
@@ -231,3 +234,13 @@ def test_the_same_seed_gives_the_same_workbook_with_every_box_as_text(tmp_path):
     sheet = openpyxl.load_workbook(tmp_path / "a/answers.xlsx")["Answers"]
     assert [cell.number_format for cell in sheet[2]] == ["@"] * 3
     assert classroom.mark(tmp_path / "a/answers.xlsx").students[0].name == "a_x0041_"
+
+
+@pytest.mark.parametrize(
+    ("exact", "decimal"),
+    [("5/16", "0.313"), ("1/32", "0.0313"), ("17/8", "2.13"), ("201/200", "1.01")],
+)
+def test_the_key_rounds_a_half_up(exact, decimal):
+    question = Task("How likely?", Fraction(exact), "", "", {})
+    assert f"{exact} ≈ {decimal}<" in key_page({"": [question]}, "").decode()
+    assert question.mark(decimal).correct

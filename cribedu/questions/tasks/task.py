@@ -8,7 +8,8 @@ from markupsafe import Markup
 from cribedu.cards import Cards
 from cribedu.display import faces
 from cribedu.display.html import NOTHING, aside, div, headline, line, tag
-from cribedu.notation.numbers import Number, readings
+from cribedu.errors import CribbageError
+from cribedu.notation.numbers import Number, read_points, readings
 from cribedu.notation.rounding import FIGURES, figures_in, written
 from cribedu.notation.words import plural
 from cribedu.questions.mistakes import Slip
@@ -70,9 +71,17 @@ class Task(DealtQuestion):
         return _RULE_ON_DIGITS if rounds else ""
 
     def doubt_about(self, typed: str) -> str:
+        numbers = readings(typed)
+        if self.topic is Topic.PEGGING:
+            try:
+                read_points(typed)
+            except CribbageError as error:
+                return str(error)
+        if self.topic is Topic.COUNTING and not any(n.denominator == 1 and n >= 0 for n in numbers):
+            return "This question asks for a count. Write one whole number."
         is_a_chance = self.topic in _OF_CHANCES and not self.is_a_frequency
-        if is_a_chance and 2 <= min(readings(typed)) <= 100:
-            return LIKE_A_PERCENTAGE
+        if is_a_chance and not 0 <= min(numbers) <= 1:
+            return LIKE_A_PERCENTAGE if 2 <= min(numbers) <= 100 else "A chance is from 0 to 1."
         if self.rule_on_digits and 0 < (figures := figures_in(typed)) < FIGURES:
             has = plural(figures, "significant figure")
             return f"That has {has}. Unless it is exact, give {FIGURES}, or a fraction."
