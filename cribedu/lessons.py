@@ -4,6 +4,7 @@ import ast
 import hashlib
 import json
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -22,6 +23,7 @@ _LAST = ("play", "tools", "practice", "explore", "for_teachers", "glossary")
 _SOLUTIONS = ("solution", "ours", "example-player")
 # Any that have no number are listed just before the one that they lead up to.
 _BEFORE = {"first_deal": "01", "A_one_card": "04", "B_two_cards": "04"}
+_NOT_A_NOTEBOOK = (OSError, ValueError, LookupError, TypeError, AttributeError)
 
 
 class Lesson(NamedTuple):
@@ -33,6 +35,26 @@ class Lesson(NamedTuple):
     exercises: list[str]
     needs_python: bool
     """Whether its code is the point, so that its exercises are done in code and not in boxes."""
+
+
+class LessonExercises(NamedTuple):
+    """What marking needs to know of a lesson. A hand-in carries this for each of its course's."""
+
+    name: str
+    title: str
+    exercises: tuple[str, ...]
+
+
+Syllabus: TypeAlias = tuple[LessonExercises, ...]
+
+
+def syllabus(course: Iterable[Lesson]) -> Syllabus:
+    """List the exercises of each lesson that has any."""
+    return tuple(
+        LessonExercises(lesson.name, lesson.title, tuple(lesson.exercises))
+        for lesson in course
+        if lesson.exercises
+    )
 
 
 def lesson_files(folder: Traversable | None = None) -> list[Traversable]:
@@ -81,22 +103,55 @@ def own_name(question: str) -> str:
 def exercises_in(cell: Cell) -> list[str]:
     if cell["cell_type"] != "code":
         return []
-    shown = [each["arguments"][0] for each in widgets_in(cell) if each["widget"] == "Exercise"]
-    questions = shown or _questions_in(source(cell))
-    return list(filter(None, [exercise_in(cell), *map(own_name, questions)]))
+    return list(filter(None, [exercise_in(cell), *map(own_name, _own_exercises_in(cell))]))
 
 
-def _questions_in(python: str) -> list[str]:
-    """For a cell that has not been run."""
+def _own_exercises_in(cell: Cell) -> dict[str, object]:
+    """Find a teacher's questions in a code cell, each with its answer, or with None if unknown.
+
+    The cell may have been corrected since it was last run, so an answer that its source spells out
+    replaces the answer that it showed.
+    """
+    shown = {
+        start["arguments"][0]: start["arguments"][1]
+        for start in widgets_in(cell)
+        if start["widget"] == "Exercise"
+    }
+    written = dict(_written_exercises(source(cell)))
+    questions = shown or written
+    spelled_out = {question: answer for question, answer in written.items() if answer is not None}
+    return {question: spelled_out.get(question, shown.get(question)) for question in questions}
+
+
+def _written_exercises(python: str) -> Iterator[tuple[str, object]]:
+    """Read each call of `Exercise` without running it. An answer that needs Python is None."""
     with suppress(SyntaxError, ValueError):
-        nodes = ast.walk(ast.parse(python)) if "Exercise(" in python else ()
-        calls = (node for node in nodes if isinstance(node, ast.Call) and node.args)
-        return [
-            str(ast.literal_eval(call.args[0]))
-            for call in calls
-            if ast.unparse(call.func).endswith("Exercise")
-        ]
-    return []
+        for call in ast.walk(ast.parse(python)) if "Exercise(" in python else ():
+            if isinstance(call, ast.Call) and ast.unparse(call.func).endswith("Exercise"):
+                given = dict(zip(("question", "answer"), call.args, strict=False))
+                given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
+                if isinstance(question := _constant(given.get("question")), str):
+                    yield question, _constant(given.get("answer"))
+
+
+def _constant(node: ast.expr | None) -> object:
+    """Give a literal's value, or the text of plain arithmetic such as 1 / 26, or else None."""
+    if isinstance(node, ast.Constant):
+        return node.value
+    if isinstance(node, ast.BinOp) and re.fullmatch(r"[-+*/()\d. ]+", text := ast.unparse(node)):
+        return text
+    return None
+
+
+def own_answers(folder: Traversable | None = None) -> dict[str, object]:
+    """Give the answer to each of a teacher's own exercises by its name, or None if unknown."""
+    answers: dict[str, object] = {}
+    for path in lesson_files(folder):
+        with suppress(*_NOT_A_NOTEBOOK):
+            for cell in json.loads(path.read_bytes())["cells"]:
+                found = _own_exercises_in(cell) if cell["cell_type"] == "code" else {}
+                answers |= {own_name(question): answer for question, answer in found.items()}
+    return answers
 
 
 def folded(markdown: str) -> str:
@@ -140,7 +195,7 @@ def outline(folder: Traversable | None = None) -> list[Lesson]:
     """A file that is not a notebook after all is left out."""
     lessons = []
     for path in lesson_files(folder):
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        with suppress(*_NOT_A_NOTEBOOK):
             lessons.append(_outline(path))
     return lessons
 

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, lru_cache
-from typing import NamedTuple
+from functools import lru_cache
 
+from cribedu.classroom._course import OTHER, YOUR_OWN, Course, Place
 from cribedu.classroom._marks import Column, MarkedAnswer, Outcome, Section, StudentMarks, Work
 from cribedu.errors import CribbageError
-from cribedu.lessons import OWN, outline, own_name
+from cribedu.lessons import own_name
 from cribedu.notation.numbers import Number
 from cribedu.notation.words import listed, quoted
 from cribedu.progress.entries import DrillEntry, ExerciseEntry
@@ -19,77 +19,114 @@ from cribedu.questions.exercises import marked, verdict_on
 from cribedu.questions.exercises.catalogue import EXERCISES
 from cribedu.questions.exercises.own import own_question
 from cribedu.questions.mistakes import KnownMistake
+from cribedu.questions.question import NumberQuestion
 from cribedu.questions.topics import Topic
 
 _verdict = lru_cache(maxsize=4096)(marked)
-_OTHER = Column("Other", "Exercises that are in no lesson")
-_OURS = Column("Your own", "Your own exercises")
+_LONGEST_QUOTE = 80
+_USE_THE_DESK = "The desk of your own course marks against the answer that the course has now."
 
 
-class _Place(NamedTuple):
-    """Where the course sets an exercise."""
+class Exercises:
+    """Every student's tries at the exercises of one course, marked again."""
 
-    lesson: str
-    """As in "Lesson 0", which the JSON's labels start with. With no lesson, the question."""
-    column: Column
-    number: int
+    def __init__(self, course: Course) -> None:
+        self._course = course
+        self._lessons = {place.exercise: place.lesson for place in reversed(course.places)}
+        self._present_answers: dict[str, NumberQuestion] = {}
+        for name, answer in course.own_answers.items():
+            with suppress(CribbageError):  # The report then says which answer it used instead.
+                self._present_answers[name] = own_question(answer)
+        self.tried: dict[str, dict[str, MarkedAnswer]] = {}
+        """For each student, the exercises that they tried, by their names."""
+        self._keys: dict[str, dict[Number, list[str]]] = defaultdict(lambda: defaultdict(list))
+        """For each of a teacher's exercises, the answers that were set, and for which students."""
+        self._words: dict[str, str] = {}
+        """The question of each of a teacher's exercises that was tried."""
+
+    def add(self, student: str, entries: Iterable[ExerciseEntry]) -> None:
+        tries = defaultdict(list)
+        for entry in entries:
+            tries[entry.name].append(entry)
+        ours = {
+            name: _exercise(name, tries[name]).within(self._lessons.get(name, OTHER.heading))
+            for name in EXERCISES
+            if name in tries
+        }
+        own = {n: self._own(student, each) for n, each in tries.items() if is_own(each[-1])}
+        self.tried[student] = ours | own
+
+    def _own(self, student: str, tries: Sequence[ExerciseEntry]) -> MarkedAnswer:
+        """Mark against the teacher's present answer if it is known, or else the hand-in's."""
+        latest = tries[-1]
+        label = self._words[latest.name] = " ".join(latest.question.split())
+        question = self._present_answers.get(latest.name)
+        with suppress(CribbageError):
+            as_set = own_question(latest.right)
+            self._keys[latest.name][as_set.right].append(student)
+            question = question or as_set
+        if question is None:
+            return MarkedAnswer(label, Outcome.NOT_MARKED)
+        right = next((each.answer for each in tries if verdict_on(question, each.answer)), None)
+        outcome = Outcome.WRONG if right is None else Outcome.RIGHT
+        return MarkedAnswer(label, outcome, right or latest.answer, str(question.right))
+
+    def differing_answers(self) -> Iterator[str]:
+        """Name each exercise for which students were marked against different answers."""
+        for name, keys in self._keys.items():
+            if len(keys) > 1 and name not in self._present_answers:
+                which = "; ".join(f"{key} for {listed(names)}" for key, names in keys.items())
+                yield (
+                    f"The hand-ins differ on the right answer to {self._quoted(name)}, and each "
+                    f"was marked against its own: {which}. {_USE_THE_DESK}"
+                )
+
+    def answers_used(self) -> Iterator[str]:
+        """Say which answer was used, wherever the teacher's and the hand-ins' may not agree."""
+        for name, keys in self._keys.items():
+            start = f"{self._quoted(name)} was marked against"
+            if present := self._present_answers.get(name):
+                if earlier := [key for key in keys if key != present.right]:
+                    yield (
+                        f"{start} your present answer, {present.right}. "
+                        f"Some students did it when its answer was {listed(earlier, 'or')}."
+                    )
+            elif len(keys) == 1:
+                yield f"{start} {min(keys)}, its answer when the students did it. {_USE_THE_DESK}"
+
+    def _quoted(self, name: str) -> str:
+        return quoted(self._words[name], _LONGEST_QUOTE)
+
+    def section(self, everyone: Iterable[str]) -> Section:
+        """Each lesson that anyone has begun is marked out of all of its exercises."""
+        tried = dict.fromkeys(name for own in self.tried.values() for name in own)
+        unplaced = [self._in_no_lesson(name) for name in tried if name not in self._lessons]
+        known = [*self._course.places, *sorted(unplaced, key=lambda place: place.column)]
+        begun = {place.column for place in known if place.exercise in tried}
+        places = [place for place in known if place.column in begun]
+        students = tuple(
+            StudentMarks(student, tuple(_in_words(own.get(at.exercise), at) for at in places))
+            for student, own in self.tried.items()
+            if own
+        )
+        columns = tuple(dict.fromkeys(place.column for place in places))
+        missing = tuple(name for name in everyone if not self.tried.get(name))
+        return Section(Work.LESSONS, "Lessons", columns, students, missing)
+
+    def _in_no_lesson(self, name: str) -> Place:
+        if name in self._words:
+            return Place(name, YOUR_OWN.heading, YOUR_OWN, self._words[name])
+        return Place(name, OTHER.heading, OTHER, f"{OTHER.heading}, {name}")
 
 
-@cache
-def _places() -> dict[str, _Place]:
-    """By the exercise's name, in the course's order."""
-    places = {}
-    for each in outline():
-        number = each.name.partition("_")[0].lstrip("0") or "0"
-        numbered = each.title.startswith(f"{number}. ")
-        heading = f"Lesson {number}" if numbered else each.title.partition(":")[0]
-        for place, name in enumerate(each.exercises, 1):
-            places[name] = _Place(f"Lesson {number}", Column(heading, each.title), place)
-    others = [name for name in EXERCISES if name not in places]
-    return places | {name: _Place("Other", _OTHER, n) for n, name in enumerate(others, 1)}
-
-
-def marked_exercises(entries: Iterable[ExerciseEntry]) -> dict[str, MarkedAnswer]:
-    """Those that were tried, by their names."""
-    tries = defaultdict(list)
-    for entry in entries:
-        tries[entry.name].append(entry)
-    ours = {
-        name: _exercise(name, tries[name]).within(_places()[name].lesson)
-        for name in EXERCISES
-        if name in tries
-    }
-    own = {name: _own_exercise(each) for name, each in tries.items() if is_own(each[-1])}
-    return ours | own
+def _in_words(tried: MarkedAnswer | None, place: Place) -> MarkedAnswer:
+    answer = tried or MarkedAnswer(place.label, Outcome.UNANSWERED)
+    return replace(answer, question=place.label, group=place.column.heading)
 
 
 def is_own(entry: ExerciseEntry) -> bool:
     """Whether it is a teacher's. Its question must be the one that its name was made from."""
     return bool(entry.right) and entry.name == own_name(entry.question)
-
-
-def _own_exercise(tries: Sequence[ExerciseEntry]) -> MarkedAnswer:
-    """It is marked again, but against the answer that the hand-in says was set."""
-    label, latest = " ".join(tries[-1].question.split()), tries[-1]
-    try:
-        question = own_question(latest.right)
-    except CribbageError:
-        return MarkedAnswer(label, Outcome.NOT_MARKED)
-    right = next((each.answer for each in tries if verdict_on(question, each.answer)), None)
-    outcome = Outcome.WRONG if right is None else Outcome.RIGHT
-    return MarkedAnswer(label, outcome, right or latest.answer, str(question.right))
-
-
-def differing_answers(tried: Mapping[str, Mapping[str, MarkedAnswer]]) -> Iterator[str]:
-    """A teacher's exercise was changed, or a hand-in was."""
-    keys: dict[str, dict[object, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for student, own in tried.items():
-        for answer in (answer for name, answer in own.items() if name.startswith(OWN)):
-            keys[answer.question][answer.right].append(student)
-    for question, by_key in keys.items():
-        if len(by_key) > 1:
-            which = "; ".join(f"{key} for {listed(names)}" for key, names in by_key.items())
-            yield f"The hand-ins differ on the right answer to {quoted(question, 80)}: {which}."
 
 
 def _exercise(name: str, tries: Sequence[ExerciseEntry]) -> MarkedAnswer:
@@ -137,32 +174,6 @@ def _hand(
 ) -> MarkedAnswer:
     outcome, answer = (Outcome.RIGHT, right) if clean else (Outcome.WRONG, "not at first")
     return MarkedAnswer(str(number), outcome, answer, right, mistakes).within(topic.capitalize())
-
-
-def lessons_section(
-    tried: Mapping[str, Mapping[str, MarkedAnswer]], everyone: Iterable[str]
-) -> Section:
-    """Each lesson that anyone has begun is marked out of all of its exercises."""
-    unplaced = {
-        n: a.question for own in tried.values() for n, a in own.items() if n not in _places()
-    }
-    known = _places() | {name: _Place(words, _OURS, 0) for name, words in unplaced.items()}
-    begun = {known[name].column for own in tried.values() for name in own}
-    places = {name: place for name, place in known.items() if place.column in begun}
-    students = tuple(
-        StudentMarks(student, tuple(_in_words(own.get(name), at) for name, at in places.items()))
-        for student, own in tried.items()
-        if own
-    )
-    columns = tuple(dict.fromkeys(place.column for place in places.values()))
-    missing = tuple(name for name in everyone if not tried.get(name))
-    return Section(Work.LESSONS, "Lessons", columns, students, missing)
-
-
-def _in_words(tried: MarkedAnswer | None, place: _Place) -> MarkedAnswer:
-    label = f"{place.column.heading}, exercise {place.number}" if place.number else place.lesson
-    answer = tried or MarkedAnswer(label, Outcome.UNANSWERED)
-    return replace(answer, question=label, group=place.column.heading)
 
 
 def practice_section(

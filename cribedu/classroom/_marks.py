@@ -123,6 +123,11 @@ class Column(NamedTuple):
     """Short, for the grid."""
     title: str
     """In full, for a spreadsheet."""
+    is_complete: bool = True
+    """False if it holds just the exercises that someone tried, and more may have been set."""
+
+    def out_of(self, questions: int) -> str:
+        return f"of {questions}" if self.is_complete else f"of at least {questions}"
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -137,6 +142,8 @@ class Section:
     link: str = ""
     label: str = ""
     """What tells its questions from another worksheet's in the whole report, if any need to be."""
+    code: str = ""
+    """A few characters that stand for a worksheet's questions, whatever its file is called."""
 
     def to_dict(self) -> dict[str, Any]:
         return {

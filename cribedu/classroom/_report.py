@@ -118,7 +118,7 @@ _FORMATS: dict[str, Callable[[ClassReport], bytes]] = {
 
 
 def _marks(report: ClassReport) -> list[Sequence[object]]:
-    return marks_table(report.students, report.sections, report.ids)
+    return marks_table(report.sections, report.ids)
 
 
 def _remarks(report: ClassReport) -> list[str]:

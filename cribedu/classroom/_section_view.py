@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from markupsafe import Markup
 
-from cribedu.classroom._marks import MarkedAnswer, Outcome, Section, StudentMarks, Work
+from cribedu.classroom._marks import Column, MarkedAnswer, Outcome, Section, Work
 from cribedu.classroom._tallies import hardest_first, likeliest_first, who_made
 from cribedu.display.html import RULE, aside, joined, line
 from cribedu.display.tables import Table
@@ -70,24 +70,25 @@ def _legend(section: Section) -> Iterator[str]:
 
 def _grids(section: Section) -> Iterator[Table]:
     """Students by columns, a few columns at a time."""
-    headings = [column.heading for column in section.columns]
-    wide = _NARROW_COLUMNS // (1 if all(len(heading) < 5 for heading in headings) else 2)
-    left = [(each.name, each.by_column(), _total(each)) for each in section.students]
-    for start in range(0, len(headings), wide):
-        some = headings[start : start + wide]
+    columns = section.columns
+    wide = _NARROW_COLUMNS // (1 if all(len(each.heading) < 5 for each in columns) else 2)
+    total = Column("Correct", "Correct", all(each.is_complete for each in columns))
+    left = [
+        (each.name, each.by_column(), f"{each.correct} {total.out_of(each.questions)}")
+        for each in section.students
+    ]
+    for start in range(0, len(columns), wide):
+        some = columns[start : start + wide]
         rows = [
-            (name, *(_cell(section.kind, cells.pop(heading, [])) for heading in some), total)
-            for name, cells, total in left
+            (name, *(_cell(section.kind, each, cells.pop(each.heading, [])) for each in some), mark)
+            for name, cells, mark in left
         ]
-        yield Table([("Student", *some, "Correct"), *rows], 1, tight=True)
+        header = ("Student", *(each.heading for each in (*some, total)))
+        yield Table([header, *rows], 1, tight=True)
         left = [(name, cells, total) for name, cells, total in left if cells]
 
 
-def _total(student: StudentMarks) -> str:
-    return f"{student.correct} of {student.questions}"
-
-
-def _cell(kind: Work, answers: Sequence[MarkedAnswer]) -> str:
+def _cell(kind: Work, column: Column, answers: Sequence[MarkedAnswer]) -> str:
     if not answers:
         return ""
     if kind is Work.WORKSHEET:
@@ -96,7 +97,7 @@ def _cell(kind: Work, answers: Sequence[MarkedAnswer]) -> str:
         return _SIGNS[answers[0].outcome].format(shown)
     unseen = sum(each.outcome is Outcome.PASSED_UNSEEN for each in answers)
     done = sum(each.correct for each in answers)
-    return f"{done}{f'+{unseen}' if unseen else ''} of {len(answers)}"
+    return f"{done}{f'+{unseen}' if unseen else ''} {column.out_of(len(answers))}"
 
 
 def _findings(section: Section) -> Iterator[Table]:

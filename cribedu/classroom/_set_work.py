@@ -1,5 +1,7 @@
 """Sort tables and hand-ins into the worksheets that they answer, and make a section of each."""
 
+import hashlib
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,6 +9,7 @@ from typing import TypeAlias
 
 from cribedu.classroom._marks import Column, Section, StudentMarks, Work
 from cribedu.classroom._repeats import marked_paper
+from cribedu.classroom.papers import link_title
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.names import unused
 from cribedu.classroom.reading.responses import AnswerSet
@@ -16,6 +19,7 @@ from cribedu.questions.question import Columns
 
 _Paper: TypeAlias = frozenset[tuple[str, Columns]]
 """One student's questions, with their labels."""
+_CODE_LENGTH = 6
 
 
 @dataclass
@@ -37,9 +41,20 @@ class _Sheet:
     @property
     def title(self) -> str:
         if self.link:
-            return self.sets[0].name
+            return link_title(self.link)
         first, *others = (each.name for each in self.sets)
         return f"{first} and {len(others)} more" if others[1:] else listed([first, *others])
+
+    @property
+    def code(self) -> str:
+        """Sum up the questions, whatever the order of the rows and whoever has answered so far.
+
+        The code comes from the paper that most students have. If each student has their own, it
+        comes from the paper of the first name in the alphabet.
+        """
+        papers = Counter(self.papers[name] for name in sorted(self.papers))
+        usual = max(papers, key=papers.__getitem__, default=())
+        return hashlib.sha256(json.dumps(sorted(usual)).encode()).hexdigest()[:_CODE_LENGTH]
 
 
 def worksheet_sections(
@@ -51,7 +66,7 @@ def worksheet_sections(
 ) -> list[Section]:
     """With no class list, a table says whom it was set for, and a link was set for everyone."""
     sections: dict[str, Section] = {}
-    for sheet in _sheets([*links, *tables]):
+    for sheet in _sheets(sorted([*links, *tables], key=lambda each: not each.link)):
         set_for = [name for each in sheet.sets for name in each.set_for]
         expected = class_list or set_for or (everyone if sheet.link else ())
         title = unused(sheet.title, sections)
@@ -60,13 +75,16 @@ def worksheet_sections(
 
 
 def _sheets(sets: Iterable[AnswerSet]) -> list[_Sheet]:
-    """A table joins a link, or another table, that has one of the very same papers."""
+    """Sets with one link go together. A table with no link joins a set that has the same papers."""
     sheets: list[_Sheet] = []
     holder: dict[_Paper, _Sheet] = {}
     for each in sets:
         papers = _papers(each)
-        alike = (holder[paper] for paper in papers.values() if paper in holder and not each.link)
-        sheet = next((sheet for sheet in alike if sheet.agrees_with(papers)), None)
+        if each.link:
+            sheet = next((sheet for sheet in sheets if sheet.link == each.link), None)
+        else:
+            alike = (holder[paper] for paper in papers.values() if paper in holder)
+            sheet = next((sheet for sheet in alike if sheet.agrees_with(papers)), None)
         if sheet is None:
             sheets.append(sheet := _Sheet())
         sheet.sets.append(each)
@@ -94,7 +112,8 @@ def _section(
     )
     absent = [name for each in sheet.sets for name in each.absent]
     missing = missing_from(students, expected, [*given, *absent])
-    return Section(Work.WORKSHEET, title, tuple(_columns(students)), students, missing, sheet.link)
+    columns = tuple(_columns(students))
+    return Section(Work.WORKSHEET, title, columns, students, missing, sheet.link, code=sheet.code)
 
 
 def missing_from(

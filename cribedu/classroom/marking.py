@@ -1,10 +1,10 @@
 """Mark a class's answers, and work out what to teach again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from cribedu.classroom._coursework import lessons_section, practice_section
+from cribedu.classroom._coursework import practice_section
 from cribedu.classroom._marks import MarkedAnswer, Section, StudentMarks
 from cribedu.classroom._report import ClassReport
 from cribedu.classroom._set_work import missing_from, worksheet_sections
@@ -37,8 +37,15 @@ def mark(
     return _mark(gather(file), students, options, None if key is None else key_file(key))
 
 
-def mark_files(files: Sequence[File], class_list: File | None, options: ReadOptions) -> ClassReport:
-    return _mark([StoredFile.of(file) for file in files], class_list, options, None)
+def mark_files(
+    files: Sequence[File],
+    class_list: File | None,
+    options: ReadOptions,
+    name_columns: Mapping[str, Sequence[str]] = {},
+) -> ClassReport:
+    """Mark files in memory. `name_columns` has the headings that were given for each file."""
+    stored = [StoredFile.of(f)._replace(name_columns=name_columns.get(f.name, ())) for f in files]
+    return _mark(stored, class_list, options, None)
 
 
 def _mark(
@@ -57,7 +64,7 @@ def _mark(
         hand_ins.papers, batch.tables, on_the_list, everyone, batch.problems
     )
     coursework = (
-        lessons_section(hand_ins.exercises, everyone),
+        hand_ins.exercises.section(everyone),
         practice_section(hand_ins.practice, everyone),
     )
     # A stray hand-in from another week is not what the teacher came to see, so it goes lower.
@@ -101,7 +108,7 @@ def _all_work_together(batch: Batch, worksheets: Iterable[Section]) -> tuple[Stu
             answers[student.name] += (
                 each.within(section.label) if section.label else each for each in student.answers
             )
-    for name, exercises in batch.hand_ins.exercises.items():
+    for name, exercises in batch.hand_ins.exercises.tried.items():
         answers[name] += (*exercises.values(), *batch.hand_ins.practice[name])
     names = [name for name in batch.students if name in answers]
     return tuple(StudentMarks(name, tuple(answers.pop(name))) for name in names)

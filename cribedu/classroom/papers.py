@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from cribedu.errors import CribbageError, whole_number
 from cribedu.notation.numbers import Number
-from cribedu.notation.words import quoted
+from cribedu.notation.words import listed, plural, quoted
 from cribedu.questions.dealing import Slot, Sort, slot
 from cribedu.questions.question import TRIVIAL, DealtQuestion
 from cribedu.questions.topics import Difficulty, Topic
@@ -79,6 +79,17 @@ class Worksheet(NamedTuple):
         usual = self.difficulty is Difficulty.STANDARD
         difficulty = "" if usual else f" Difficulty: {self.difficulty}."
         return f"Topic: {', '.join(self.topics)}.{difficulty} Seed: {self.seed}."
+
+
+def link_title(link: str) -> str:
+    """Name the worksheet that a link sets, as reports and gradebooks head it."""
+    try:
+        sheet = Worksheet.from_link(link)
+    except CribbageError:
+        return f"Worksheet {quoted(link)}"
+    topics = listed(topic.label.lower() for topic in sheet.topics).capitalize()
+    difficulty = "" if sheet.difficulty is Difficulty.STANDARD else f"{sheet.difficulty}, "
+    return f"{topics} ({plural(sheet.hands, 'question')}, {difficulty}seed {sheet.seed})"
 
 
 class _Grade(NamedTuple):

@@ -66,6 +66,6 @@ def worksheet_files(sheet: Worksheet, names: Sequence[str]) -> dict[str, bytes]:
         ["Name", *(f"Q{n + 1}" for n in range(sheet.hands))],
         *([name or "Student 1", *[""] * sheet.hands] for name in papers),
     ]
-    workbook = to_xlsx({"Answers": grid, "Key": [[KEY_TITLE], header, *rows]})
+    workbook = to_xlsx({"Answers": grid, "Key": [[KEY_TITLE, sheet.link], header, *rows]})
     pages = (worksheet_page(papers, str(sheet)), key_page(papers, str(sheet)))
     return dict(zip(FILES, (*pages, to_csv([header, *rows]), workbook), strict=True))

@@ -11,14 +11,14 @@ from cribedu.display.html import NOTHING, aside, div, line, tag, verdict
 from cribedu.drill import saved
 from cribedu.errors import CribbageError
 from cribedu.files import File
-from cribedu.lessons import Lesson
+from cribedu.lessons import Lesson, syllabus
 from cribedu.notation.words import plural
 from cribedu.panels import Event, Panel, _mastery, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels._handing_in import file_name, read_name
 from cribedu.progress import log
-from cribedu.progress.copies import Copy, note_a_copy
-from cribedu.progress.entries import ExerciseEntry
+from cribedu.progress.copies import Copy, hand_in, note_a_copy, others_papers
+from cribedu.progress.entries import ExerciseEntry, PaperEntry
 from cribedu.progress.format import MAX_BYTES
 
 
@@ -32,7 +32,10 @@ class ProgressPanel(Panel):
     asking: bool = False
     offered: Copy | None = None
     """A file to restore, once the learner has said what to do with the work that is here."""
-    restarts: int = 0
+    name: str = ""
+    """What the box for the learner's name starts with."""
+    learners: int = 0
+    """How often the work here may have become another learner's. Each time, that box is renewed."""
 
     @classmethod
     def start(cls, lessons: Iterable[Sequence[Any]], on_site: bool = False) -> Self:
@@ -42,25 +45,29 @@ class ProgressPanel(Panel):
         calm = replace(self, news="", asking=False, offered=None)
         match event.action:
             case "hand-in":
-                name = _file_for(read_name(event.fields["name"]))
+                news = _handing_in(read_name(event.fields["name"]))
                 note_a_copy(_current_log())
-                return replace(calm, news=f"Look for {name} among your downloads.")
+                return replace(calm, news=news)
             case "restore":
                 copy = Copy.read(event.files[0])
                 if copy.would_mix_with(_current_log()):
                     return replace(calm, offered=copy)
-                return replace(calm, news=copy.restore(_current_log(), replacing=False))
+                return calm.restored(copy, replacing=False)
             case "add" | "replace" if self.offered:
-                news = self.offered.restore(_current_log(), replacing=event.action == "replace")
-                return replace(calm, news=news)
+                return calm.restored(self.offered, replacing=event.action == "replace")
             case "ask" | "keep":
                 return replace(calm, asking=event.action == "ask")
             case "clear" if self.asking:
                 news = f"You are starting again. {_current_log().start_again()}"
-                return replace(calm, news=news, restarts=self.restarts + 1)
+                return replace(calm, news=news, name="", learners=self.learners + 1)
             case "add" | "replace" | "clear":
                 return self
         raise unknown(event)
+
+    def restored(self, copy: Copy, *, replacing: bool) -> Self:
+        """The work here is now the file's owner's, so the last learner's name must not stay."""
+        news = copy.restore(_current_log(), replacing=replacing)
+        return replace(self, news=news, name=copy.name, learners=self.learners + 1)
 
     def caught_up(self) -> Self:
         return replace(self)  # A new one, so that it is drawn again.
@@ -69,7 +76,8 @@ class ProgressPanel(Panel):
         if event.action != "hand-in":
             return ()
         name = read_name(event.fields["name"])
-        return [File(_file_for(name), _current_log().hand_in(name).encode())]
+        text = hand_in(_current_log(), name, syllabus(self.lessons))
+        return [File(_file_for(name), text.encode())]
 
     def draw(self) -> Markup:
         tried = log.entries(ExerciseEntry)
@@ -135,7 +143,9 @@ class ProgressPanel(Panel):
             + (aside(ui.MAY_BE_CLEARED) if self.on_site else "")
             + ui.box(
                 "row",
-                ui.field("Your name", "name", "hand-in", example="", key=self.restarts),
+                ui.field(
+                    "Your name", "name", "hand-in", example="", key=self.learners, value=self.name
+                ),
                 ui.main_button("Hand in", "hand-in"),
             )
             + ui.alert("hand-in")
@@ -169,6 +179,14 @@ class ProgressPanel(Panel):
 
 def _file_for(name: str) -> str:
     return file_name(name, f"progress {date.today()}")
+
+
+def _handing_in(name: str) -> str:
+    news = f"Look for {_file_for(name)} among your downloads."
+    others = others_papers(log.entries(PaperEntry), name)
+    if papers := {(entry.link, entry.student.casefold()) for entry in others}:
+        news += f" It leaves out {plural(len(papers), 'worksheet')} done here under another name."
+    return news
 
 
 def _damage() -> Markup:

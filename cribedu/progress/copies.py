@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from cribedu.errors import CribbageError
 from cribedu.files import File
+from cribedu.lessons import Syllabus
 from cribedu.notation.names import Register
 from cribedu.notation.words import plural, quoted
 from cribedu.progress import format as form
@@ -86,6 +87,13 @@ def others_papers(entries: Iterable[LogEntry], learner: str) -> list[PaperEntry]
         own = Register(each.student.casefold() for each in answers).find(learner.casefold())
         others += (each for each in answers if each.student.casefold() != own)
     return others
+
+
+def hand_in(log: Log, learner: str, lessons: Syllabus) -> str:
+    """Write the log as one learner's file, without the papers that others did on this device."""
+    others = {entry.id for entry in others_papers(log.entries(PaperEntry), learner)}
+    own = (record for record in log.records(LogEntry) if record.id not in others)
+    return form.header(learner, lessons) + form.lines(own)
 
 
 def note_a_copy(log: Log, up_to: str | None = None) -> None:

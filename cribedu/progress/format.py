@@ -3,9 +3,10 @@
 import json
 import sys
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cribedu.decoding import decode
+from cribedu.lessons import LessonExercises, Syllabus
 from cribedu.progress._entry_format import KINDS, Fields, read_entry, subject_of, write_entry
 from cribedu.progress.entries import LogEntry
 
@@ -38,6 +39,8 @@ class Header(NamedTuple):
     """The learner's, if this was handed in."""
     fault: str = ""
     """Why the lines after it cannot be read, to follow the file's name."""
+    lessons: Syllabus = ()
+    """Those of the learner's course, if the file lists them."""
 
 
 class Reading(NamedTuple):
@@ -51,9 +54,10 @@ class Reading(NamedTuple):
     """The number of damaged lines."""
 
 
-def header(name: str = "") -> str:
-    fields = {"cribedu": "progress", "version": VERSION}
-    return _line(fields | {"name": name} if name else fields) + "\n"
+def header(name: str = "", lessons: Syllabus = ()) -> str:
+    about = {"name": name, "lessons": [lesson._asdict() for lesson in lessons]}
+    given = {field: value for field, value in about.items() if value}
+    return _line({"cribedu": "progress", "version": VERSION} | given) + "\n"
 
 
 def lines(records: Iterable[Record]) -> str:
@@ -67,7 +71,20 @@ def read_header(line: str) -> Header:
         return Header(fault="is not a cribedu progress file, or its first line is damaged")
     if version > VERSION:
         return Header(fault="is from a later version of cribedu")
-    return Header(name if isinstance(name, str) else "")
+    return Header(name if isinstance(name, str) else "", lessons=_syllabus(top.get("lessons", ())))
+
+
+def _syllabus(listed: Any) -> Syllabus:
+    """A list of lessons that is damaged counts as no list. The learner's work is still read."""
+    try:
+        return tuple(
+            LessonExercises(
+                str(each["name"]), str(each["title"]), tuple(map(str, each["exercises"]))
+            )
+            for each in listed
+        )
+    except (LookupError, TypeError):
+        return ()
 
 
 def records_in(body: str) -> tuple[list[Record], int]:

@@ -134,8 +134,8 @@ def test_two_weeks_workbooks_are_two_sections(tmp_path):
     files = [File("answers.xlsx", first), File("answers.xlsx", second)]
     report = mark_files(files, None, ReadOptions())
     assert [(each.title, each.missing) for each in report.sections] == [
-        ("answers.xlsx", ()),
-        ("answers.xlsx, no. 2", ("Student 3",)),
+        ("Runs (3 questions, seed 3)", ()),
+        ("Runs (3 questions, seed 4)", ("Student 3",)),
     ]
     assert ([each.correct for each in report.students], report.problems) == ([6, 6, 3], ())
 
@@ -230,3 +230,9 @@ def test_a_log_with_nothing_to_mark_says_so():
     report = marked({"a.jsonl": busy_log("Student 1", games=1, hands=0)})
     assert report.sections == ()
     assert "Nobody has" in report.html()
+
+
+def test_a_name_typed_another_way_at_the_link_is_not_missing_from_the_workbook(tmp_path):
+    book, _ = workbook(tmp_path, 3, ["Student 1", "Student 3"])
+    report = marked({"answers.xlsx": book, "late.jsonl": paper("2, Student", LAST_WEEK)}, CLASS)
+    assert [section.missing for section in report.sections] == [()]

@@ -100,10 +100,9 @@ def test_mark_saves_a_file_for_canvas_or_else_nothing(run):
         status, _, err = run(f"mark a.csv --out marks.csv {flags}")
         assert (status, cause in err, sorted(os.listdir())) == (2, True, ["a.csv", "class.csv"])
     assert run("mark a.csv --students class.csv --canvas canvas.csv")[0] == 0
-    assert Path("canvas.csv").read_text(encoding="utf-8-sig").splitlines() == [
-        "Student,ID,Section,Cribbage quiz",
-        "Student 1,101,7B,1",
-    ]
+    header, row = Path("canvas.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert re.fullmatch(r"Student,ID,Section,Cribbage quiz \w{6}", header)
+    assert row == "Student 1,101,7B,1"
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252"])

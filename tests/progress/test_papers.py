@@ -1,14 +1,19 @@
 """A worksheet's answers, on their way from a learner's log to the teacher."""
 
+from base64 import b64decode
+
 import pytest
 
-from cribedu import classroom
+import cribedu as cb
+from cribedu import classroom, widgets
 from cribedu.course.progress import FileLog
 from cribedu.panels import Live
 from cribedu.panels._handing_in import file_name
 from cribedu.panels.paper import PaperPanel
 from cribedu.progress import format as form
 from cribedu.progress import log
+from tests.support.class_files import exercise_entry, hand_in
+from tests.support.widget_driver import send, text, upload
 
 NAME = "Student 1"
 
@@ -23,8 +28,8 @@ def begin(**answers):
 
 def marked(folder, *hand_ins):
     folder.mkdir()
-    for number, text in enumerate(hand_ins):
-        (folder / f"{number}.jsonl").write_text(text)
+    for number, content in enumerate(hand_ins):
+        (folder / f"{number}.jsonl").write_text(content)
     (student,) = classroom.mark(folder).students
     return [each.answer for each in student.answers]
 
@@ -93,3 +98,56 @@ def test_a_paper_states_the_rule_on_digits_and_prompts_whatever_is_right(file_lo
     for box in ("q1", "q2", "q3", "q4"):
         press(paper, "save", box, **{box: typed})
     assert paper.markup.count("Unless it is exact") == 4 * doubted
+
+
+@pytest.mark.parametrize(
+    ("topic", "typed", "warning"),
+    [
+        ("pegging", "3½", "not a number of points"),
+        ("pegging", "15-2", "not a number of points"),
+        ("counting", "2.5", "one whole number"),
+        ("probability", "3/2", "from 0 to 1"),
+    ],
+)
+def test_a_paper_warns_of_an_answer_that_no_such_question_has(file_log, topic, typed, warning):
+    paper = Live(PaperPanel.start(f"#seed=3&hands=1&topic={topic}"))
+    press(paper, "begin", name=NAME)
+    press(paper, "save", "q1", q1=typed)
+    assert warning in paper.markup
+    press(paper, "save", "q1", q1="1")
+    assert warning not in paper.markup
+
+
+@pytest.mark.parametrize(
+    ("sitters", "own"),
+    [
+        (["Student 1", "élève deux"], "élève deux"),
+        (["Student 1", "Deux, Eleve"], "Deux, Eleve"),
+        (["Eleve Deux", "Élève Deux"], "Élève Deux"),
+    ],
+)
+def test_a_hand_in_carries_no_paper_that_another_student_did(file_log, sitters, own):
+    cb.check("pairs", 8)
+    for name in sitters:
+        press(Live(PaperPanel.start("#seed=3&hands=1&topic=runs")), "begin", name=name)
+    progress = widgets.MyProgress()._live
+    (file,) = press(progress, "hand-in", name="Élève Deux")["files"]
+    exercise, *papers = form.read(b64decode(file["data"])).entries
+    assert (exercise.name, [each.student for each in papers]) == ("pairs", [own])
+    assert "leaves out 1 worksheet" in progress.markup
+    assert len(form.read(file_log.path.read_bytes()).entries) == 3
+
+
+@pytest.mark.parametrize("has_work", [True, False])
+def test_after_restoring_the_name_is_that_of_the_files_owner(file_log, has_work):
+    if has_work:
+        cb.check("fifteens", 8)
+    send(panel := widgets.MyProgress(), "hand-in", name=NAME)
+    file = hand_in("Élève Deux", exercise_entry("pairs", "8")).encode()
+    upload(panel, "restore", {"work.jsonl": file}, name=NAME)
+    send(panel, "replace", name=NAME)
+    assert "Restored the work of 'Élève Deux'" in text(panel)
+    assert 'name="name" value="Élève Deux"' in panel._markup
+    send(panel, "ask")
+    send(panel, "clear")
+    assert "Élève Deux" not in panel._markup

@@ -1,10 +1,15 @@
 """The teacher's desk, with no browser."""
 
+import json
+import re
+from base64 import b64decode
+
 import pytest
 
 from cribedu import widgets
 from cribedu.panels.desk import _inbox
-from tests.support.class_files import LONG, as_text
+from cribedu.progress.log import Note
+from tests.support.class_files import LONG, as_text, zipped
 from tests.support.widget_driver import send, text, upload
 
 FIELDS = {"names": "", "column": "", "hands": "2", "seed": "1"}
@@ -109,7 +114,80 @@ def test_the_desk_is_kept_until_it_is_cleared(file_log):
 def test_an_older_desk_does_not_replace_what_a_newer_one_kept(file_log):
     older, newer = widgets.TeacherDesk(), widgets.TeacherDesk()
     send(newer, "make", **FIELDS | {"names": "Student 1"})
-    send(older, "topic", "runs", names="", hands="8", seed="", column="Nom")
+    send(older, "topic", "runs", names="", hands="8", seed="77")
     for desk in (older, widgets.TeacherDesk()):
         assert "Made 1 paper." in text(desk)
-        assert 'value="Nom"' in desk._markup
+        assert 'value="77"' in desk._markup
+
+
+def papers(desk):
+    """The rows of answers.csv, which has every student's questions."""
+    (file,) = desk._live.receive({"action": "file", "value": "answers.csv", "fields": {}})["files"]
+    return set(b64decode(file["data"]).splitlines())
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "a reload", "a failed make"])
+def test_making_again_for_a_late_student_leaves_the_others_their_papers(file_log, meanwhile):
+    send(desk := widgets.TeacherDesk(), "make", names="Student 1\nStudent 2")
+    before = papers(desk)
+    if meanwhile == "a reload":
+        desk = widgets.TeacherDesk()
+    if meanwhile == "a failed make":
+        send(desk, "make", names="Student 1\nStudent 1")
+    send(desk, "make", names="Student 0\nStudent 1\nStudent 2")
+    assert before < papers(desk)
+
+
+def test_a_desk_that_was_kept_with_no_word_on_its_seed_keeps_its_papers(file_log):
+    boxes = {"names": "Student 1", "hands": "2", "seed": "", "column": "Nom"}
+    kept = {"boxes": boxes, "topics": ["runs"], "links": ["seed=7&hands=2&topic=runs"]}
+    file_log.remember(Note.DESK, json.dumps(kept | {"made_for": ["Student 1"]}))
+    send(desk := widgets.TeacherDesk(), "make", names="Student 1\nStudent 2")
+    assert "Made 2 papers. Topic: runs. Seed: 7." in text(desk)
+    assert 'value="Nom"' not in desk._markup
+
+
+@pytest.mark.parametrize(("action", "hands"), [("make-afresh", ["2"] * 3), ("make", "234")])
+def test_new_work_gets_a_new_seed(action, hands):
+    desk, seeds = widgets.TeacherDesk(), set()
+    for each in hands:
+        send(desk, action, hands=each)
+        seeds.add(re.search(r"Seed: (\d+)", text(desk))[1])
+    assert len(seeds) > 1
+
+
+def form(*people):
+    """A form with one question, from each heading and the name under it."""
+    headings, names = zip(*people, strict=True)
+    return as_text([[*headings, "Q1: AH 2H 6H 9H | KC"], [*names, 6]]).encode()
+
+
+THIS_WEEK = form(("Who?", "Student 1"), ("Table", "A"))
+NEXT_WEEK = form(("Name", "Student 2"), ("Who?", "Teacher 1"))
+
+
+def shown_column(desk):
+    return "".join(re.findall('name="column" value="(.*?)"', desk._markup))
+
+
+@pytest.mark.parametrize("meanwhile", ["a reload", "remove-all", "nothing"])
+def test_the_column_of_names_belongs_to_the_files_for_which_it_was_set(file_log, meanwhile):
+    upload(desk := widgets.TeacherDesk(), "mark", {"a.zip": zipped({"a.csv": THIS_WEEK})})
+    send(desk, "mark", column="Who?")
+    assert marked(desk) == ["Student 1"]
+    if meanwhile == "a reload":
+        desk = widgets.TeacherDesk()
+    if meanwhile == "remove-all":
+        send(desk, "remove-all", column="Who?")
+    upload(desk, "mark", {"b.csv": NEXT_WEEK}, column=shown_column(desk))
+    send(desk, "mark", column=shown_column(desk))
+    assert marked(desk) == ["Student 1", "Student 2"][meanwhile != "nothing" :]
+
+
+def test_two_files_can_each_have_their_own_column_of_names():
+    upload(desk := widgets.TeacherDesk(), "mark", {"a.csv": THIS_WEEK}, column="Who?")
+    upload(desk, "mark", {"b.csv": form(("Nom", "Student 2"), ("Classe", "B"))}, column="Who?")
+    send(desk, "mark", column="Non")
+    assert "No file has a column of names 'Non'" in text(desk)
+    send(desk, "mark", column="Nom")
+    assert (marked(desk), desk.report.problems) == (["Student 1", "Student 2"], ())

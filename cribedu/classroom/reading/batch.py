@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
+from cribedu.classroom.reading._columns import has_column
 from cribedu.classroom.reading.grid import Budget, TooBig
 from cribedu.classroom.reading.hand_ins import (
     HandIn,
@@ -12,7 +14,7 @@ from cribedu.classroom.reading.hand_ins import (
     is_hand_in,
     refuse_too_many,
 )
-from cribedu.classroom.reading.headed import Problem
+from cribedu.classroom.reading.headed import Problem, find_header
 from cribedu.classroom.reading.ids import Ids
 from cribedu.classroom.reading.keys import own_key
 from cribedu.classroom.reading.layouts import NeedsKey, Reader
@@ -44,7 +46,7 @@ class Batch:
         self._key, self._options, self._budget = key, options, Budget()
         self._roster = roster
         self._readers: dict[str, Reader] = {}
-        self._gradebooks: list[Source] = []
+        self._gradebooks: list[tuple[Source, ReadOptions]] = []
         self._ids: list[tuple[str, Ids]] = []
         with ExitStack() as zips:
             table_files, hand_ins = self._sorted(self._unzipped(files, zips))
@@ -53,7 +55,7 @@ class Batch:
                 self.reading.append(f"{plural(len(hand_ins), 'hand-in')}, each marked again.")
             tables = list(self._tables(are_all_there_is=not hand_ins))
             names = self._names(tables, hand_ins)
-            self.hand_ins = HandIns(_by_student(hand_ins, names), roster)
+            self.hand_ins = HandIns(_by_student(hand_ins, names), roster, options.lessons_folder)
         self.tables = [_renamed(table, names) for table in tables]
         self.students = list(dict.fromkeys(names.values()))
         """Everyone who is in any of the files."""
@@ -62,6 +64,7 @@ class Batch:
         for name, ids in self._ids:
             self.ids[names.get(name, name)].append(ids)
         self.problems += self.hand_ins.problems
+        self.notes += self.hand_ins.exercises.answers_used()
         if not self.reading:
             causes = " ".join(problem.message for problem in self.problems[:3])
             raise CribbageError(f"There is nothing to mark. {causes}".strip())
@@ -99,26 +102,39 @@ class Batch:
         return tables, hand_ins
 
     def _read_tables(self, files: list[StoredFile]) -> None:
+        unfound = dict.fromkeys(heading for file in files for heading in file.name_columns)
         for file in files:
             with self._reporting(file.name):
                 source, key = own_key(open_source(file.whole(), self._options, self._budget))
+                options = self._options_for(source, file.name_columns)
+                unfound.pop(options.name_column or "", None)
                 try:
-                    self._read(source, key or self._key)
+                    self._read(source, options, key or self._key)
                 except NeedsKey:
-                    self._gradebooks.append(source)
+                    self._gradebooks.append((source, options))
         self._read_gradebooks()
+        for heading in unfound:
+            self.problems.append(
+                Problem(0, "", f"No file has a column of names {quoted(heading)}.")
+            )
 
-    def _read(self, source: Source, key: Key | None) -> None:
-        reader = Reader(source, self._options, key, self._roster)
+    def _options_for(self, source: Source, name_columns: Sequence[str]) -> ReadOptions:
+        for heading in name_columns:
+            if find_header(source, partial(has_column, chosen=heading)):
+                return self._options._replace(name_column=heading)
+        return self._options
+
+    def _read(self, source: Source, options: ReadOptions, key: Key | None) -> None:
+        reader = Reader(source, options, key, self._roster)
         self._readers[unused(source.name, self._readers)] = reader
 
     def _read_gradebooks(self) -> None:
         """A worksheet's own blank sheet, given beside a gradebook, serves as its key."""
         blank = [Key(each.responses) for each in self._readers.values() if _is_blank(each)]
         agreed = blank and all(key.papers == blank[0].papers for key in blank)
-        for source in self._gradebooks:
+        for source, options in self._gradebooks:
             with self._reporting(source.name):
-                self._read(source, blank[0] if agreed else None)
+                self._read(source, options, blank[0] if agreed else None)
 
     def _tables(self, are_all_there_is: bool) -> Iterator[AnswerSet]:
         filled = {name for name, reader in self._readers.items() if not _is_blank(reader)}
@@ -138,6 +154,7 @@ class Batch:
         return AnswerSet(
             name,
             [response._replace(source=source) for response in reader.responses],
+            link=reader.link,
             set_for=tuple(reader.key.papers if reader.key and not reader.key.shared else ()),
             absent=tuple(reader.absent),
         )

@@ -8,17 +8,14 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from cribedu.classroom._coursework import (
-    differing_answers,
-    is_own,
-    marked_exercises,
-    marked_practice,
-)
+from cribedu.classroom._course import course_for
+from cribedu.classroom._coursework import Exercises, is_own, marked_practice
 from cribedu.classroom._marks import MarkedAnswer
 from cribedu.classroom._written_code import WrittenCode, latest_code
-from cribedu.classroom.papers import Worksheet
+from cribedu.classroom.papers import link_title
 from cribedu.classroom.reading.grid import TooBig, tidy
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.responses import AnswerSet, Response
@@ -26,7 +23,8 @@ from cribedu.classroom.reading.roster import Roster
 from cribedu.classroom.reading.stored import StoredFile
 from cribedu.decoding import decode
 from cribedu.errors import CribbageError
-from cribedu.notation.words import listed, plural, quoted
+from cribedu.lessons import Syllabus
+from cribedu.notation.words import quoted
 from cribedu.progress import format as form
 from cribedu.progress.copies import others_papers
 from cribedu.progress.entries import (
@@ -41,7 +39,8 @@ from cribedu.questions.exercises.catalogue import EXERCISES
 from cribedu.questions.stored import from_columns
 
 MAX_BYTES_IN_ALL = 2 * 2**30
-_ROOM_FOR_A_HEADER = 8192
+_ROOM_FOR_A_WORD = 8192
+_ROOM_FOR_A_HEADER = 2**18  # It lists the course's exercises, and this is room for thousands.
 # In any Unicode encoding, once its zero bytes are gone.
 _FIRST_WORD = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*\{\s*"cribedu"')
 _MARKED = (PaperEntry, ExerciseEntry, DrillEntry, CodeEntry)
@@ -52,12 +51,13 @@ class HandIn(NamedTuple):
     file: StoredFile
     student: str
     """As they typed it."""
+    lessons: Syllabus
 
 
 def is_hand_in(file: StoredFile) -> bool:
     if file.name.endswith(form.SUFFIX):
         return True
-    return bool(_FIRST_WORD.match(file.start(_ROOM_FOR_A_HEADER).replace(b"\0", b"")))
+    return bool(_FIRST_WORD.match(file.start(_ROOM_FOR_A_WORD).replace(b"\0", b"")))
 
 
 def identified(file: StoredFile) -> HandIn:
@@ -70,7 +70,7 @@ def identified(file: StoredFile) -> HandIn:
     header = form.read_header(text.lstrip().partition("\n")[0])
     if not (name := tidy(header.name)):
         raise CribbageError(f"It {header.fault or 'has no name. Use Hand in to save it'}.")
-    return HandIn(file, name)
+    return HandIn(file, name, header.lessons)
 
 
 def refuse_too_many(hand_ins: Sequence[HandIn]) -> None:
@@ -83,24 +83,28 @@ def refuse_too_many(hand_ins: Sequence[HandIn]) -> None:
 class HandIns:
     """What is kept of each student's hand-ins."""
 
-    def __init__(self, files: dict[str, list[HandIn]], roster: Roster) -> None:
+    def __init__(self, files: dict[str, list[HandIn]], roster: Roster, folder: Path | None) -> None:
+        """`folder` holds the teacher's notebooks, if they are at hand."""
         self._roster = roster
         self.problems: list[Problem] = []
-        self.exercises: dict[str, dict[str, MarkedAnswer]] = {}
+        syllabuses = (each.lessons for own in files.values() for each in own if each.lessons)
+        self.exercises = Exercises(course_for(syllabuses, folder))
         self.practice: dict[str, tuple[MarkedAnswer, ...]] = {}
         self.code: dict[str, tuple[WrittenCode, ...]] = {}
         self._papers: dict[str, list[Response]] = defaultdict(list)
         self._records = _SharedRecords()
         for name, own in files.items():
             self._take(name, own)
-        for difference in differing_answers(self.exercises):
+        for difference in self.exercises.differing_answers():
             self._report(difference)
         for first, second in self._records.sharers():
             self._report(f"{quoted(second)} has some of the very same records as {quoted(first)}.")
 
     @property
     def papers(self) -> list[AnswerSet]:
-        return [AnswerSet(_title(link), own, link) for link, own in sorted(self._papers.items())]
+        return [
+            AnswerSet(link_title(link), own, link) for link, own in sorted(self._papers.items())
+        ]
 
     def _report(self, message: str) -> None:
         self.problems.append(Problem(0, "", message))
@@ -123,7 +127,7 @@ class HandIns:
             self._report(
                 f"{quoted(name)} has an exercise that is not known: {quoted(min(unknown))}."
             )
-        self.exercises[name] = marked_exercises(tries)
+        self.exercises.add(name, tries)
         self.practice[name] = marked_practice(e for e in log if isinstance(e, DrillEntry))
         if code := latest_code(entry for entry in log if isinstance(entry, CodeEntry)):
             self.code[name] = code
@@ -162,19 +166,10 @@ class HandIns:
                 question = from_columns(entry.question)
                 answer = question.read(entry.answer) if entry.answer else None
             except CribbageError as error:
-                self._report(f"{quoted(name)}, question {number} of {_title(link)}: {error}")
+                self._report(f"{quoted(name)}, question {number} of {link_title(link)}: {error}")
             self._papers[link].append(
                 Response(0, "", name, str(number), question, answer, blank=not entry.answer)
             )
-
-
-def _title(link: str) -> str:
-    try:
-        sheet = Worksheet.from_link(link)
-    except CribbageError:
-        return f"Worksheet {quoted(link)}"
-    topics = listed(topic.label.lower() for topic in sheet.topics).capitalize()
-    return f"{topics} ({plural(sheet.hands, 'question')}, seed {sheet.seed})"
 
 
 def _is_a_repeat(new: dict[str, LogEntry], old: dict[str, LogEntry]) -> bool:

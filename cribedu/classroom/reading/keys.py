@@ -14,18 +14,18 @@ from cribedu.files import File, PathLike, to_path
 
 _KEY_MARK = "cribedu key, version "
 KEY_TITLE = f"{_KEY_MARK}1"
-"""The first cell of the sheet that a marks workbook carries its key in."""
+"""The first cell of the sheet that a marks workbook carries its key in. Its link is beside it."""
 
 
 def own_key(source: Source) -> tuple[Source, Key | None]:
     """A workbook without its key's sheet, and that key."""
     for grid in (grid for grid in source.grids if grid.sheet):
-        title = "".join(next((row.cells[:1] for row in grid.rows()), []))
+        title, link, *_ = *next((row.cells for row in grid.rows()), []), "", ""
         if title.startswith(_KEY_MARK):
             if title != KEY_TITLE:
                 raise CribbageError("The workbook is from a later version of cribedu.")
             others = [other for other in source.grids if other is not grid]
-            return source._replace(grids=others), _key_in(source, [grid])
+            return source._replace(grids=others), _key_in(source, [grid], link)
     return source, None
 
 
@@ -45,8 +45,8 @@ def read_key(file: File, options: ReadOptions) -> Key:
     return key or _key_in(source, source.grids)
 
 
-def _key_in(source: Source, grids: list[Grid]) -> Key:
+def _key_in(source: Source, grids: list[Grid], link: str = "") -> Key:
     reader = Reader(source._replace(grids=grids), ReadOptions(), None, Roster())
     if any(response.question is None for response in reader.responses):
         raise CribbageError(f"The key in {source.name} is damaged. {reader.table.problems[0]}")
-    return Key(reader.responses)
+    return Key(reader.responses, link)

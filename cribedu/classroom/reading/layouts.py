@@ -48,6 +48,8 @@ class Reader:
         if tuple(table.header.cells[: len(TOTALS)]) == TOTALS:
             raise CribbageError("It holds marks that were saved, and not answers.")
         self.absent: list[str] = []
+        self.link = ""
+        """The link that sets the same papers, if they come from a key that says so."""
         self.key, self._name_column, self._roster = key, options.name_column, roster
         if options.column_is_optional and not columns.has_column(
             table.header.cells, options.name_column
@@ -261,6 +263,7 @@ def _gradebook(reader: Reader) -> Iterator[Response]:
     table, key = reader.table, reader.key
     if key is None:
         raise NeedsKey
+    reader.link = key.link
     known = {label for paper in key.papers.values() for label in paper}
     labels = {n: label for n, label in _numbered(table.header.cells).items() if label in known}
     if strangers := set(_numbered(table.header.cells).values()) ^ known:

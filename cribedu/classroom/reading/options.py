@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import Enum, auto
+from pathlib import Path
 from typing import NamedTuple
 
 from cribedu.errors import CribbageError
@@ -39,6 +40,8 @@ class ReadOptions(NamedTuple):
     """The words for each."""
     column_is_optional: bool = False
     """Whether a table may lack `name_column`, because the class list had it."""
+    lessons_folder: Path | None = None
+    """Where the teacher's notebooks are, if marking is done beside them."""
 
     def words_for(self, error: CribbageError) -> str:
         return (

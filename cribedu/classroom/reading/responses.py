@@ -31,7 +31,9 @@ class Response(NamedTuple):
 class Key:
     """Each student's questions, by their labels. One paper alone serves everyone."""
 
-    def __init__(self, responses: Iterable[Response]) -> None:
+    def __init__(self, responses: Iterable[Response], link: str = "") -> None:
+        self.link = link
+        """The link that sets the same papers, if the key says what it is."""
         self.papers: dict[str, dict[str, DealtQuestion | None]] = {}
         for each in responses:
             self.papers.setdefault(each.student, {})[each.label] = each.question
@@ -49,6 +51,7 @@ class AnswerSet(NamedTuple):
     """The file's, or the link's title."""
     responses: list[Response]
     link: str = ""
+    """The link that sets these papers, if that is known."""
     set_for: tuple[str, ...] = ()
     """Those in its key, if it has one."""
     absent: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ import io
 import os
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -26,6 +26,8 @@ class StoredFile(NamedTuple):
     open: Callable[[], IO[bytes]]
     packed: int | None = None
     """The room that it takes in its zip, if it is in one."""
+    name_columns: Sequence[str] = ()
+    """Headings that a teacher gave for the column of names. The first that the file has is used."""
 
     @classmethod
     def of(cls, file: File) -> Self:
@@ -121,7 +123,13 @@ def unzipped(file: StoredFile, keep_open: ExitStack) -> list[StoredFile]:
         keep_open.enter_context(opened.pop_all())
     # zipfile never unpacks more than a member declares, so these sizes can be trusted.
     return [
-        StoredFile(tidy(m.filename), m.file_size, partial(archive.open, m), m.compress_size)
+        StoredFile(
+            tidy(m.filename),
+            m.file_size,
+            partial(archive.open, m),
+            m.compress_size,
+            file.name_columns,
+        )
         for m in archive.infolist()
         if not m.is_dir() and not _LITTER.search(m.filename.lstrip("./"))
     ]

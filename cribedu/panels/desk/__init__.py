@@ -57,10 +57,11 @@ class DeskPanel(Panel):
             case "difficulty":
                 setting = replace(self.setting, difficulty=Difficulty.read(event.value))
                 return replace(self, setting=setting)
-            case "make":
-                return self._made()
+            case "make" | "make-afresh":
+                return self._made(afresh=event.action == "make-afresh")
             case "mark":
-                return self._marking(self.inbox.joined_by(event.files))
+                typed = event.fields.get("column", self.inbox.column).strip()
+                return self._marking(self.inbox.joined_by(event.files, typed))
             case "remove":
                 return self._marking(self.inbox.without(event.value))
             case "remove-all":
@@ -73,14 +74,15 @@ class DeskPanel(Panel):
                 return self
         raise unknown(event)
 
-    def _made(self) -> Self:
+    def _made(self, *, afresh: bool) -> Self:
         try:
-            return replace(self, setting=self.setting.made(), not_made="")
+            return replace(self, setting=self.setting.made(afresh=afresh), not_made="")
         except CribbageError as error:
             return replace(self, setting=replace(self.setting, papers=None), not_made=str(error))
 
     def _marking(self, inbox: Inbox) -> Self:
-        return replace(self, inbox=inbox.marked(self.setting.boxes))
+        folder = current.folder if (current := log.current()) else None
+        return replace(self, inbox=inbox.marked(self.setting.boxes.names, folder))
 
     def kept(self) -> Self:
         if not (current := log.current()) or (note := self.setting.to_note()) == self.note:

@@ -11,6 +11,12 @@ AT_THE_DESK = ReadOptions(
         Fix.NAME_THE_ENCODING: "If that looks wrong, save the file as CSV UTF-8.",
     }
 )
+FOR_THE_CLASS_LIST = ReadOptions(
+    fixes={
+        **AT_THE_DESK.fixes,
+        Fix.NAME_THE_COLUMN: "In the class list, put 'name' above just one column.",
+    }
+)
 
 
 def as_a_file(pasted: str) -> File | None:

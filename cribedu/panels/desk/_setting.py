@@ -11,7 +11,7 @@ from cribedu.classroom.reading.class_list import class_list
 from cribedu.classroom.worksheets import worksheet_files
 from cribedu.errors import CribbageError
 from cribedu.notation.words import quoted
-from cribedu.panels.desk._options import AT_THE_DESK, as_a_file
+from cribedu.panels.desk._options import FOR_THE_CLASS_LIST, as_a_file
 from cribedu.questions.topics import Difficulty, Topic
 
 
@@ -21,7 +21,6 @@ class Boxes(NamedTuple):
     names: str = ""
     hands: str = "8"
     seed: str = ""
-    column: str = ""
 
     def changed_in(self, fields: Mapping[str, str]) -> dict[str, str]:
         typed = {name: fields.get(name, old).strip() for name, old in self._asdict().items()}
@@ -38,9 +37,9 @@ class ClassAsRead(NamedTuple):
 def read_class(pasted: str) -> ClassAsRead:
     try:
         file = as_a_file(pasted)
-        names, notes = class_list(file, AT_THE_DESK) if file else ([], [])
+        names, notes = class_list(file, FOR_THE_CLASS_LIST) if file else ([], [])
     except CribbageError as error:
-        return ClassAsRead(fault=AT_THE_DESK.words_for(error))
+        return ClassAsRead(fault=FOR_THE_CLASS_LIST.words_for(error))
     return ClassAsRead(tuple(names), tuple(notes))
 
 
@@ -63,20 +62,28 @@ class Setting:
     sheets: tuple[Worksheet, ...] = ()
     """All that have been made, latest first."""
     difficulty: Difficulty = Difficulty.STANDARD
+    seed_was_drawn: bool = False
+    """Whether the desk chose the latest sheet's seed, because none was typed."""
 
     def toggled(self, topic: Topic) -> Self:
         chosen = set(self.topics) ^ {topic}
         return replace(self, topics=tuple(each for each in Topic if each in chosen))
 
-    def made(self) -> Self:
+    def made(self, *, afresh: bool) -> Self:
+        """Make papers for the class list. With `afresh`, no seed that was drawn is used again."""
         names, _, fault = read_class(self.boxes.names)
         if fault:
             raise CribbageError(fault)
         seed = _whole(self.boxes.seed, "The seed") if self.boxes.seed else None
         hands = _whole(self.boxes.hands, "The number of questions")
         sheet = Worksheet.read(self.topics, hands, seed, self.difficulty)
+        if seed is None and self.seed_was_drawn and not afresh:
+            # With the same choices, this is the same work. A late student changes no other paper.
+            latest = self.sheets[0]
+            sheet = latest if sheet._replace(seed=latest.seed) == latest else sheet
         files_for(papers := Papers(sheet, names))  # If they cannot be made, it is said now.
-        return replace(self, papers=papers, sheets=tuple(dict.fromkeys((sheet, *self.sheets))))
+        sheets = tuple(dict.fromkeys((sheet, *self.sheets)))
+        return replace(self, papers=papers, sheets=sheets, seed_was_drawn=seed is None)
 
     def to_note(self) -> str:
         if self == Setting():
@@ -87,6 +94,7 @@ class Setting:
             "difficulty": self.difficulty,
             "links": [sheet.link for sheet in self.sheets],
             "made_for": self.papers and self.papers.names,
+            "seed_was_drawn": self.seed_was_drawn,
         }
         return json.dumps(fields)
 
@@ -98,7 +106,8 @@ class Setting:
             sheets, names = tuple(map(Worksheet.from_link, kept["links"])), kept["made_for"]
             papers = None if names is None else Papers(sheets[0], tuple(map(str, names)))
             difficulty = Difficulty(kept.get("difficulty", Difficulty.STANDARD))
-            return cls(boxes, tuple(map(Topic, kept["topics"])), papers, sheets, difficulty)
+            drawn = bool(sheets and kept.get("seed_was_drawn", not boxes.seed))
+            return cls(boxes, tuple(map(Topic, kept["topics"])), papers, sheets, difficulty, drawn)
         except (ValueError, LookupError, TypeError, AttributeError):  # There may be no note.
             return cls()
 

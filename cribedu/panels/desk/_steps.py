@@ -30,6 +30,7 @@ def set_the_work(setting: Setting, failure: str) -> Markup:
     )
     hands = ui.field("Questions each", "hands", "make", value=boxes.hands)
     seed = ui.field("Seed, to repeat a sheet", "seed", "make", example="any", value=boxes.seed)
+    afresh = ui.button("Make with new questions", "make-afresh") if setting.seed_was_drawn else ""
     pasted = ui.lines("Class list, one name a line", "names", "keep", boxes.names)
     return div(
         _heading("1. Set the work")
@@ -38,8 +39,8 @@ def set_the_work(setting: Setting, failure: str) -> Markup:
         + ui.group("switch", "Topics", topics)
         + ui.box("row", ui.switch("Difficulty", "difficulty", _DIFFICULTIES, setting.difficulty))
         + ui.box("row", hands, seed)
-        + ui.box("row", ui.main_button("Make the worksheet", "make"))
-        + ui.alert("make")
+        + ui.box("row", ui.main_button("Make the worksheet", "make"), afresh)
+        + ui.alert("make", "make-afresh")
         + ui.status(verdict(False, failure) if failure else _made(setting))
     )
 
@@ -63,7 +64,12 @@ def _made(setting: Setting) -> Markup:
         return NOTHING
     made = plural(len(papers.names), "paper") if papers.names else "one paper for everyone"
     changed = papers.names != read_class(setting.boxes.names).names
-    return line(f"Made {made}{', for an earlier class list' if changed else ''}. {papers.sheet}")
+    return line(
+        f"Made {made}{', for an earlier class list' if changed else ''}. {papers.sheet}"
+    ) + aside(
+        "For a late student, add their name, change nothing else, and make the worksheet again. "
+        "The others keep their papers."
+    )
 
 
 def give_it_out(setting: Setting, address: str) -> Markup:
@@ -96,7 +102,10 @@ def _earlier(sheets: tuple[Worksheet, ...], site: str) -> Markup:
 
 
 def mark_it(inbox: Inbox, boxes: Boxes) -> Markup:
-    column = ui.field("Column of names, if asked", "column", "mark", example="", value=boxes.column)
+    label = "Column of names, if asked"
+    column = ui.field(
+        label, "column", "mark", key=bool(inbox.files), example="", value=inbox.column
+    )
     again = ui.button("Mark again", "mark", enabled=bool(inbox.files))
     return div(
         _heading("3. Mark it")
