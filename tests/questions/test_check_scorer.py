@@ -116,3 +116,22 @@ def fast(hand, starter, crib):
     for bug, passes in ((0, True), (1, False), (0, True)):
         names["rule"] = lambda cards, bug=bug: oracle.parts(cards[:4], cards[4])["nobs"] + bug
         assert cb.check_scorer(names["fast"], part="nobs").passed == passes
+
+
+@pytest.mark.parametrize("ending", [lambda: 0, lambda: 1 / 0, lambda: None])
+def test_what_was_printed_for_the_failing_hand_is_shown(ending, capsys):
+    def scorer(hand, starter, crib):
+        print("<seen>", *hand, starter, crib)
+        return ending()
+
+    report = cb.check_scorer(scorer, part="nobs")
+    example = report.counterexample
+    for shown, mark in ((str(report), "<seen>"), (report._repr_html_(), "&lt;seen&gt;")):
+        assert f"{mark} {example.hand} {example.starter} {example.crib}" in shown
+        assert shown.count(mark) == 1
+    assert capsys.readouterr().out == ""
+
+
+def test_a_flood_of_prints_is_cut_short():
+    report = cb.check_scorer(lambda hand, starter, crib: print("x" * 5000), part="nobs")
+    assert f"printed:\n{'x' * 2000}…\n" in str(report)

@@ -1,16 +1,17 @@
 """Try a student's scoring function, and explain how it fails."""
 
-import os
+import io
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from math import inf
 from numbers import Real
 from typing import Any
 
 from cribedu.cards import Card, Cards
 from cribedu.cards import Shown as Shown
 from cribedu.display import counts
-from cribedu.display.html import framed, line, verdict
+from cribedu.display.html import framed, line, tag, verdict
 from cribedu.errors import CribbageError
 from cribedu.explanation import Explanation, explain
 from cribedu.odds.conditions import read_part
@@ -24,6 +25,8 @@ from cribedu.questions.scorer._faults import HOMES as HOMES
 from cribedu.scoring import PARTS, score
 
 _SAMPLE = 1500
+_MOST_PRINTED = 2000
+"""How many characters are kept of what a scorer prints for one hand."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -35,6 +38,8 @@ class Counterexample:
     crib: bool
     expected: int
     outcome: str
+    printed: str = ""
+    """What the scorer printed while it worked on this hand."""
 
     @property
     def count(self) -> Explanation:
@@ -81,25 +86,52 @@ class ScorerReport:
         return self.passed
 
     def __str__(self) -> str:
-        example = None if self.cannot_run else self.counterexample
-        return f"{self.message}\n{example.count}" if example else self.message
+        if not (example := self.counterexample):
+            return self.message
+        printed = [self._about_the_prints, example.printed] if example.printed else []
+        return "\n".join(
+            [self.message, *printed, *([] if self.cannot_run else [str(example.count)])]
+        )
 
     def __repr__(self) -> str:
         return f"<ScorerReport: {self.cases - self.failures:,} of {self.cases:,} right>"
 
     def _repr_html_(self) -> str:
+        if not (example := self.counterexample):
+            return framed(verdict(True, self.message))
+        text = tag("pre", example.printed, style="white-space:pre-wrap;overflow-wrap:anywhere")
+        printed = [line(self._about_the_prints), text] if example.printed else []
         if self.cannot_run:
             error, *advice = self.cannot_run.splitlines()
-            return framed(verdict(False, error, map(line, advice)))
-        shown = counts.explanation(self.counterexample.count) if self.counterexample else ""
-        return framed([verdict(self.passed, self.message), shown])
+            return framed(verdict(False, error, [map(line, advice), printed]))
+        return framed([verdict(False, self.message, printed), counts.explanation(example.count)])
+
+    @property
+    def _about_the_prints(self) -> str:
+        return f"For {'one' if self.cannot_run else 'that'} hand, your function printed:"
+
+
+class _Printed(io.StringIO):
+    """Keeps only the start of what is printed, since a loop may print without end."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: _MOST_PRINTED + 1 - self.tell()])
+        return len(text)
+
+    def taken(self) -> str:
+        """Give what has been printed since this was last called."""
+        text = self.getvalue()
+        self.seek(0)
+        self.truncate()
+        return f"{text[:_MOST_PRINTED]}…" if len(text) > _MOST_PRINTED else text.rstrip()
 
 
 def check_scorer(function: Callable[..., Any], *, part: str | None = None) -> ScorerReport:
     """Call `function(hand, starter, crib)` on every rank pattern and suit situation.
 
     `hand` is a new list of four `Card`s. With `part`, such as "runs", the function should give
-    only those points. Whatever it prints is discarded, and any `@cache` beside it is emptied first.
+    only those points. What it prints is shown only for the hand that is reported as wrong. Any
+    `@cache` beside it is emptied first.
 
     >>> check_scorer(lambda hand, starter, crib: 0, part="nobs").mistake
     <Mistake.MISSED_NOBS: 'missed-nobs'>
@@ -111,27 +143,26 @@ def check_scorer(function: Callable[..., Any], *, part: str | None = None) -> Sc
         )
     part, cases = read_part(part), all_cases()
     _faults.forget_caches(function)
-    wrong, cannot_run = _wrong_answers(function, cases, part)
+    wrong, example, cannot_run = _wrong_answers(function, cases, part)
     if not wrong:
         return ScorerReport(len(cases), 0, None, None, part)
-    simplest = min(wrong, key=lambda c: (score(c.hand, c.starter, crib=c.crib), c.crib))
-    answer = wrong[simplest]
-    outcome = answer if isinstance(answer, str) else f"returned {answer}"
-    example = Counterexample(*simplest, part_points(*simplest, part), outcome)
     mistake = _best_fit(wrong, cases, part)
     return ScorerReport(len(cases), len(wrong), example, mistake, part, cannot_run)
 
 
 def _wrong_answers(
     function: Callable[..., Any], cases: Sequence[Case], part: str | None
-) -> tuple[dict[Case, float | str], str]:
-    """Each with the function's number, or words for what it did. And why it cannot run, if so."""
+) -> tuple[dict[Case, float | str], Counterexample | None, str]:
+    """Give the function's wrong answers, the simplest hand among them, and why it cannot run.
+
+    An answer is a number, or words for what the function did.
+    """
     wrong: dict[Case, float | str] = {}
+    example, lowest = None, (inf, True)
     cannot_run = ""
     with (
         progress_bar("checking", len(cases), "hands") as one_more,
-        open(os.devnull, "w", errors="ignore") as nowhere,
-        redirect_stdout(nowhere),
+        redirect_stdout(_Printed()) as output,
     ):
         for case in cases:
             try:
@@ -140,10 +171,14 @@ def _wrong_answers(
                 answer = f"raised {type(error).__name__}: {str(error)[:200]}{_faults.where(error)}"
                 if not cannot_run and _faults.is_a_missing_name(error):
                     cannot_run = _faults.what_to_run(error)
-            if answer != part_points(*case, part):
+            printed, expected = output.taken(), part_points(*case, part)
+            if answer != expected:
                 wrong[case] = answer
+                if (rank := (score(case.hand, case.starter, crib=case.crib), case.crib)) < lowest:
+                    outcome = answer if isinstance(answer, str) else f"returned {answer}"
+                    example, lowest = Counterexample(*case, expected, outcome, printed), rank
             one_more()
-    return wrong, cannot_run
+    return wrong, example, cannot_run
 
 
 def _read(answer: Any) -> float | str:
