@@ -117,13 +117,13 @@ def _own_exercises_in(cell: Cell) -> dict[str, object]:
         for start in widgets_in(cell)
         if start["widget"] == "Exercise"
     }
-    written = dict(_written_exercises(source(cell)))
+    written = dict(written_exercises(source(cell)))
     questions = shown or written
     spelled_out = {question: answer for question, answer in written.items() if answer is not None}
     return {question: spelled_out.get(question, shown.get(question)) for question in questions}
 
 
-def _written_exercises(python: str) -> Iterator[tuple[str, object]]:
+def written_exercises(python: str) -> Iterator[tuple[str, object]]:
     """Read each call of `Exercise` without running it. An answer that needs Python is None."""
     with suppress(SyntaxError, ValueError):
         for call in ast.walk(ast.parse(python)) if "Exercise(" in python else ():

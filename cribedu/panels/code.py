@@ -70,9 +70,12 @@ class CodePanel(Panel):
         if event.action != "notebook":
             return ()
         notebook = json.loads(event.fields["notebook"])
+        follows_an_edit = False
         for cell in notebook["cells"]:
             if source := self.edits.get(cell["id"]):
-                cell.update(source=source.splitlines(keepends=True), outputs=[])
+                cell["source"], follows_an_edit = source.splitlines(keepends=True), True
+            if follows_an_edit and "outputs" in cell:  # The learner's code did not make them.
+                cell["outputs"] = []
         text = json.dumps(notebook, indent=1, ensure_ascii=False)
         return [File(f"{self.lesson}.ipynb", f"{text}\n".encode())]
 

@@ -10,7 +10,17 @@ from PIL import Image
 
 from cribedu.display.faces import red_suits
 from cribedu.display.html import NOTHING, joined, tag
-from cribedu.lessons import SHOW_ANSWER, Cell, Lesson, exercise_in, source, tags, widgets_in
+from cribedu.lessons import (
+    SHOW_ANSWER,
+    Cell,
+    Lesson,
+    exercise_in,
+    source,
+    tags,
+    widgets_in,
+    written_exercises,
+)
+from cribedu.notation.words import listed, quoted
 from cribedu.panels import ONLY_A_PICTURE
 from cribedu.site._code import PageCode
 from cribedu.site._panels import ENLARGE, panel, shown_widget, tool
@@ -31,10 +41,22 @@ class Body:
         self._lesson = lesson
         self.figures: dict[str, bytes] = {}
         self.warnings: list[str] = []
-        python = [c for c in cells if c["cell_type"] == "code" and not self._is_a_box(c)]
-        self._code = PageCode(lesson, python)
+        self._code = PageCode(lesson, [cell for cell in cells if cell["cell_type"] == "code"])
         self.html = joined(self._with_answer(*each) for each in _with_their_answers(cells))
         self.html += self._code.keeper()
+        self._warn_of_unshown_exercises([cell for cell in cells if cell["cell_type"] == "code"])
+
+    def _warn_of_unshown_exercises(self, cells: list[Cell]) -> None:
+        widgets = (widget for cell in cells for widget in widgets_in(cell))
+        shown = {each["arguments"][0] for each in widgets if each["widget"] == "Exercise"}
+        for cell in cells:
+            for question, _ in written_exercises(source(cell)):
+                if question not in shown:
+                    self._warn(
+                        cell,
+                        f"the exercise {quoted(question)} is never shown, so it cannot be "
+                        "answered. Put it last in a cell of its own.",
+                    )
 
     def _is_a_box(self, cell: Cell) -> bool:
         return bool(exercise_in(cell)) and not self._lesson.needs_python
@@ -62,7 +84,7 @@ class Body:
             return fold + panel("Exercise", exercise_in(cell))
         is_open = self._lesson.needs_python or "show-code" in tags(cell)
         shown = self._code.shown(cell, "" if is_open else "source")
-        shown += _output_box(NOTHING if exercise_in(cell) else self._outputs(cell))
+        shown += _output_box(cell, NOTHING if exercise_in(cell) else self._outputs(cell))
         return _folded("Show ours", shown, "ours") if "ours" in tags(cell) else shown
 
     def _prose(self, cell: Cell) -> Markup:
@@ -84,7 +106,9 @@ class Body:
 
     def _beside_a_widget(self, cell: Cell, output: dict[str, Any]) -> Markup:
         start = output.get("metadata", {}).get("cribedu")
-        return (start and shown_widget(start)) or _output_box(self._output(cell, output))
+        if start and "lost" in start:
+            self._warn(cell, f"in a page, this widget starts without its {listed(start['lost'])}.")
+        return (start and shown_widget(start)) or _output_box(cell, self._output(cell, output))
 
     def _outputs(self, cell: Cell) -> Markup:
         return joined(self._output(cell, output) for output in cell["outputs"])
@@ -133,8 +157,9 @@ def described(cell: Cell) -> str:
     return f"the cell that starts {first[:50]!r}"
 
 
-def _output_box(drawn: Markup) -> Markup:
-    return tag("div", drawn, ENLARGE if _IS_A_FIGURE.search(drawn) else "", kind="output")
+def _output_box(cell: Cell, drawn: Markup) -> Markup:
+    enlarge = ENLARGE if _IS_A_FIGURE.search(drawn) else ""
+    return tag("div", drawn, enlarge, kind="output", data_cell=cell["id"])
 
 
 def _with_their_answers(cells: list[Cell]) -> list[tuple[Cell, list[Cell]]]:

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from cribedu.display.html import NOTHING, tag
-from cribedu.lessons import Cell, Lesson, source
+from cribedu.lessons import Cell, Lesson, source, tags
 from cribedu.notation.words import listed
-from cribedu.site._needs import lacking
+from cribedu.site._needs import Piece, lacking
 from cribedu.site._panels import panel
 from cribedu.site._prose import code
 
-# code.js shows one of these beside the buttons.
-_STATES = {
+# code.js shows these beside the buttons, and over a result that is out of date.
+_WORDS = {
+    "above": "Running the code above this first…",
     "running": "Running…",
     "finished": "Finished.",
     "stopped": "Stopped. Your code is as you left it.",
@@ -23,18 +24,20 @@ _STATES = {
     "editing": "Ctrl+Enter runs it. Escape leaves the editor.",
     "reset": "This is the lesson's version again. Ctrl+Z in the editor brings yours back.",
     "save": "Save",
+    "example": "This is the lesson's saved result. It was not made with your changes to the code.",
+    "outdated": "The code has been changed since this result was made. Press Run for a new one.",
 }
 
 
 class PageCode:
     def __init__(self, lesson: Lesson, cells: Sequence[Cell]) -> None:
-        """The cells are all that other code may depend on, whether or not they are shown."""
+        """The cells are all of the notebook's code cells, whether or not they are shown."""
         self._lesson, self._cells = lesson, list(cells)
         self._labels: dict[str, str] = {}
 
     def shown(self, cell: Cell, kind: str = "") -> Markup:
-        above = [source(each) for each in self._cells[: self._cells.index(cell)]]
-        if needs := lacking(source(cell), above):
+        so_far = self._cells[: self._cells.index(cell) + 1]
+        if needs := lacking([Piece("", source(c), source(c), tags(c)) for c in so_far]):
             why = f"This needs {listed(needs)}, so it cannot run in a page."
             saved = " The result below was saved from a notebook." if cell["outputs"] else ""
             note = tag("p", why, saved, kind="cannot-run")
@@ -67,10 +70,11 @@ class PageCode:
                 "id": cell["id"],
                 "label": self._labels.get(cell["id"], "code"),
                 "source": source(cell),
+                "tags": sorted(tags(cell)),
             }
             for cell in self._cells
         ]
-        data = json.dumps({"pieces": pieces, "words": _STATES})
+        data = json.dumps({"pieces": pieces, "words": _WORDS})
         return tag(
             "div",
             panel("Code", self._lesson.name, places),

@@ -27,6 +27,10 @@ _SECONDS_A_CELL = 600
 _OUR_PAGES = ("index", "teaching", "worksheet")
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
+# A page cannot show a VBox, or any other box of widgets, so its children are shown one by one.
+_OPEN_BOXES = """get_ipython().display_formatter.ipython_display_formatter.for_type(
+    __import__("ipywidgets").Box, lambda box: display(*box.children)
+);"""
 _RED = re.compile(r'<span class="cribedu-red"[^>]*>(.*?)</span>')
 
 
@@ -98,6 +102,7 @@ def _run(notebook: Any, name: str, place: Path) -> None:
     kernels = KernelSpecManager(kernel_dirs=[str(files("cribedu") / "course" / "kernels")])
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels)
     reached: list[Cell] = []
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(_OPEN_BOXES))
     client = NotebookClient(
         notebook,
         manager,
@@ -111,11 +116,12 @@ def _run(notebook: Any, name: str, place: Path) -> None:
     try:
         client.execute(cwd=str(place), env=environment, stderr=subprocess.DEVNULL, cleanup_kc=True)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-        number = next(n for n, cell in enumerate(notebook.cells, 1) if cell is reached[-1])
+        number = next(n for n, cell in enumerate(notebook.cells) if cell is reached[-1])
         raise CribbageError(
             f"{name} failed at cell {number}, {described(reached[-1])}: {_cause(error)}\n"
             "The site has not been changed."
         ) from None
+    del notebook.cells[0]
 
 
 def _cause(error: Exception) -> str:
@@ -134,12 +140,24 @@ def _as_ours(notebook: Any, file_name: str, names: dict[str, str]) -> dict[str, 
         _tidied(cell, names, is_new=cell["id"] not in {c["id"] for c in ours})
         for cell in notebook.cells
     ]
+    _tag_slow_cells(cells, ours)
     for before, cell in pairwise(ours):
         ids = [each["id"] for each in cells]
         if "site-only" in tags(cell) and cell["id"] not in ids and before["id"] in ids:
             cells.insert(ids.index(before["id"]) + 1, cell)
     kept = {key: value for key, value in notebook.metadata.items() if key == "cribedu"}
     return {**notebook, "cells": cells, "metadata": _KERNEL | kept}
+
+
+def _tag_slow_cells(cells: list[Cell], ours: list[Cell]) -> None:
+    """The tag promises that a cell changes no value, which is known only of our own code."""
+    our_code = (cell for cell in ours if cell["cell_type"] == "code")
+    is_still_ours = True
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        original = next(our_code, None)
+        is_still_ours = is_still_ours and original is not None and source(original) == source(cell)
+        is_slow = is_still_ours and original is not None and "slow" in tags(original)
+        cell["metadata"]["tags"] = sorted(tags(cell) - {"slow"} | ({"slow"} if is_slow else set()))
 
 
 def _tidied(cell: Cell, names: dict[str, str], is_new: bool) -> Cell:

@@ -4,6 +4,7 @@ The whole panel is one anywidget, buttons and all. Stock ipywidgets buttons woul
 JupyterLab's shortcuts fire while they have focus, and `d d` deletes the cell.
 """
 
+import inspect
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
@@ -76,6 +77,8 @@ class Host(anywidget.AnyWidget):
     _notices = traitlets.Dict(_NOTICES).tag(sync=True)
 
     _started_with: tuple[tuple[Any, ...], dict[str, Any]]
+    _set_since: frozenset[str] = frozenset()
+    """The traits that Python code has set since the widget was made."""
 
     def __new__(cls, *arguments: Any, **options: Any) -> Self:
         widget: Self = super().__new__(cls, *arguments, **options)
@@ -115,10 +118,21 @@ class Host(anywidget.AnyWidget):
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         note = callout(aside(f"{ONLY_A_PICTURE} Run the cell above to use it."), GREY)
         with suppress(TypeError):  # Then the site has only its picture.
-            arguments, options = map(_plain, self._started_with)
-            start = {"widget": type(self).__name__, "arguments": arguments, "options": options}
-            metadata = {**metadata, "cribedu": start}
+            metadata = {**metadata, "cribedu": self._how_to_start()}
         return {**data, "text/html": framed([note, self._live.panel.picture()])}, metadata
+
+    def _how_to_start(self) -> dict[str, Any]:
+        """The call that makes this widget as it is now, and any traits that no call can set."""
+        arguments, options = self._started_with
+        signature = inspect.signature(self.__init__)  # type: ignore[misc]
+        if self._set_since:  # Setting one trait may change another, so all of them are read.
+            traits = {
+                name: getattr(self, name) for name in signature.parameters & self.traits().keys()
+            }
+            arguments, options = (), signature.bind(*arguments, **options).arguments | traits
+        lost = sorted(self._set_since - signature.parameters.keys())
+        start = {"widget": type(self).__name__, "arguments": arguments, "options": options}
+        return dict(_plain(start | {"lost": lost} if lost else start))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
@@ -141,3 +155,4 @@ class Mirror(traitlets.TraitType[Any, Any]):
         if transition := self._transition:
             with obj._changing() as live:
                 live.change(lambda panel: transition(panel, value))
+            obj._set_since |= {self.name}

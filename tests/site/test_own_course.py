@@ -1,15 +1,22 @@
 """A site built from a teacher's folder."""
 
 import json
+import re
 import shutil
+from html import unescape
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from cribedu import classroom
+import cribedu as cb
+from cribedu import classroom, lessons
 from cribedu.cli import main
+from cribedu.site import _own_course
+from cribedu.site._cells import Body
+from cribedu.site._own_course import prepare
+from cribedu.site.in_page import start_panel
 from tests.support import site_driver as site
 from tests.support.jupyterlab_driver import download
 from tests.support.site_driver import Code, answer, live, serving
@@ -92,6 +99,40 @@ def test_three_lessons_are_built_answered_and_marked(
         file = download(progress, "Hand in", tmp_path)
     (student,) = classroom.mark(file).to_dict()["students"]
     assert [(a["question"], a["outcome"]) for a in student["answers"]] == [(QUESTION, "right")]
+
+
+def test_widgets_reach_the_page_as_the_notebook_shows_them_or_the_build_says_why_not(tmp_path):
+    cells = [
+        "from ipywidgets import VBox\nVBox([Exercise('One?', 1), Exercise('Two?', 2)])",
+        "Exercise('Three?', 3)\nExercise('Four?', 4)",
+        "counter = HandCounter(crib=True)\ncounter.hand = '5C 5D 5H JS'\ncounter",
+        "stepper = HandStepper('5C 5D 5H JS | 5S')\nstepper.step = 2\nstepper",
+    ]
+    (folder := tmp_path / "lessons").mkdir()
+    write_notebook(folder / "week.ipynb", *map(new_code_cell, cells))
+    ready = prepare(folder, tmp_path, print)
+    (lesson,) = lessons.outline(ready)
+    body = Body(lesson, json.loads((ready / "week.ipynb").read_bytes())["cells"])
+    starts = [json.loads(unescape(each)) for each in re.findall('data-start="(.*?)"', body.html)]
+    assert [arguments[0] for _, arguments, _ in starts[:3]] == ["One?", "Two?", "Four?"]
+    assert len(lesson.exercises) == 3
+    counter = start_panel(*starts[3])
+    assert (counter.hand, counter.crib) == (cb.parse_cards("5C 5D 5H JS"), True)
+    stepper, unshown = body.warnings
+    assert "starts without its step" in stepper
+    assert "'Three?' is never shown" in unshown
+
+
+@pytest.mark.parametrize("change", ["", "# Changed\n"])
+def test_a_teachers_copy_has_slow_cells_only_while_its_code_is_ours(change, tmp_path, monkeypatch):
+    monkeypatch.setattr(_own_course, "_run", lambda *_: None)
+    main(["lessons", str(folder := tmp_path / "lessons")])
+    notebook = nbformat.read(path := folder / "10_skill_or_luck.ipynb", 4)
+    for cell in notebook.cells:
+        cell.source = cell.source.replace("class Pegger", f"{change}class Pegger")
+    nbformat.write(notebook, path)
+    cells = json.loads((prepare(folder, tmp_path, print) / path.name).read_bytes())["cells"]
+    assert sum("slow" in lessons.tags(cell) for cell in cells) == (3 if change else 6)
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,24 @@ def test_a_scorer_is_mended_kept_offline_downloaded_and_handed_in(visit, built, 
     assert "right on all 35,860" in written.verdict
 
 
+def test_a_result_that_an_edit_could_change_is_marked(visit):
+    visitor = visit()
+    page = visitor.open("explore")
+    first, second = Code(page, "hunch = "), Code(page, "hunch.at_most(8)")
+    expect(page.locator(".old-result")).to_have_count(0)
+    first.write("import cribedu as cb\nhunch = cb.Distribution.of([1, 3])")
+    for output in (first.output, second.output, page.locator(".output").last):
+        expect(output).to_contain_text("the lesson's saved result")
+    expect(second.run()).to_contain_text("100.0%")
+    expect(second.output.locator(".old-result")).to_have_count(0)
+    first.write("hunch = 2")
+    expect(second.output).to_contain_text("has been changed since")
+    visitor.open("explore")
+    expect(second.output).to_contain_text("the lesson's saved result")
+    first.press("reset")
+    expect(page.locator(".old-result")).to_have_count(0)
+
+
 def test_an_exercise_that_is_done_in_code_counts(visit):
     visitor = visit()
     code = Code(visitor.open(SCORER), "def faulty_nobs")
@@ -101,7 +119,7 @@ def test_an_edited_player_plays_a_match_and_a_tournament(visit):
 game.match(MyPlayer(), casual, games=6, seed=4)"""
     mine = Code(page, "class MyPlayer")
     expect(mine.run(player)).to_contain_text(re.compile(r"\d of 6"))
-    mine.write(player.replace("max(view.legal)", "1 / 0"))
+    mine.write(player.replace("max(view.legal)", "1 / 0").partition("game.match")[0])
     standings = Code(page, "game.tournament").run(
         "game.tournament({'Mine': MyPlayer(), 'Casual': casual}, games=4, seed=1)"
     )

@@ -8,7 +8,7 @@ import { Sandbox } from "./sandbox.js";
 
 const PAUSE_MS = 1500;
 
-/** @typedef {{id: string, label: string, source: string}} Original */
+/** @typedef {{id: string, label: string, source: string, tags: string[]}} Original */
 /** @type {{pieces: Original[], words: Record<string, string>}} */
 const { pieces, words } = JSON.parse(document.getElementById("page-code")?.dataset.all ?? "");
 /** @type {Map<string, Piece>} */
@@ -18,6 +18,36 @@ let sandbox;
 let cold = false;
 /** @type {Piece | undefined} */
 let running;
+/**
+ * For each output that a run has made: the request that made it. Any other is the lesson's.
+ * @type {WeakMap<Element, string>}
+ */
+const madeBy = new WeakMap();
+
+/**
+ * The code from the top of the page down to one piece, as it reads now.
+ * @param {string | undefined} last that piece's id
+ */
+function codeDownTo(last) {
+  return pieces
+    .slice(0, pieces.findIndex(({ id }) => id === last) + 1)
+    .map(({ id, label, source, tags }) => [label, shown.get(id)?.source ?? source, source, tags]);
+}
+
+/** Put a note over each output that was not made by the code as it reads now. */
+function markOldOutputs() {
+  for (const output of all(document.body, ".output[data-cell]")) {
+    const cells = codeDownTo(output.dataset.cell);
+    const request = madeBy.get(output);
+    const isOld = request
+      ? request !== JSON.stringify(cells)
+      : cells.some(([, source, original]) => source !== original);
+    output.querySelector(":scope > .old-result")?.remove();
+    if (!isOld || !output.hasChildNodes()) continue;
+    const note = { className: "old-result", textContent: request ? words.outdated : words.example };
+    output.prepend(Object.assign(document.createElement("p"), note));
+  }
+}
 
 class Piece {
   /** @type {Promise<import("./editor.js").Editor> | undefined} */
@@ -83,6 +113,14 @@ class Piece {
     this.root.classList.toggle("edited", source !== this.original.source);
     clearTimeout(this.pause);
     this.pause = setTimeout(() => this.keep(), PAUSE_MS);
+    markOldOutputs();
+  }
+
+  /** Show the lesson's result if this is the lesson's code, and otherwise no result. */
+  forgetRun() {
+    madeBy.delete(this.output);
+    this.output.replaceChildren(...(this.source === this.original.source ? this.saved : []));
+    markOldOutputs();
   }
 
   /** @param {string} [result] of running the source as it now is */
@@ -104,9 +142,8 @@ class Piece {
    */
   async become(source) {
     this.typed(source);
-    const edited = source !== this.original.source;
-    this.output.replaceChildren(...(edited ? [] : this.saved));
-    this.say(edited ? words.restored : "");
+    this.forgetRun();
+    this.say(source === this.original.source ? "" : words.restored);
     (await this.open()).set(this.source);
   }
 
@@ -125,14 +162,19 @@ class Piece {
     this.showRunning(true);
     this.say(words.running);
     this.output.replaceChildren();
-    const above = pieces.slice(0, pieces.indexOf(this.original) + 1);
-    const cells = above.map(({ id, label, source }) => [label, shown.get(id)?.source ?? source]);
+    const cells = codeDownTo(this.original.id);
+    madeBy.set(this.output, JSON.stringify(cells));
     const ran = this.source;
     sandbox ??= new Sandbox(cold);
-    const show = (/** @type {string} */ output) => addOutput(this.output, output, words.save);
+    const show = (/** @type {string} */ message) => {
+      const { state, ...output } = JSON.parse(message);
+      if (state) this.say(state === "above" ? words.above : words.running);
+      else addOutput(this.output, output, words.save);
+    };
     const { result, failed } = await sandbox.run({ cells }, show);
     running = undefined;
     this.showRunning(false);
+    markOldOutputs();
     this.say(words[failed ?? "finished"] ?? "");
     cold ||= failed === "unstarted"; // The snapshot may be at fault.
     if (failed || `${result}`.endsWith('"spent": true}')) await stop();
@@ -153,6 +195,7 @@ const ACTIONS = {
   stop,
   edit: async (piece) => (await piece.open()).textarea.focus(),
   reset: async (piece) => {
+    if (piece === running) await stop(); // Or its output would be added to the lesson's.
     // Typed over, so that Ctrl+Z in the editor brings the learner's version back.
     const { textarea } = await piece.open();
     textarea.select();
@@ -162,7 +205,7 @@ const ACTIONS = {
     textarea.value = piece.original.source;
     textarea.dispatchEvent(new InputEvent("input", { inputType: "insertReplacementText" }));
     piece.typed(piece.original.source);
-    piece.output.replaceChildren(...piece.saved);
+    piece.forgetRun();
     piece.button("run").focus();
     piece.say(words.reset);
   },

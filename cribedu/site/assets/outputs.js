@@ -29,11 +29,10 @@ function harmless(node) {
 
 /**
  * @param {Element} place
- * @param {string} output as JSON: some text, some HTML, or a file and its data
+ * @param {{text?: string, html?: string, file?: string, data?: string}} output one of the three kinds
  * @param {string} save the word for a file's button
  */
-export function addOutput(place, output, save) {
-  const { text, html, file, data } = JSON.parse(output);
+export function addOutput(place, { text, html, file, data }, save) {
   if (html) {
     const parsed = Object.assign(document.createElement("template"), { innerHTML: html });
     const result = Object.assign(document.createElement("div"), { className: "drawn" });

@@ -37,8 +37,7 @@ async function start({ files, indexURL, snapshot }) {
   const zips = ["cribedu.zip", "markupsafe.zip"];
   for (const name of zips) python.FS.writeFile(`/${name}`, new Uint8Array(files[name]));
   return python.runPython(`
-import random, sys
-random.seed()
+import sys
 sys.path[:] = [place for place in sys.path if place.startswith("/lib/")]
 sys.path += ${JSON.stringify(zips.map((name) => `/${name}`))}
 from cribedu.site.running import run
