@@ -6,6 +6,7 @@ A count ends only when no card fits. So the first card that would pass 31 starts
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,18 +14,28 @@ from cribedu.cards import RANK_NAMES, Card, Rank
 from cribedu.errors import CribbageError
 from cribedu.notation import MAX_TEXT, parse_ranks_or_cards
 from cribedu.notation.words import plural, quoted
-from cribedu.pegging import LIMIT, POINTS_FOR_GO, Play, Plays, count_of, lay
+from cribedu.pegging import LIMIT, POINTS_FOR_GO, Play, PlayKind, Plays, count_of, lay
 
 _WHOLE_PLAYS = (8, 12, 16)
 """Cards, for two, three and four players."""
 _FOR = r"\s*(?:[-‐‑–—−/,:]|for)\s*"
 _CALL = re.compile(rf"\s*(\d\d?)(?:(?:{_FOR}|\s+)(\d\d?))?\s*(?:pts?|points?)?\s*", re.IGNORECASE)
-# With no brackets, 4-2 is two cards. No card is above 10, so 15-2 is a call.
-_REMARK = re.compile(
-    rf"[(\[]([^()\[\]]*)[)\]]|\b((?:1[1-9]|[23]\d){_FOR}\d\d?|go|last(?: card)?)\b", re.IGNORECASE
-)
-_GO = re.compile(r"\s*(go|last( card)?)\s*", re.IGNORECASE)
+_GO = r"(?:go|last(?: card)?)"
+_PEGGED_GO = rf"(?:1|one) for (?:the )?{_GO}|{_GO}(?:\s*[-‐‑–—−:]\s*| for )(?:1|one)|last(?: card)?"
+# With no brackets, 4-2 is two cards. No card is above 10, so 15 and 15-2 are calls.
+_BARE_CALL = r"(?:1[1-9]|2\d|3[01])(?:\s*(?:[-‐‑–—−/:]|,(?=\d)|for)\s*\d\d?)?"
+_REMARK = re.compile(rf"[(\[]([^()\[\]]*)[)\]]|\b({_PEGGED_GO}|go|{_BARE_CALL})\b", re.IGNORECASE)
+_NUMBER_NEXT = re.compile(r"[\s,]+(\d\d?)\b(?!\s*[♠-♧])")
 _EXAMPLE = "Write the count and the points after a card, like 7 8 (15-2)."
+
+
+class _Go(Enum):
+    """What a writer says of the go after a card."""
+
+    UNSAID = auto()
+    SAID = auto()
+    """One player cannot lay a card. The other may still lay some."""
+    PEGGED = auto()
 
 
 class _Written(NamedTuple):
@@ -33,7 +44,7 @@ class _Written(NamedTuple):
     card: Card | Rank
     makes: int | None = None
     points: int | None = None
-    go: bool = False
+    go: _Go = _Go.UNSAID
 
 
 class WrittenPlay(NamedTuple):
@@ -64,7 +75,8 @@ def _why_it_is_over(counts: Sequence[Sequence[_Written]]) -> str:
         return ""
     if len(counts) > 1 and cards in _WHOLE_PLAYS:
         return f"{cards} cards are a whole play"
-    return "a go is written" if counts[-1][-1].go or _claims_the_go(counts[-1]) else ""
+    has_go = any(each.go is not _Go.UNSAID for each in counts[-1])
+    return "a go is written" if has_go or _claims_the_go(counts[-1]) else ""
 
 
 def _total(count: Sequence[_Written]) -> int:
@@ -86,6 +98,8 @@ def _cards_and_calls(text: str) -> tuple[list[_Written], list[str]]:
     for remark in _REMARK.finditer(text):
         written += map(_Written, parse_ranks_or_cards(text[place : remark.start()]))
         words, place = remark[1] or remark[2] or "", remark.end()
+        if written and remark[2]:
+            _refuse_doubtful_numbers(written, words, text[place:])
         if written and (noted := _with_remark(written, words)):
             written[-1] = noted
         elif written and not re.search(r"\d", words) and not _is_cards(words):
@@ -97,17 +111,47 @@ def _cards_and_calls(text: str) -> tuple[list[_Written], list[str]]:
     return written, notes
 
 
+def _refuse_doubtful_numbers(written: Sequence[_Written], words: str, after: str) -> None:
+    """With no brackets, a number may be a card, a count or some points."""
+    count = _in_counts(written)[-1]
+    if words in ("11", "12", "13") and int(words) != _total(count):
+        raise CribbageError(
+            f"{quoted(words)} is not a rank (use A, 2 to 10, J, Q or K), and the count there is "
+            f"{_total(count)}. {_EXAMPLE}"
+        )
+    if words.lower() == "go":
+        points = {POINTS_FOR_GO}
+    elif words.isdigit():
+        may_end = _total(count) > LIMIT - 10
+        points = {_pegged(count, last)[-1].points for last in (False, may_end)}
+    else:
+        return
+    if (number := _NUMBER_NEXT.match(after)) and int(number[1]) in points:
+        card = "A" if number[1] == "1" else number[1]
+        raise CribbageError(
+            f"In {quoted(words + number[0])}, is the {number[1]} a card, or the points? "
+            f"For points, write '({words}-{number[1]})'. For a card, write '({words}) {card}'."
+        )
+
+
 def _with_remark(written: Sequence[_Written], words: str) -> _Written | None:
-    if _GO.fullmatch(words):
-        return written[-1]._replace(go=True)
+    """The last card with those words noted on it, or None if they are not a call."""
+    card, words = written[-1], " ".join(words.lower().split())
+    if re.fullmatch(rf"{_PEGGED_GO}|go 1", words):
+        return card._replace(go=_Go.PEGGED)
+    if words == "go":
+        return card._replace(go=_Go.SAID) if card.go is _Go.UNSAID else card
     if not (call := _CALL.fullmatch(words)):
         return None
+    number = int(call[1])
     if call[2]:
-        return written[-1]._replace(makes=int(call[1]), points=int(call[2]))
+        return card._replace(makes=number, points=(card.points or 0) + int(call[2]))
+    if number == POINTS_FOR_GO and card.go is not _Go.UNSAID:
+        return card._replace(go=_Go.PEGGED)
     # One number is the count if it could be, and otherwise the points.
-    number, count = int(call[1]), _total(_in_counts(written)[-1])
-    is_count = number == count or number > 14
-    return written[-1]._replace(makes=number) if is_count else written[-1]._replace(points=number)
+    if number > 14 or (number == _total(_in_counts(written)[-1]) and card.makes is None):
+        return card._replace(makes=number)
+    return card._replace(points=(card.points or 0) + number)
 
 
 def _is_cards(words: str) -> bool:
@@ -147,7 +191,8 @@ def _in_counts(written: Sequence[_Written]) -> list[list[_Written]]:
 
 
 def _claims_the_go(count: Sequence[_Written]) -> bool:
-    return count[-1].points == _pegged(count, last=False)[-1].points + POINTS_FOR_GO
+    with_the_go = _pegged(count, last=False)[-1].points + POINTS_FOR_GO
+    return count[-1].go is _Go.PEGGED or count[-1].points == with_the_go
 
 
 def _new_counts(counts: Sequence[Sequence[_Written]]) -> Iterator[str]:
@@ -165,13 +210,22 @@ def _differences(written: Sequence[_Written], plays: Sequence[Play]) -> Iterator
         where = f"Card {number}, the {play.card},"
         if each.makes not in (None, play.count):
             yield f"{where} makes {play.count}, and not {each.makes}."
-        if has_points and (each.points or 0) != play.points and not _go_in_words(each, play):
+        if has_points and not _points_agree(each, play):
             theirs = "none is written" if each.points is None else f"{each.points} is written"
             yield f"{where} pegs {plural(play.points, 'point')} ({play.reason}), but {theirs}."
+        elif each.go is _Go.PEGGED and not _pegs_the_go(play):
+            yield f"{where} makes {play.count}, and pegs no point for the go."
 
 
-def _go_in_words(written: _Written, play: Play) -> bool:
-    return written.go and (written.points or 0) + POINTS_FOR_GO == play.points
+def _points_agree(written: _Written, play: Play) -> bool:
+    if written.points is None and written.makes == play.points:  # In "A A (2)", the 2 is both.
+        return True
+    go_in_words = POINTS_FOR_GO if written.go is not _Go.UNSAID and _pegs_the_go(play) else 0
+    return (written.points or 0) in (play.points, play.points - go_in_words)
+
+
+def _pegs_the_go(play: Play) -> bool:
+    return any(combination.kind is PlayKind.GO for combination in play.combinations)
 
 
 def _cards_held_back(counts: Sequence[Sequence[_Written]]) -> Iterator[str]:

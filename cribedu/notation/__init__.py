@@ -19,8 +19,13 @@ T = TypeVar("T")
 
 MAX_TEXT = 1000
 _NAMED = r"(?:the\s+)?(?:starter|cut|flip|turn[- ]?up)(?:\s+card)?(?![a-z])"
-_STARTER_MARK = re.compile(rf"[|+｜＋]|(?<![a-z])(?:with\s+)?{_NAMED}\s*(?:=|is\b)?", re.IGNORECASE)
-_NAMED_AFTER = re.compile(rf"\bwith\s+(.*?)\s+as\s+{_NAMED}\W*$", re.IGNORECASE)
+_WITH = r"with\s+(?:an?\s+(?=[\dajqkt]))?"
+_STARTER_MARK = re.compile(
+    rf"[|+｜＋]|(?<![a-z])(?:(?:with\s+)?{_NAMED}\s*(?:=|is\b)?|{_WITH})", re.IGNORECASE
+)
+_NAMED_AFTER = re.compile(
+    rf"\b{_WITH}(?!{_NAMED})(\S.*?)\s+(?:(?:as\s+)?{_NAMED}|turned\s+up)\W*$", re.IGNORECASE
+)
 _SHOW_EXAMPLE = "'5C 5D 5H JS | 5S'"
 
 

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from cribedu.cards import RANK_CODES, RANK_NAMES, SUIT_NAMES, SUIT_SYMBOLS, SUITS
+from cribedu.cards import RANK_CODES, RANK_LABELS, RANK_NAMES, SUIT_NAMES, SUIT_SYMBOLS, SUITS
 from cribedu.errors import CribbageError
 from cribedu.notation.words import quoted
 
@@ -31,6 +32,9 @@ _PIECE = re.compile(rf"[0-9]+|{'|'.join(_SPELLINGS)}|of|.")
 _SEPARATORS = re.compile(r"""[\s,;:./\\_&()\[\]{}'"‘’“”·•、\-‐‑–—−]+""")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b\u200d\u200e\u200f\u2060"))
 _FILLERS = {"and", "of", "the"}
+_NUMBER_WORDS = {"one", "two", "three", "four"}
+_RANK_CODE = "10|[2-9ajqkt]"
+_LARGEST_DEAL = 6
 
 
 class Token(NamedTuple):
@@ -56,6 +60,7 @@ def tokens(text: str) -> list[Token]:
                 found.append(token)
     if Token(1, None, "a") in found or Token(1, None, "A") in found:
         _refuse_articles(text)
+    _refuse_quantities(text, found)
     return found
 
 
@@ -69,6 +74,44 @@ def _refuse_articles(text: str) -> None:
                 f"In {quoted(found[0])}, is the 'a' an ace? If so, write 'ace'. "
                 "If not, leave it out, like '5 and 10'."
             )
+
+
+def _refuse_quantities(text: str, found: Sequence[Token]) -> None:
+    """Refuse "two 8s", which may be a pair of eights, or a two and the eight of spades."""
+    if plural := re.search(rf"\b({_RANK_CODE})['’]s\b", text, re.IGNORECASE):
+        rank = plural[1].upper()
+        raise CribbageError(
+            f"{quoted(plural[0])} does not say which cards. Write each card by itself, like "
+            f"'{rank}C {rank}D'."
+        )
+    for number, card in pairwise(found):
+        words = re.search(rf"\b{re.escape(number.typed)} +{re.escape(card.typed)}\b", text)
+        if words and number.rank and card.rank and _may_be_a_quantity(number, card, found):
+            rank = RANK_LABELS[card.rank]
+            repeated = " ".join(f"{rank}{suit}" for suit in SUITS[: number.rank])
+            literal = f"{RANK_LABELS[number.rank]}H {rank}{'♠' if card.suit else 'D'}"
+            raise CribbageError(
+                f"In {quoted(words[0])}, is {quoted(number.typed)} a card, or how many cards "
+                f"there are? Write each card by itself, like '{literal}' or '{repeated}'."
+            )
+
+
+def _may_be_a_quantity(number: Token, card: Token, found: Sequence[Token]) -> bool:
+    if number.suit:
+        return False
+    is_plural = bool(re.fullmatch(f"({_RANK_CODE})s", card.typed, re.IGNORECASE))
+    if number.typed.lower() in _NUMBER_WORDS:
+        # "two eight" is two cards, where "two 8" and "one jack" need not be.
+        is_in_figures = bool(re.fullmatch(_RANK_CODE, card.typed, re.IGNORECASE))
+        return is_plural or is_in_figures or (number.rank == 1 and card.rank != 2)
+    if number.typed not in ("2", "3", "4") or len(found) + int(number.typed) - 2 > _LARGEST_DEAL:
+        return False
+    # A capital S is spades, unless nothing else in the text is sure to be a suit.
+    has_other_suits = any(
+        second.suit and (second.suit != "S" or first.typed not in ("2", "3", "4"))
+        for first, second in pairwise([card, *found])
+    )
+    return is_plural and (card.typed.endswith("s") or not has_other_suits)
 
 
 def _joined(first: Token, second: Token) -> Token | None:

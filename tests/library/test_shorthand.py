@@ -54,3 +54,42 @@ def test_the_library_stays_strict():
     for call in (lambda: cb.score("5 5 5 J | 5"), lambda: cb.discards("2 3 5 6 J Q", dealer=True)):
         with pytest.raises(cb.CribbageError, match="no suit"):
             call()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("two 8s two 6s ace", "2 8s, 2 6s, ace", "TWO 8S TWO 6S ACE", "2 8S 2 6S A"),
+        *("2 8s 2 6s AH", "two 8 two 6 ace", "2 8’s 2 6’s A", "3 5s J Q K", "one jack 5 5 5"),
+    ],
+)
+def test_a_number_of_cards_is_never_read_as_a_card(text):
+    for read in (typed_show, typed_cards):
+        with pytest.raises(cb.CribbageError, match="Write each card by itself, like"):
+            read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "ranks"),
+    [
+        ("2 3 4 js 5s", [2, 3, 4, 11, 5]),
+        ("A 2 JS 5 5S", [1, 2, 11, 5, 5]),
+        ("2h 8s 2d 6s A", [2, 8, 2, 6, 1]),
+        ("2 8♠ 2 6♠ A", [2, 8, 2, 6, 1]),
+        ("2, 8s, 2, 6s, A", [2, 8, 2, 6, 1]),
+        ("one two three four five", [1, 2, 3, 4, 5]),
+    ],
+)
+def test_a_low_card_before_a_spade_is_still_a_card(text, ranks):
+    typed = typed_show(text)
+    assert [card.rank for card in (*typed.cards, typed.starter)] == ranks
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["with K♣", "with the king of clubs", "with a KC", "With K♣ cut", "with the K♣ turned up."],
+)
+def test_with_marks_the_starter(ending):
+    text = f"A♥ 2♥ 6♥ 9♥ {ending}"
+    assert typed_show(text) == (cb.parse_cards("AH 2H 6H 9H"), cb.Card(13, "C"), ())
+    assert cb.score(text) == 6

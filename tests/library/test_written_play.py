@@ -35,6 +35,30 @@ def test_a_forums_play_however_it_is_typed(text):
     assert differences == ()
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("7 8 15", [0, 2]),
+        ("7 8 15, 9 24, 5 29", [0, 2, 3, 0]),
+        ("4 7 11 J 21 K 31", [0, 0, 0, 2]),
+        ("10 King 2 Ace go 3 4", [0, 0, 0, 0, 3, 5]),
+        ("K Q 5 A A go A", [0, 0, 0, 0, 2, 7]),
+        ("K Q 5 go 4 3", [0, 0, 0, 1, 0]),
+        ("K Q J (30-3) go (1) 5", [0, 0, 4, 0]),
+        ("K Q J (30-3) (1) 5", [0, 0, 4, 0]),
+        ("K Q J 30-3, 1 for the go, 5", [0, 0, 4, 0]),
+        ("K Q J (30-4) go (1) 5", [0, 0, 4, 0]),
+        ("K Q 9 go for 1", [0, 0, 1]),
+        ("K Q 9 (go 1) 8", [0, 0, 1, 0]),
+        ("4 6 5 (15-2) (3)", [0, 0, 5]),
+        ("A A (2)", [0, 2]),
+        ("A A (2) A (6)", [0, 2, 6]),
+    ],
+)
+def test_counts_and_goes_as_people_write_them(text, expected):
+    assert (points(text), read_play(text).differences) == (expected, ())
+
+
 def test_any_legal_play_is_split_where_its_counts_ended():
     rng, split = Random(1), 0
     for _ in range(300):
@@ -57,6 +81,9 @@ def test_any_legal_play_is_split_where_its_counts_ended():
         ("7 8 (15-2) 9 (24-2)", "Card 3, the 9, pegs 3 points (a run of three for 3), but 2 is"),
         ("7 8 (15-2) 9", "Card 3, the 9, pegs 3 points (a run of three for 3), but none is"),
         ("7 8 (16-2)", "Card 2, the 8, makes 15, and not 16."),
+        ("7 8 16", "Card 2, the 8, makes 15, and not 16."),
+        ("K Q 8 3 (31-2) go (1)", "makes 31, and pegs no point for the go"),
+        ("K Q J (30-2) go (1)", "pegs 4 points"),
         ("K Q 8 3 (31-3)", "pegs 2 points"),
         ("K Q 5 (25-1) 4 3", "The 4 would have fitted on 25"),
         ("K Q 9 8 2", "The 2 would have fitted on 29"),
@@ -82,6 +109,9 @@ def test_one_count_is_read_as_the_library_reads_it():
         ("", "No cards"),
         ("(15-2)", "after a card"),
         ("7 8 (15-2-2)", "after a card"),
+        ("7 8 15 2", r"For points, write '\(15-2\)'. For a card, write '\(15\) 2'"),
+        ("K Q J go 1", r"For points, write '\(go-1\)'. For a card, write '\(go\) A'"),
+        ("10 11 12", "'11' is not a rank"),
         ("7 8 Z", "'Z' is not a card"),
         ("K K K (30-7) K K", "fifth king"),
         ("KH Q J (30-4) KH", "there twice"),
