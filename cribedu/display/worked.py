@@ -8,11 +8,14 @@ from typing import Any
 
 from markupsafe import Markup
 
+from cribedu.cards import Cards
 from cribedu.display import faces
 from cribedu.display.html import div, framed, row
 from cribedu.display.tables import Table
 from cribedu.errors import CribbageError
 from cribedu.notation.words import plural
+
+_EXAMPLE = 'Write it like table(["Deals", "Mean"], [(10, 5.1), (100, 4.9)]).'
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,19 +51,63 @@ def facts(values: Mapping[Any, object]) -> Worked:
     return Worked(text, row(tiles, "0.5em", "margin:0.5em 0"))
 
 
-def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Worked:
-    """Cards in it are drawn as cards.
+def table(header: Iterable[object], rows: Iterable[Any]) -> Worked:
+    """A table of rows under a header. Cards in it are drawn as cards.
 
-    >>> table(["Deals", "Mean"], [(10, 5.1), (1000, 4.866)])
+    A row is a list of cells, or a dict that has the header's names as keys. In a table of one
+    column, it may be just the value.
+
+    >>> table(["Deals", "Mean"], [(10, 5.1), {"Mean": 4.866, "Deals": 1000}])
     Deals  Mean
     10     5.10
     1,000  4.87
     """
-    body = [[written(cell) for cell in each] for each in rows]
-    if odd := next((each for each in body if len(each) != len(header)), None):
-        raise CribbageError(f"A row has {plural(len(odd), 'cell')}, and the header {len(header)}.")
-    drawn = Table([header, *body], 1)
+    if _is_one_value(header) or not (names := list(header)):
+        raise CribbageError(f"The header must be a list of names. {_EXAMPLE}")
+    if _is_one_value(rows):
+        raise CribbageError(f"The rows must be a list. {_EXAMPLE}")
+    body = [list(map(written, _cells(each, names))) for each in _rows(rows, names)]
+    drawn = Table([names, *body], 1)
     return Worked(drawn.text(), drawn.html())
+
+
+def _is_one_value(value: object) -> bool:
+    return isinstance(value, str | bytes) or not isinstance(value, Iterable)
+
+
+def _rows(rows: Any, names: Sequence[object]) -> Any:
+    """Looping over a dict or a pandas DataFrame would give its keys, and none of its values."""
+    if hasattr(rows, "columns"):
+        if set(names) & set(rows.columns):
+            return rows.to_dict("records")
+        return rows.itertuples(index=False)
+    if not isinstance(rows, Mapping):
+        return rows
+    if len(names) == 2 and all(map(_is_one_value, rows.values())) and list(rows) != names:
+        return rows.items()
+    raise CribbageError(
+        "It is not clear whether that dict holds rows or columns. For a row from each key and "
+        "its value, give data.items(). For columns, give zip(*data.values())."
+    )
+
+
+def _cells(row: Any, names: Sequence[object]) -> Sequence[object]:
+    if isinstance(row, Mapping):
+        if missing := [name for name in names if name not in row]:
+            raise CribbageError(
+                f"A row has no {missing[0]!r}. The header's names must be among its keys, "
+                f"which are {list(row)}."
+            )
+        return [row[name] for name in names]
+    if isinstance(row, set | frozenset) and len(row) > 1:
+        raise CribbageError(f"A set has no order, so it cannot be a row. {_EXAMPLE}")
+    is_one_cell = _is_one_value(row) or (isinstance(row, Cards) and len(names) == 1)
+    cells = [row] if is_one_cell else list(row)
+    if len(cells) != len(names):
+        raise CribbageError(
+            f"A row has {plural(len(cells), 'cell')}, and the header {len(names)}. {_EXAMPLE}"
+        )
+    return cells
 
 
 def written(value: object) -> object:

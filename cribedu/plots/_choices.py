@@ -32,7 +32,11 @@ from cribedu.scoring import score
 
 
 def mean_by_starter(
-    data: Mapping[int, Distribution], ax: Axes | None = None, **options: Any
+    data: Mapping[int, Distribution],
+    ax: Axes | None = None,
+    *,
+    title: str | None = None,
+    **options: Any,
 ) -> Axes:
     """The mean score for each starter rank, from `{rank: distribution(starter=rank)}`."""
     source = "a dict like {rank: cb.distribution(starter=rank) for rank in range(1, 14)}"
@@ -56,7 +60,7 @@ def mean_by_starter(
     noun = "starter" if by_starter else "rank"
     finding = _best_of(noun, best, len(means), rounded(means[best[0]], 2, 0))
     xlabel = "Rank of the starter" if by_starter else "Rank"
-    return finish(ax, finding, _split(data, by_starter), xlabel, ylabel)
+    return finish(ax, title, finding, _split(data, by_starter), xlabel, ylabel)
 
 
 def _best_of(noun: str, best: list[int], among: int, mean: str) -> str:
@@ -94,6 +98,7 @@ def starter_map(
     *,
     crib: bool = False,
     excluding: CardsLike = (),
+    title: str | None = None,
     **options: Any,
 ) -> Axes:
     """What four cards score with each possible starter, as a grid of suits by ranks."""
@@ -112,10 +117,12 @@ def starter_map(
     finding = f"{conditions.holding} scores {spread}"
     about = f"Its score as a {conditions.mode}, over {plural(len(scores), 'starter')}. "
     about += "A dash is a card already seen."
-    return finish(ax, finding, about, "Rank of the starter", "Its suit")
+    return finish(ax, title, finding, about, "Rank of the starter", "Its suit")
 
 
-def crib_means(means: CribMeans, ax: Axes | None = None, **options: Any) -> Axes:
+def crib_means(
+    means: CribMeans, ax: Axes | None = None, *, title: str | None = None, **options: Any
+) -> Axes:
     """The mean crib for each throw, as a heat map. `means` is the result of `crib_means()`."""
     means = expect(means, CribMeans, "the result of cb.crib_means()")
     ax = axes(ax, height=8)
@@ -131,7 +138,7 @@ def crib_means(means: CribMeans, ax: Axes | None = None, **options: Any) -> Axes
     best = max(means, key=means.__getitem__)
     throw = "-".join(RANK_LABELS[rank] for rank in best)
     finding = f"Throwing {throw} makes the richest crib: {float(means[best]):.2f}"
-    return finish(ax, finding, means.caption, "One card thrown", "The other")
+    return finish(ax, title, finding, means.caption, "One card thrown", "The other")
 
 
 def _heat_map(
@@ -149,7 +156,9 @@ def _heat_map(
             )
 
 
-def discards(choices: Sequence[Discard], ax: Axes | None = None, **options: Any) -> Axes:
+def discards(
+    choices: Sequence[Discard], ax: Axes | None = None, *, title: str | None = None, **options: Any
+) -> Axes:
     """Each discard's net mean, and how far the starter can move the hand's share of it."""
     checked = [expect(choice, Discard, "the result of cb.discards()") for choice in choices]
     if not checked:
@@ -195,4 +204,4 @@ def discards(choices: Sequence[Discard], ax: Axes | None = None, **options: Any)
     ):
         finding = f"The highest net mean is {nets[0]:.2f}"
         about, xlabel = "The deals, seats or opponents differ.", "Net points"
-    return finish(ax, finding, about, xlabel, "Cards thrown")
+    return finish(ax, title, finding, about, xlabel, "Cards thrown")

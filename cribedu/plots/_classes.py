@@ -13,7 +13,9 @@ from cribedu.plots._style import BLUE, SKY, axes, expect, finish, styled
 _MOST_SHOWN = 8
 
 
-def mistakes(report: ClassReport, ax: Axes | None = None, **options: Any) -> Axes:
+def mistakes(
+    report: ClassReport, ax: Axes | None = None, *, title: str | None = None, **options: Any
+) -> Axes:
     """A class's most likely mistakes, from the result of `classroom.mark`."""
     tallies = expect(report, ClassReport, "the result of classroom.mark()").mistakes[:_MOST_SHOWN]
     ax = axes(ax)
@@ -32,4 +34,6 @@ def mistakes(report: ClassReport, ax: Axes | None = None, **options: Any) -> Axe
     finding = f"Teach again: {listed(named)}" if tied else "No known mistake was found"
     wrong = sum(student.answered - student.correct for student in report.students)
     about = f"{plural(wrong, 'wrong answer')} from {plural(len(report.students), 'student')}"
-    return finish(ax, finding, about, "Wrong answers that the mistake would explain", "Mistake")
+    return finish(
+        ax, title, finding, about, "Wrong answers that the mistake would explain", "Mistake"
+    )

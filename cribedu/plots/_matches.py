@@ -15,7 +15,11 @@ _SOURCE = "a list of results of game.match(), or a dictionary of them by name"
 
 
 def intervals(
-    matches: Sequence[Match] | Mapping[str, Match], ax: Axes | None = None, **options: Any
+    matches: Sequence[Match] | Mapping[str, Match],
+    ax: Axes | None = None,
+    *,
+    title: str | None = None,
+    **options: Any,
 ) -> Axes:
     """Each match's share of wins and its 95% interval, against the line for equal players."""
     if not isinstance(matches, Sequence | Mapping) or not matches:
@@ -36,4 +40,4 @@ def intervals(
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     finding = f"Intervals that include 50%: {level} of {len(results)}"
     about = "Each line is a 95% interval. A diamond marks one that leaves out 50%."
-    return finish(ax, finding, about, "The first player's share of the games", "Match")
+    return finish(ax, title, finding, about, "The first player's share of the games", "Match")

@@ -30,7 +30,12 @@ _PART_COLOURS = (BLUE, style.RED, style.GREEN, style.PINK, ORANGE)
 
 
 def distribution(
-    data: Distribution, ax: Axes | None = None, *, log: bool = False, **options: Any
+    data: Distribution,
+    ax: Axes | None = None,
+    *,
+    log: bool = False,
+    title: str | None = None,
+    **options: Any,
 ) -> Axes:
     """Bars of percentages, or of counts on a log scale, with the impossible scores marked."""
     scores = _span([data])
@@ -67,10 +72,12 @@ def distribution(
         if log
         else "Share of cases"
     )
-    return finish(ax, finding, _about(data), data.about.axis, ylabel)
+    return finish(ax, title, finding, _about(data), data.about.axis, ylabel)
 
 
-def cumulative(data: Distribution, ax: Axes | None = None, **options: Any) -> Axes:
+def cumulative(
+    data: Distribution, ax: Axes | None = None, *, title: str | None = None, **options: Any
+) -> Axes:
     """The chance of scoring at least each number."""
     scores = _span([data])
     ax = axes(ax)
@@ -84,11 +91,16 @@ def cumulative(data: Distribution, ax: Axes | None = None, **options: Any) -> Ax
     rare = next((s for s in data if data.at_least(s) < Fraction(1, 20)), max(data))
     event = data.about.scoring(f"{rare} or more").capitalize()
     finding = f"{event} comes up {percent(data.at_least(rare))} of the time"
-    return finish(ax, finding, _about(data), data.about.axis, "Chance of this many or more")
+    return finish(ax, title, finding, _about(data), data.about.axis, "Chance of this many or more")
 
 
 def hand_against_crib(
-    hand: Distribution, crib: Distribution, ax: Axes | None = None, **options: Any
+    hand: Distribution,
+    crib: Distribution,
+    ax: Axes | None = None,
+    *,
+    title: str | None = None,
+    **options: Any,
 ) -> Axes:
     """Two distributions side by side."""
     scores = _span([hand, crib])
@@ -115,10 +127,16 @@ def hand_against_crib(
     finding = f"On average, {names[1]} score {more if gap else 'the same as'} {names[0]}"
     about = "; ".join(data.about.caption(data.cases) for data in (hand, crib))
     axis = hand.about.axis if hand.about.part == crib.about.part else "Points"
-    return finish(ax, finding, about, axis, "Share of cases")
+    return finish(ax, title, finding, about, axis, "Share of cases")
 
 
-def compare(data: Mapping[str, Distribution], ax: Axes | None = None, **options: Any) -> Axes:
+def compare(
+    data: Mapping[str, Distribution],
+    ax: Axes | None = None,
+    *,
+    title: str | None = None,
+    **options: Any,
+) -> Axes:
     """Up to six distributions on one scale, from `{label: distribution}`."""
     if (
         not isinstance(data, Mapping)
@@ -165,10 +183,14 @@ def compare(data: Mapping[str, Distribution], ax: Axes | None = None, **options:
         finding = f"The mean is {mean} in each" if len(data) > 1 else f"The mean is {mean}"
     about = "; ".join(each.about.caption(each.cases) for each in data.values())
     axis = {each.about.axis for each in data.values()}
-    return finish(ax, finding, about, axis.pop() if len(axis) == 1 else "Points", "Share of cases")
+    return finish(
+        ax, title, finding, about, axis.pop() if len(axis) == 1 else "Points", "Share of cases"
+    )
 
 
-def points_by_part(rows: Iterable[PatternRow], ax: Axes | None = None, **options: Any) -> Axes:
+def points_by_part(
+    rows: Iterable[PatternRow], ax: Axes | None = None, *, title: str | None = None, **options: Any
+) -> Axes:
     """Where the points come from at each score. `rows` is the result of `patterns()`."""
     cases: Counter[int] = Counter()
     points: dict[str, Counter[int]] = {part: Counter() for part in PARTS}
@@ -194,7 +216,7 @@ def points_by_part(rows: Iterable[PatternRow], ax: Axes | None = None, **options
     share = percent(Fraction(totals[top[0]], sum(totals.values())), 0)
     finding = f"Of all points, {share} come from {'each of ' if top[1:] else ''}{listed(top)}"
     about = f"{plural(cases.total(), 'case')}, split by their total"
-    return finish(ax, finding, about, "Total score", "Average points from each part")
+    return finish(ax, title, finding, about, "Total score", "Average points from each part")
 
 
 def _running_means(scores: Iterable[int]) -> list[float]:
@@ -207,6 +229,7 @@ def convergence(
     ax: Axes | None = None,
     *,
     others: Iterable[Iterable[int]] = (),
+    title: str | None = None,
     **options: Any,
 ) -> Axes:
     """The running mean of simulated scores, closing in on the exact mean, over any other runs."""
@@ -234,7 +257,7 @@ def convergence(
         worst = max(abs(path[-1] - target) for path in (means, *paths) if path)
         finding = f"Every run ends within {ceil(worst * 100) / 100:.2f} of the exact mean"
         about = f"{len(paths) + 1} simulations"
-    return finish(ax, finding, about, "Number of deals (log scale)", "Mean score")
+    return finish(ax, title, finding, about, "Number of deals (log scale)", "Mean score")
 
 
 def _span(data: Sequence[Distribution]) -> range:

@@ -30,19 +30,27 @@ def axes(ax: Axes | None, height: float = 4.8) -> Axes:
 
 def styled(kind: type[Artist], options: Mapping[str, Any], **ours: Any) -> dict[str, Any]:
     """Our look for the data, under the caller's options, by whichever of their names."""
-    return normalize_kwargs(ours, kind) | normalize_kwargs(dict(options), kind)
+    theirs = normalize_kwargs(dict(options), kind)
+    for name in theirs.keys() - _CALLS_OWN_OPTIONS[kind.__name__]:
+        if not hasattr(kind, f"set_{name}"):
+            raise CribbageError(
+                f"This plot has no option {name!r}. It takes title, and matplotlib's options for "
+                "drawing its data, such as alpha. For the axes, use the result, like "
+                "plot.set(xlabel='Points')."
+            )
+    return normalize_kwargs(ours, kind) | theirs
 
 
 def inches_wide(ax: Axes) -> float:
     return ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
 
 
-def finish(ax: Axes, finding: str, about: str, xlabel: str, ylabel: str) -> Axes:
-    """Title the figure with its finding, and say underneath what was counted."""
+def finish(ax: Axes, title: str | None, finding: str, about: str, xlabel: str, ylabel: str) -> Axes:
+    """Give the figure the caller's title or else its finding, and under that what was counted."""
     width = max(int(inches_wide(ax) * 9), 20)
     about = fill(about, width * 8 // 5)
     ax.set_title(
-        fill(finding, width),
+        _wrapped(finding if title is None else str(title), width),
         parse_math=False,
         fontsize=14,
         fontweight="bold",
@@ -68,6 +76,10 @@ def finish(ax: Axes, finding: str, about: str, xlabel: str, ylabel: str) -> Axes
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
     return ax
+
+
+def _wrapped(title: str, width: int) -> str:
+    return "\n".join(fill(line, width) for line in title.splitlines())
 
 
 def expect(data: object, kind: type[T], source: str) -> T:

@@ -11,7 +11,9 @@ from cribedu.plots._style import INK, axes, finish, styled
 from cribedu.rules import GAME, Rules
 
 
-def win_chances(target: int = GAME, ax: Axes | None = None, **options: Any) -> Axes:
+def win_chances(
+    target: int = GAME, ax: Axes | None = None, *, title: str | None = None, **options: Any
+) -> Axes:
     """A heat map of `game.win_chance`, with a line where the game is even."""
     scores = range(Rules.read(target).target)
     grid = [[win_chance(dealer, pone, target=target) for dealer in scores] for pone in scores]
@@ -24,4 +26,4 @@ def win_chances(target: int = GAME, ax: Axes | None = None, **options: Any) -> A
     ax.plot([0, scores[-1]], [0, scores[-1]], color=INK, lw=0.8, ls=":")
     finding = f"The first dealer wins {grid[0][0]:.0%} of games to {target}"
     about = "Before a deal. Solid line: an even chance. Dotted line: level scores."
-    return finish(ax, finding, about, "The dealer's score", "Pone's score")
+    return finish(ax, title, finding, about, "The dealer's score", "Pone's score")
