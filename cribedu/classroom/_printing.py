@@ -61,7 +61,7 @@ def document(title: str, body: Content) -> bytes:
 
 
 def worksheet_page(papers: Papers, about: str) -> bytes:
-    roomy = any(question.to_fill_in() for paper in papers.values() for question in paper)
+    roomy = any(question.gaps for paper in papers.values() for question in paper)
     each = _WITH_DIAGRAMS if roomy else _QUESTIONS_A_PAGE
     pages = (
         _page(name, paper[start : start + each], start, about, roomy)

@@ -31,6 +31,8 @@ class Check:
     feedback: Feedback | None = None
     """On the latest challenge, if that was wrong too."""
     caught: bool = False
+    typed: str = ""
+    """The total that the feedback is about, as the learner typed it."""
 
     @property
     def error(self) -> int:
@@ -48,4 +50,4 @@ class Check:
         total = question.read(typed)
         if total in (self.said.total, self.count.total):
             return replace(self, feedback=None, caught=total != self.said.total)
-        return replace(self, feedback=question.mark(total))
+        return replace(self, feedback=question.mark(total), typed=typed)

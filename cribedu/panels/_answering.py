@@ -11,6 +11,7 @@ from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui
 from cribedu.questions.attempt import Attempt
 from cribedu.questions.counting import Counting
+from cribedu.questions.feedback import draw_feedback
 from cribedu.questions.moves import (
     Claim,
     Complete,
@@ -51,7 +52,8 @@ def prompt(counting: Counting) -> str:
 
 
 def typing_controls(attempt: Attempt, *more: Markup) -> Markup:
-    box = ui.field("Your answer", "total", "total", key=_key(attempt), example="")
+    typed = attempt.typed.get("total", "")
+    box = ui.field("Your answer", "total", "total", key=_key(attempt), example="", value=typed)
     return _rows(box, ui.main_button("Check", "total"), more)
 
 
@@ -60,8 +62,22 @@ def counting_controls(counting: Counting, *more: Markup) -> Markup:
         kinds = (ui.button(kind.capitalize(), "claim", kind.value) for kind in Kind)
         return _rows(kinds, ui.main_button("That's all", "complete"), more)
     names = ["total"] if counting.style is Style.TOTAL else list(PARTS)
-    boxes = (ui.field(n.capitalize(), n, counting.style, key=_key(counting)) for n in names)
+    boxes = (
+        ui.field(
+            name.capitalize(),
+            name,
+            counting.style,
+            key=_key(counting),
+            value=counting.typed.get(name, ""),
+        )
+        for name in names
+    )
     return _rows(boxes, ui.main_button("Check", counting.style), more)
+
+
+def verdict(attempt: Attempt) -> Markup:
+    """The feedback on the latest move, which the page hides once a box's answer is changed."""
+    return ui.about(["total", *PARTS], draw_feedback(attempt.feedback))
 
 
 def _key(attempt: Attempt) -> str:

@@ -1,5 +1,6 @@
 """Markup for the live parts of a widget. `panel.js` gives the data attributes their meaning."""
 
+import json
 import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
@@ -42,9 +43,14 @@ def button(
     value: object = "",
     *,
     enabled: bool = True,
+    repeats: bool = False,
     kind: str = "cb-button",
     **attributes: object,
 ) -> Markup:
+    """A double tap on a button acts once, unless the button `repeats`.
+
+    That is for a button that people press again and again on purpose, such as Next or Cut 1.
+    """
     # aria-disabled, because a truly disabled button would drop the keyboard's focus.
     return tag(
         "button",
@@ -53,13 +59,16 @@ def button(
         kind=kind,
         data_action=action,
         data_value=value,
+        data_repeats="" if repeats else None,
         aria_disabled=None if enabled else True,
         **attributes,
     )
 
 
-def main_button(label: str, action: str, value: object = "", *, enabled: bool = True) -> Markup:
-    return button(label, action, value, enabled=enabled, kind="cb-button cb-main")
+def main_button(
+    label: str, action: str, value: object = "", *, enabled: bool = True, repeats: bool = False
+) -> Markup:
+    return button(label, action, value, enabled=enabled, repeats=repeats, kind="cb-button cb-main")
 
 
 def group(kind: str, label: str, buttons: Content) -> Markup:
@@ -68,7 +77,10 @@ def group(kind: str, label: str, buttons: Content) -> Markup:
 
 
 def switch(label: str, action: str, options: Mapping[_Value, str], chosen: _Value) -> Markup:
-    """A row of buttons of which one is pressed. `options` maps values to their labels."""
+    """A row of buttons of which one is pressed. `options` maps values to their labels.
+
+    The pressed button still sends `action`, and the panel must then change nothing.
+    """
     buttons = joined(
         button(text, action, value, aria_pressed=value == chosen) for value, text in options.items()
     )
@@ -96,7 +108,26 @@ def field(
     It is for a small number, unless it has an `example`, even an empty one. With `keep`,
     leaving it sends `action` too, with the box's name for its value.
     """
-    entry = tag(
+    entry = _text_input(
+        name,
+        action,
+        value,
+        keep,
+        data_key=key,
+        placeholder=example or None,
+        inputmode="numeric" if example is None else None,
+    )
+    kind = "cb-field cb-number" if example is None else "cb-field"
+    return tag("label", label + entry, kind=kind)
+
+
+def gap(label: str, name: str, action: str, value: str) -> Markup:
+    """A `field` with `keep` that fits in a diagram. Only a screen reader is given its label."""
+    return _text_input(name, action, value, True, kind="cb-gap", aria_label=label)
+
+
+def _text_input(name: str, action: str, value: str, keep: bool, **attributes: object) -> Markup:
+    return tag(
         "input",
         type="text",
         name=name,
@@ -104,16 +135,12 @@ def field(
         data_enter=action,
         data_keep=action if keep else None,
         data_value=name if keep else None,
-        data_key=key,
-        placeholder=example or None,
-        inputmode="numeric" if example is None else None,
+        **attributes,
         autocomplete="off",
         autocapitalize="off",
         autocorrect="off",
         spellcheck=False,
     )
-    kind = "cb-field cb-number" if example is None else "cb-field"
-    return tag("label", label + entry, kind=kind)
 
 
 def lines(label: str, name: str, action: str, value: str) -> Markup:
@@ -169,9 +196,9 @@ def reply(*contents: Content) -> Markup:
     return tag("div", contents, data_reply="")
 
 
-def remark_on(field_name: str, remark: Content) -> Markup:
-    """A status that goes as soon as that text box is changed."""
-    return status(tag("div", remark, data_about=field_name))
+def about(box_names: Iterable[str], remark: Content) -> Markup:
+    """A remark that the page hides as soon as any of those text boxes is changed."""
+    return tag("div", remark, data_about=json.dumps(list(box_names)))
 
 
 def alert(*actions: str, showing: Content = "") -> Markup:
@@ -185,7 +212,8 @@ def alert(*actions: str, showing: Content = "") -> Markup:
 def with_error(markup: str, action: str, error: str) -> str:
     places = [found.split() for found in re.findall(r'role="alert" data-for="([^"]*)"', markup)]
     place = next((actions for actions in places if action in actions), places[0])
-    return markup.replace(alert(*place), alert(*place, showing=verdict(False, error)), 1)
+    showing = tag("div", verdict(False, error), data_refuses=action)
+    return markup.replace(alert(*place), alert(*place, showing=showing), 1)
 
 
 def card_box(example: str, notes: Iterable[str]) -> Markup:
@@ -239,7 +267,7 @@ def still_card(card: Card, lit: bool = False) -> Markup:
 def back_and_next(step: int, last: int) -> Markup:
     return box(
         "row",
-        button("Back", "back", enabled=step > 0),
-        main_button("Next", "next", enabled=step < last),
+        button("Back", "back", enabled=step > 0, repeats=True),
+        main_button("Next", "next", enabled=step < last, repeats=True),
         tag("span", f"Step {step} of {last}" if step else "Press Next to begin", kind="cb-place"),
     )

@@ -56,7 +56,7 @@ def story(conditions: Conditions, data: Distribution, score: int | None) -> Mark
     scores = bars.scores_of(data)
     # A bar is narrower than a finger, so a miss can be put right with these.
     lower, higher = (
-        ui.button(arrow, "score", near, enabled=near in scores, aria_label=label)
+        ui.button(arrow, "score", near, enabled=near in scores, repeats=True, aria_label=label)
         for arrow, near, label in (("‹", score - 1, "Lower"), ("›", score + 1, "Higher"))
     )
     title = tag("b", data.about.scoring(score).capitalize())

@@ -73,7 +73,7 @@ class AnalyserPanel(Panel):
         typed = {"mine": "0", "theirs": "0"} | {box: parts[box] for box in BOXES if box in parts}
         dealer = Seat.read(parts.get("seat", Seat.DEALER)) is Seat.DEALER
         target = read_choice("target", parts.get("target", GAME), list(map(str, TARGETS)))
-        return cls(typed, dealer, int(target)).checked()
+        return cls(typed, dealer, int(target))
 
     def checked(self) -> Self:
         if self._reading.problem:
@@ -103,6 +103,10 @@ class AnalyserPanel(Panel):
         match event.action:
             case "analyse":
                 return read
+            case "seat" if event.value == Seat.of(self.dealer):
+                return self
+            case "target" if event.value == str(self.target):
+                return self
             case "seat":
                 return replace(read, dealer=Seat.read(event.value) is Seat.DEALER)
             case "target":
@@ -112,7 +116,8 @@ class AnalyserPanel(Panel):
         raise unknown(event)
 
     def draw(self) -> Markup:
-        problem = verdict(False, self._reading.problem) if self._reading.problem else NOTHING
+        words = self._reading.problem
+        problem = ui.about(BOXES, verdict(False, words)) if words else NOTHING
         return ui.box("page cb-analyser", self._form(), ui.alert(showing=problem), self._answer())
 
     def _box(self, name: str, example: str | None = None) -> Markup:

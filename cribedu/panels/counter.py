@@ -133,9 +133,9 @@ class CounterPanel(Panel):
         return self._holding(self.hand, None if card is None else parse_card(card))
 
     def with_crib(self, crib: bool) -> Self:
-        return replace(
-            self._holding(self.hand, self.starter), crib=flag("crib", crib), notes=self.notes
-        )
+        if (chosen := flag("crib", crib)) == self.crib:
+            return self
+        return replace(self._holding(self.hand, self.starter), crib=chosen, notes=self.notes)
 
     def toggle_steps(self) -> Self:
         return replace(self, revealed=0 if self.revealed is None else None)
@@ -167,7 +167,7 @@ def _picker(state: CounterPanel) -> Markup:
             "row",
             ui.mode_switch(state.crib),
             ui.button("Clear", "clear"),
-            ui.button("Random deal", "deal"),
+            ui.button("Random deal", "deal", repeats=True),
             ui.button("One step at a time", "stepwise", aria_pressed=stepwise),
         ),
         ui.box("row", *(ui.button(name, "preset", cards) for name, cards in _PRESETS.items())),

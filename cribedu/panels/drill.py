@@ -16,12 +16,25 @@ from cribedu.errors import whole_number
 from cribedu.explanation import running_totals
 from cribedu.panels import Event, Panel, _answering, _count, _mastery
 from cribedu.panels import _controls as ui
-from cribedu.progress.entries import DrillEntry, DrillViewEntry, LogEntry, new_id
+from cribedu.panels._gaps import Gaps
+from cribedu.panels._working import Picked, saved_working
+from cribedu.progress.entries import (
+    DrillEntry,
+    DrillViewEntry,
+    LogEntry,
+    Working,
+    WorkingEntry,
+    new_id,
+)
 from cribedu.questions.attempt import Attempt
 from cribedu.questions.counting import Counting
-from cribedu.questions.feedback import draw_feedback
 from cribedu.questions.moves import Move, Reveal, Style
 from cribedu.questions.topics import Topic
+
+_ABOUT_THE_GAPS = (
+    "The diagram is for your working, and only the answer is marked. "
+    "Once you have tried an answer or taken a hint, any wrong gap is pointed out."
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +49,8 @@ class DrillPanel(Panel):
     made: tuple[LogEntry, ...] = ()
     """The entries that the last change made."""
     overtaken: bool = False
+    in_the_gaps: Working = field(default_factory=dict)
+    """What has been typed in the question's diagram."""
 
     @classmethod
     def start(cls, topic: str = "fifteens", *, style: str = "tap", seed: int | None = None) -> Self:
@@ -43,19 +58,26 @@ class DrillPanel(Panel):
         topic, style = Topic.read(topic), Style.read(style)
         name = f"{topic}/{style}/{seed}"
         if left := saved.resume(name):
-            return cls(left.state, number, name, left.attempt_id, left.last)
+            return cls._resumed(left, number, name)
         return cls(DrillState.next_question(topic, style, saved.mastery(), number), number, name)
+
+    @classmethod
+    def _resumed(cls, left: saved.Resumed, seed: int, name: str) -> Self:
+        panel = cls(left.state, seed, name, left.attempt_id, left.last)
+        for card in panel._picked.saved_cards():
+            panel = panel._tap(card)
+        return replace(panel, in_the_gaps=saved_working(panel.gaps_name))
 
     def caught_up(self) -> Self:
         left = saved.resume(self.name)
         if left and left.last != self.last:
-            resumed = type(self)(left.state, self.seed, self.name, left.attempt_id, left.last)
-            return replace(resumed, overtaken=True)
+            return replace(self._resumed(left, self.seed, self.name), overtaken=True)
         if self.last and not left:  # The learner has started again.
             state = DrillState.next_question(self.topic, self.style, saved.mastery(), self.seed)
             return type(self)(state, self.seed, self.name, overtaken=True)
         mastery = left.state.mastery if left else saved.mastery()
-        return replace(self, state=replace(self.state, mastery=mastery))
+        state = replace(self.state, mastery=mastery)
+        return replace(self, state=state, in_the_gaps=saved_working(self.gaps_name))
 
     def was_overtaken(self, before: Self) -> bool:
         return self.last != before.last
@@ -89,8 +111,22 @@ class DrillPanel(Panel):
     def crib(self) -> bool | None:
         return self.counting.count.crib if self.counting else None
 
+    @property
+    def _picked(self) -> Picked:
+        return Picked(self.name, self.last, self.counting.tapped if self.counting else ())
+
+    @property
+    def gaps_name(self) -> str:
+        return f"gaps/{self.attempt_id}"
+
+    @property
+    def _gaps(self) -> Gaps:
+        question = self.state.attempt.question
+        return Gaps(question, question.description, self.in_the_gaps)
+
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
-        return () if self.made is before.made else self.made
+        made = () if self.made is before.made else self.made
+        return [*made, *self._picked.entries_since(before._picked)]
 
     def move_on(self, topic: str | None = None) -> Self:
         """Deal the next question. One that had gone wrong, and is left, counts as not clean."""
@@ -111,29 +147,49 @@ class DrillPanel(Panel):
     def _logging(
         self, state: DrillState, *first: LogEntry, last: DrillEntry | DrillViewEntry
     ) -> Self:
-        return type(self)(state, self.seed, self.name, last.attempt, last.id, (*first, last))
+        panel = type(self)(state, self.seed, self.name, last.attempt, last.id, (*first, last))
+        same_question = last.attempt == self.attempt_id
+        return replace(panel, in_the_gaps=self.in_the_gaps) if same_question else panel
 
-    def _with(self, attempt: Attempt) -> Self:
-        return replace(self, state=replace(self.state, attempt=attempt), overtaken=False)
+    def _ready_for_working(self) -> Self:
+        """Working can come back only with its question, and a first question is not yet logged."""
+        if self.last:
+            return replace(self, made=(), overtaken=False)
+        return self._logging(self.state, last=saved.view_of(self.state, self.name, self.attempt_id))
+
+    def _tap(self, card: Card) -> Self:
+        if not self.counting:
+            return self
+        state = replace(self.state, attempt=self.counting.tap(card))
+        return replace(self._ready_for_working(), state=state)
+
+    def _fill_a_gap(self, event: Event) -> Self:
+        if (typed := self._gaps.after(event)) == self.in_the_gaps:
+            return self
+        ready = self._ready_for_working()
+        made = (*ready.made, WorkingEntry(self.gaps_name, typed))
+        return replace(ready, in_the_gaps=typed, made=made)
 
     def apply(self, event: Event) -> Self:
         counting = self.counting
         match event.action:
             case "topic":
-                return self.move_on(event.value)
+                return self if event.value == self.topic else self.move_on(event.value)
             case "style":
-                return self.restyle(event.value)
+                return self if event.value == self.style else self.restyle(event.value)
+            case "gap":
+                return self._fill_a_gap(event)
             case "next":
                 return self.move_on()
             case _ if self.state.attempt.done:  # A second click that was already on its way.
                 return replace(self, overtaken=False)
             case "tap":
-                return self._with(counting.tap(Card.parse(event.value))) if counting else self
+                return self._tap(Card.parse(event.value))
         return self._make(_answering.move_for(event, counting.tapped if counting else ()))
 
     def draw(self) -> Markup:
         attempt, mastery = self.state.attempt, self.state.mastery
-        parts = _for_counting(self.counting) if self.counting else _for_typing(attempt)
+        parts = _for_counting(self.counting) if self.counting else _for_typing(attempt, self._gaps)
         hint = callout(line(attempt.hint), BLUE) if attempt.hint else NOTHING
         table = ui.box(
             "table",
@@ -141,7 +197,9 @@ class DrillPanel(Panel):
             tag("div", parts.controls, data_home=""),
             ui.alert(),
             ui.catching_up("This practice", self.overtaken),
-            ui.status(ui.reply(draw_feedback(attempt.feedback), hint)),
+            ui.status(ui.reply(_answering.verdict(attempt), hint)),
+            # A verdict on a gap is a hint, so a question that can still be clean gets none.
+            self._gaps.remarks(judging=attempt.done or not attempt.clean),
         )
         summary = _mastery.table(mastery), _mastery.still_to_do(mastery, self.topic)
         return ui.box(
@@ -163,9 +221,9 @@ class _Parts(NamedTuple):
     styles: Markup = NOTHING
 
 
-def _for_typing(attempt: Attempt) -> _Parts:
+def _for_typing(attempt: Attempt, gaps: Gaps) -> _Parts:
     question = attempt.question
-    asked = question.picture() + line(question.prompt) + question.to_fill_in()
+    asked = question.picture() + line(question.prompt) + gaps.diagram("gap", _ABOUT_THE_GAPS)
     if attempt.done:
         return _Parts(asked, _next("Next question"), attempt.question.solution())
     reveal = ui.button("Show the working", "reveal")

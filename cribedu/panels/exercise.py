@@ -11,15 +11,15 @@ from cribedu.display.html import NOTHING, div, joined
 from cribedu.errors import CribbageError
 from cribedu.lessons import own_name
 from cribedu.panels import Event, Panel, unknown
-from cribedu.panels import _controls as ui
+from cribedu.panels._answer_box import AnswerBox
 from cribedu.progress import log
 from cribedu.progress.checking import entry_for
 from cribedu.progress.entries import ExerciseEntry, LogEntry
-from cribedu.questions.exercises import verdict_on
 from cribedu.questions.exercises.catalogue import EXERCISES
 from cribedu.questions.exercises.own import own_question
-from cribedu.questions.feedback import Feedback, draw_feedback
 from cribedu.questions.question import NumberQuestion, Question
+
+_EMPTY_BOX = AnswerBox("Your answer", "answer")
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,7 @@ class ExercisePanel(Panel):
     question: Question = field(compare=False)
     words: str = ""
     """Those of a teacher's own. Ours are in the lesson's prose."""
-    typed: str = ""
-    feedback: Feedback | None = None
+    box: AnswerBox = _EMPTY_BOX
 
     @classmethod
     def start(cls, name: str) -> Self:
@@ -37,37 +36,29 @@ class ExercisePanel(Panel):
 
     @property
     def correct(self) -> bool:
-        return bool(self.feedback)
+        return bool(self.box.feedback)
 
     def caught_up(self) -> Self:
         last = log.latest(ExerciseEntry, self.name)
-        if not last or last.answer == self.typed:
-            return self if last or not self.typed else replace(self, typed="", feedback=None)
-        return self._answered(last.answer)
-
-    def _answered(self, typed: str) -> Self:
-        return replace(self, typed=typed, feedback=verdict_on(self.question, typed))
+        if (typed := last.answer if last else "") == self.box.typed:
+            return self
+        return replace(self, box=self.box.judged(typed, self.question))
 
     def apply(self, event: Event) -> Self:
         if event.action != "check":
             raise unknown(event)
-        if not (typed := event.fields["answer"].strip()):
-            raise CribbageError("Type your answer in the box first.")
-        return self._answered(typed)
+        return replace(self, box=self.box.checked(event, self.question))
 
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
-        if self.feedback is None or self.typed == before.typed:
+        if self.box.feedback is None or self.box.typed == before.box.typed:
             return ()
-        entry = entry_for(self.name, self.typed, self.feedback)
+        entry = entry_for(self.name, self.box.typed, self.box.feedback)
         if self.words and isinstance(self.question, NumberQuestion):
             return [replace(entry, question=self.words, right=str(self.question.right))]
         return [entry]
 
     def draw(self) -> Markup:
-        box = ui.field("Your answer", "answer", "check", example="", value=self.typed)
-        verdict = ui.remark_on("answer", draw_feedback(self.feedback))
-        controls = ui.box("row", box, ui.main_button("Check", "check"))
-        return self._asked() + controls + ui.alert() + verdict
+        return self._asked() + self.box.draw()
 
     def picture(self) -> Markup:
         return joined(self._asked(), "Your answer: ", "_" * 16)

@@ -53,17 +53,23 @@ class MatchesPanel(Panel):
             case "play":
                 return self.played(int(event.value))
             case "chance":
-                return replace(self, percent=int(event.value), matches=())
+                return self._playing(int(event.value), self.games)
             case "games":
-                return replace(self, games=int(event.value), matches=())
+                return self._playing(self.percent, int(event.value))
             case "clear":
                 return replace(self, matches=())
         raise unknown(event)
 
+    def _playing(self, percent: int, games: int) -> Self:
+        """Matches of another chance or length cannot be compared with those so far, which go."""
+        if (percent, games) == (self.percent, self.games):
+            return self
+        return replace(self, percent=percent, games=games, matches=())
+
     def draw(self) -> Markup:
         chance = ui.switch("True chance", "chance", _CHANCES, str(self.percent))
         games = ui.switch("Games in a match", "games", _GAMES, str(self.games))
-        play = ui.main_button("Play 1", "play", 1), ui.main_button("Play 20", "play", 20)
+        play = (ui.main_button(f"Play {n}", "play", n, repeats=True) for n in (1, 20))
         return ui.box(
             "page cb-matches",
             ui.box("row", ui.box("row", "True chance", chance), ui.box("row", "Games", games)),

@@ -2,35 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 from markupsafe import Markup
 
 from cribedu.classroom.papers import Worksheet, deal_paper
 from cribedu.display.html import (
-    BLUE,
-    NOTHING,
     aside,
-    callout,
     div,
     headline,
     joined,
     line,
     tag,
-    verdict,
 )
 from cribedu.errors import CribbageError
 from cribedu.files import File
 from cribedu.notation.words import listed, plural
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
+from cribedu.panels._answer_box import AnswerBox
+from cribedu.panels._gaps import Gaps
 from cribedu.panels._handing_in import file_name, read_name
 from cribedu.progress import format as form
 from cribedu.progress import log
-from cribedu.progress.entries import LogEntry, PaperEntry, standing_answers
+from cribedu.progress.entries import LogEntry, PaperEntry, Working, standing_answers
 from cribedu.questions.question import DealtQuestion
 
 _MAX_ANSWER = 200
+_ABOUT_THE_GAPS = "The diagram is for your working. Only the answer is marked."
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class PaperPanel(Panel):
     name: str = ""
     questions: tuple[DealtQuestion, ...] = ()
     answers: tuple[str, ...] = ()
+    in_the_gaps: tuple[Working, ...] = ()
+    """For each question, what has been typed in its diagram."""
     news: str = ""
     handed_in: bool = False
     overtaken: bool = False
@@ -50,6 +52,9 @@ class PaperPanel(Panel):
     def numbered(self) -> Iterator[tuple[int, DealtQuestion, str]]:
         return zip(range(1, len(self.answers) + 1), self.questions, self.answers, strict=True)
 
+    def gaps(self, number: int) -> Gaps:
+        return Gaps(self.questions[number - 1], f"q{number}", self.in_the_gaps[number - 1])
+
     def apply(self, event: Event) -> Self:
         match event.action:
             case "begin":
@@ -58,7 +63,7 @@ class PaperPanel(Panel):
                 return type(self)(self.link)
             case "save":  # One that was left over from an earlier visit finds no paper begun.
                 paper = self if self.name else self._begun(read_name(event.fields["student"]))
-                return paper.with_answer(event.value, event.fields[event.value])
+                return paper.with_box_left(event)
             case "hand-in" if self.name:
                 return replace(self, news=self._handing_in(), handed_in=True)
             case "clear" if self.handed_in:
@@ -75,7 +80,8 @@ class PaperPanel(Panel):
         if not _saved(self.link, self.name):
             return type(self)(self.link, overtaken=True)
         now = self._begun(self.name)
-        return self if now.answers == self.answers else replace(now, overtaken=True)
+        same = (now.answers, now.in_the_gaps) == (self.answers, self.in_the_gaps)
+        return self if same else replace(now, overtaken=True)
 
     def was_overtaken(self, before: Self) -> bool:
         """An answer is meant for its own question, whatever has happened to the others."""
@@ -84,24 +90,31 @@ class PaperPanel(Panel):
     def _begun(self, name: str) -> Self:
         sheet = Worksheet.from_link(self.link)
         saved = _saved(sheet.link, name)
-        answers = (saved[n].answer if n in saved else "" for n in range(1, sheet.hands + 1))
-        return type(self)(sheet.link, name, tuple(deal_paper(sheet, name)), tuple(answers))
+        numbers, typed = range(1, sheet.hands + 1), _saved_gaps(sheet.link, name)
+        answers = tuple(saved[n].answer if n in saved else "" for n in numbers)
+        in_the_gaps = tuple(typed.get(n, {}) for n in numbers)
+        return type(self)(sheet.link, name, tuple(deal_paper(sheet, name)), answers, in_the_gaps)
 
-    def with_answer(self, box: str, typed: str) -> Self:
-        new = typed.strip()[:_MAX_ANSWER]
-        answers = tuple(new if box == f"q{n}" else old for n, _, old in self.numbered())
-        if answers == self.answers:
+    def with_box_left(self, event: Event) -> Self:
+        """The box is an answer's, or a gap in a diagram."""
+        new = event.fields[event.value].strip()[:_MAX_ANSWER]
+        answers = tuple(new if event.value == f"q{n}" else old for n, _, old in self.numbered())
+        in_the_gaps = tuple(self.gaps(n).after(event) for n, _, _ in self.numbered())
+        if (answers, in_the_gaps) == (self.answers, self.in_the_gaps):
             return self
-        return type(self)(self.link, self.name, self.questions, answers)
+        return type(self)(self.link, self.name, self.questions, answers, in_the_gaps)
 
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
         """Blanks too, so that a hand-in has every question."""
-        saved = _saved(self.link, self.name)
-        return [
-            PaperEntry(self.link, self.name, n, question.columns, answer, n in saved and not answer)
-            for n, question, answer in self.numbered()
-            if n not in saved or answer != saved[n].answer
-        ]
+        saved, typed = _saved(self.link, self.name), _saved_gaps(self.link, self.name)
+        entries = []
+        for n, question, answer in self.numbered():
+            entry = partial(PaperEntry, self.link, self.name, n, question.columns)
+            if n not in saved or answer != saved[n].answer:
+                entries.append(entry(answer, erased=n in saved and not answer))
+            if (working := self.gaps(n).typed) != typed.get(n, {}):
+                entries.append(entry("", working=working))
+        return entries
 
     def downloads(self, event: Event) -> Sequence[File]:
         if event.action != "hand-in" or not self.name:
@@ -136,7 +149,7 @@ class PaperPanel(Panel):
             + aside(f"Your answers are kept in this browser as you go. {ui.MAY_BE_CLEARED}")
             + tag("input", type="hidden", name="student", value=self.name)
         )
-        questions = (_question(*each) for each in self.numbered())
+        questions = (_question(n, answer, self.gaps(n)) for n, _, answer in self.numbered())
         paper = tag("div", questions, data_home="", data_key=self.name)
         finish = ui.box(
             "row", ui.main_button("Hand in", "hand-in"), ui.button("This is not me", "leave")
@@ -161,6 +174,10 @@ def _saved(link: str, name: str) -> dict[int, PaperEntry]:
     return {entry.number: entry for entry in standing_answers(_entries(link, name)).values()}
 
 
+def _saved_gaps(link: str, name: str) -> dict[int, Working]:
+    return {e.number: e.working for e in _entries(link, name) if e.working is not None}
+
+
 def _fault(question: DealtQuestion, answer: str) -> str:
     try:
         question.read(answer or "0")
@@ -169,23 +186,20 @@ def _fault(question: DealtQuestion, answer: str) -> str:
     return ""
 
 
-def _warning(question: DealtQuestion, answer: str) -> Markup:
-    """Only about its form: a paper is handed in unmarked."""
-    if fault := _fault(question, answer):
-        return verdict(False, fault)
-    doubt = question.doubt_about(answer) if answer else ""
-    return callout(line(doubt), BLUE) if doubt else NOTHING
-
-
-def _question(number: int, question: DealtQuestion, answer: str) -> Markup:
-    example, name = None if question.whole else "", f"q{number}"
-    box = ui.field(f"Answer {number}", name, "save", example=example, value=answer, keep=True)
+def _question(number: int, answer: str, gaps: Gaps) -> Markup:
+    """Its remarks are only on how a number is written, since a paper is handed in unmarked."""
+    question = gaps.question
+    box = AnswerBox(f"Answer {number}", f"q{number}").queried(answer, question)
+    example = None if question.whole else ""
     return joined(
         tag("h2", f"Question {number}"),
         question.picture(),
         line(question.prompt),
-        question.to_fill_in(),
+        gaps.diagram("save", _ABOUT_THE_GAPS),
         aside(question.rule_on_digits) if question.rule_on_digits else "",
-        ui.box("row", box),
-        ui.remark_on(name, _warning(question, answer)),
+        ui.box(
+            "row", ui.field(box.label, box.name, "save", example=example, value=answer, keep=True)
+        ),
+        box.remark(),
+        gaps.remarks(judging=False),
     )

@@ -5,19 +5,21 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.cards import DECK, Card, Cards
+from cribedu.cards import DECK, Card, Cards, codes
 from cribedu.display import faces, results
 from cribedu.display.html import line, verdict
 from cribedu.errors import CribbageError
 from cribedu.notation import CardsLike, in_order, parse_cards
 from cribedu.notation.numbers import read_points
-from cribedu.panels import Event, Panel, unknown
+from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui
+from cribedu.panels._working import WorkingPanel
 from cribedu.pegging import LIMIT, Plays, count_of, peg
+from cribedu.progress.entries import Working
 
 
-@dataclass(frozen=True, slots=True)
-class PeggingPanel(Panel):
+@dataclass(frozen=True)
+class PeggingPanel(WorkingPanel):
     laid: Cards
     pending: Card | None = None
     """A card that is chosen, and waiting for a prediction."""
@@ -29,7 +31,25 @@ class PeggingPanel(Panel):
 
     @classmethod
     def start(cls, laid: CardsLike = ()) -> Self:
-        return cls(Cards()).with_laid(laid)
+        panel = cls(Cards()).with_laid(laid)
+        return panel.resumed("pegging", codes(panel.laid))
+
+    @property
+    def working(self) -> Working:
+        return {
+            "laid": codes(self.laid),
+            "pending": self.pending.code if self.pending else "",
+            "last": "yes" if self.last else "",
+            "answer": "" if self.guess is None else str(self.guess),
+        }
+
+    def with_working(self, working: Working) -> Self:
+        panel = self.with_laid(working["laid"])
+        if working["pending"]:
+            panel = panel.pick(Card.parse(working["pending"]))
+        guess = read_points(working["answer"]) if working["answer"] and panel.laid else None
+        last = bool(working["last"] and (panel.laid or panel.pending))
+        return replace(panel, last=last, guess=guess)
 
     @property
     def plays(self) -> Plays:
@@ -43,7 +63,10 @@ class PeggingPanel(Panel):
         laid = parse_cards(in_order(cards))
         if laid:
             peg(laid)  # Raises if they pass 31.
-        return type(self)(laid)
+        return self._afresh(laid)
+
+    def _afresh(self, laid: Cards, pending: Card | None = None, before: Self | None = None) -> Self:
+        return replace(self, laid=laid, pending=pending, last=False, guess=None, before=before)
 
     def pick(self, card: Card) -> Self:
         if card == self.pending:
@@ -54,7 +77,7 @@ class PeggingPanel(Panel):
         if card in so_far:
             raise CribbageError(f"{card} has been laid already. Press Undo to take a card back.")
         peg((*so_far, card))  # Raises if it would pass 31.
-        return type(self)(so_far, card, before=self)
+        return self._afresh(so_far, card, before=self)
 
     @property
     def can_end(self) -> bool:
@@ -75,9 +98,9 @@ class PeggingPanel(Panel):
         )
 
     def undo(self) -> Self:
-        return self.before or type(self)(self.laid[:-1])
+        return self.before or self._afresh(Cards(self.laid[:-1]))
 
-    def apply(self, event: Event) -> Self:
+    def after(self, event: Event) -> Self:
         match event.action:
             case "pick":
                 return self.pick(Card.parse(event.value))
@@ -88,7 +111,7 @@ class PeggingPanel(Panel):
             case "undo":
                 return self.undo()
             case "clear":
-                return type(self)(Cards(), before=self)
+                return self._afresh(Cards(), before=self)
         raise unknown(event)
 
     def draw(self) -> Markup:
@@ -106,10 +129,16 @@ class PeggingPanel(Panel):
         picker = ui.box(
             "picker",
             ui.deck((*self.laid, self.pending)),
-            ui.box("row", ui.button("Undo", "undo"), ui.button("Clear", "clear")),
+            ui.box(
+                "row",
+                ui.button("Undo", "undo", repeats=True),
+                ui.button("Clear", "clear"),
+                self.start_again_button(),
+            ),
         )
         history = results.plays_table(self.plays).html() if self.laid else ""
-        return ui.box("page cb-pegging", ui.box("columns", picker, table), history)
+        notice = ui.catching_up("This play", self.overtaken)
+        return ui.box("page cb-pegging", ui.box("columns", picker, table), notice, history)
 
     def picture(self) -> Markup:
         return faces.many(DECK) + faces.labelled(
@@ -132,4 +161,5 @@ def _news(state: PeggingPanel) -> Markup:
     play = state.plays[-1]
     right = state.guess == play.points
     lead = "Right" if right else f"Not {state.guess}"
-    return verdict(right, f"{lead}. The {play.card} pegs {play.points}: {play.reason}.") + prompt
+    said = verdict(right, f"{lead}. The {play.card} pegs {play.points}: {play.reason}.")
+    return ui.about(["points"], said) + prompt

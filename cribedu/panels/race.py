@@ -5,81 +5,77 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.display.html import RULE, div, joined, line, row, tag, verdict
-from cribedu.panels import Event, Panel, unknown
+from cribedu.display.html import RULE, div, joined, line, row, tag
+from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui
+from cribedu.panels._answer_box import AnswerBox
+from cribedu.panels._working import WorkingPanel, read_count
+from cribedu.progress.entries import Working
 from cribedu.questions.exercises import coin_race
 from cribedu.questions.exercises.coin_race import TOSSES, Square, chance_after, mover_wins
-from cribedu.questions.feedback import Feedback, draw_feedback
+from cribedu.questions.feedback import Feedback
 
 _NEEDS = (1, 2, 3)
 # Each square leads only to those with less left to score. Whoever needs 1 wins at once.
 _TO_SOLVE = sorted((Square(mover, other) for mover in _NEEDS[1:] for other in _NEEDS), key=sum)
 _CELL = f"border:{RULE};width:3.4em;height:2.3em;padding:0;text-align:center"
+_EMPTY_BOX = AnswerBox("Your chance", "chance")
 
 
 @dataclass(frozen=True)
-class RacePanel(Panel):
+class RacePanel(WorkingPanel):
     solved: int = 0
-    slip: Feedback | None = None
-    shown: bool = False
-    """Whether the last square was given away."""
+    box: AnswerBox = _EMPTY_BOX
 
     @classmethod
     def start(cls) -> Self:
-        return cls()
+        return cls().resumed("race")
 
     @property
     def square(self) -> Square | None:
         return _TO_SOLVE[self.solved] if self.solved < len(_TO_SOLVE) else None
 
-    def apply(self, event: Event) -> Self:
-        """A press that was meant for an earlier square does nothing."""
+    @property
+    def working(self) -> Working:
+        return {"solved": str(self.solved), "answer": self.box.typed}
+
+    def with_working(self, working: Working) -> Self:
+        race = replace(self, solved=read_count(working["solved"], len(_TO_SOLVE)), box=_EMPTY_BOX)
+        if not race.square:
+            return race
+        return replace(
+            race, box=race.box.judged(working["answer"], coin_race.question(race.square))
+        )
+
+    def after(self, event: Event) -> Self:
+        """A press of Show me that was meant for an earlier square does nothing."""
         match event.action:
-            case "again":
-                return self.start()
-            case "check" if self.square and not event.fields["chance"].strip():
-                return replace(self, slip=Feedback(False, "Type your chance first, like 2/5."))
             case "check" if self.square:
-                feedback = coin_race.question(self.square).mark(event.fields["chance"])
-                return (
-                    type(self)(self.solved + 1)
-                    if feedback.correct
-                    else replace(self, slip=feedback)
-                )
+                if (box := self.box.checked(event, coin_race.question(self.square))).feedback:
+                    return self._next_square(Feedback(True, f"Right: {_worked_out(self.square)}."))
+                return replace(self, box=box)
             case "show" if self.square and event.value == str(self.solved):
-                return type(self)(self.solved + 1, shown=True)
+                shown = f"That square is {_worked_out(self.square)}."
+                return self._next_square(Feedback(False, shown, tried=False))
             case "check" | "show":
                 return self
         raise unknown(event)
 
+    def _next_square(self, news: Feedback) -> Self:
+        return replace(self, solved=self.solved + 1, box=self.box.emptied(news))
+
     def draw(self) -> Markup:
-        words = div(
-            [ui.status(self._last(), self._task()), self._controls(), ui.alert()], "flex:1 1 19em"
-        )
-        return ui.box("page", row([self._table(), ui.reply(words)], "0.3em 2em"))
+        if self.square:
+            show = ui.button("Show me", "show", self.solved)
+            controls = self.box.draw(show, key=str(self.solved))
+        else:
+            controls = self.box.draw_finished(self.start_again_button())
+        words = div([ui.status(self._task()), controls], "flex:1 1 19em")
+        figures = row([self._table(), ui.reply(words)], "0.3em 2em")
+        return ui.box("page", figures, ui.catching_up("This race", self.overtaken))
 
     def picture(self) -> Markup:
         return self._table() + self._task()
-
-    def _controls(self) -> Markup:
-        if not self.square:
-            return ui.box("row", ui.button("Start again", "again"))
-        box = ui.field("Your chance", "chance", "check", key=self.solved, example="2/5")
-        buttons = ui.main_button("Check", "check"), ui.button("Show me", "show", self.solved)
-        return tag("div", box, buttons, kind="cb-row", data_home="")
-
-    def _last(self) -> Markup:
-        if self.slip is not None or not self.solved:
-            return draw_feedback(self.slip)
-        square = _TO_SOLVE[self.solved - 1]
-        halves = " + ".join(f"1/2 × {chance_after(square, points)}" for points in TOSSES.values())
-        working = f"{halves} = {mover_wins(square)}"
-        return (
-            line(f"That square is {working}.")
-            if self.shown
-            else verdict(True, f"Right: {working}.")
-        )
 
     def _task(self) -> Markup:
         if not (square := self.square):
@@ -117,6 +113,11 @@ class RacePanel(Panel):
         look = f"{_CELL};background-color:rgba(230,159,0,0.4);font-weight:bold" if lit else _CELL
         known = square not in _TO_SOLVE[self.solved :]
         return tag("td", str(mover_wins(square)) if known else "", style=look)
+
+
+def _worked_out(square: Square) -> str:
+    halves = " + ".join(f"1/2 × {chance_after(square, points)}" for points in TOSSES.values())
+    return f"{halves} = {mover_wins(square)}"
 
 
 def _leads_to(square: Square | None) -> str:

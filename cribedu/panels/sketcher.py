@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import Self
 
 from markupsafe import Markup
@@ -16,11 +17,13 @@ from cribedu.odds.conditions import Conditions
 from cribedu.odds.distributions import of_all_hands
 from cribedu.panels import Event, Panel, _tapped_bar, unknown
 from cribedu.panels import _controls as ui
+from cribedu.panels._working import saved_working
 from cribedu.progress import log
-from cribedu.progress.entries import GuessEntry, LogEntry
+from cribedu.progress.entries import GuessEntry, LogEntry, WorkingEntry
 
 _NAME = "sketch-of-all-hands"
 _SCORES = range(30)
+_FLAT = (0,) * len(_SCORES)
 _TALLEST = 30  # Per cent.
 _UP = charts.shares("Chance", Fraction(_TALLEST, 100))
 _YOURS = charts.key(Look.DRAWN, "Your sketch")
@@ -29,7 +32,9 @@ _YOURS = charts.key(Look.DRAWN, "Your sketch")
 @dataclass(frozen=True)
 class SketcherPanel(Panel):
     sketch: tuple[int, ...] = ()
-    """Each bar's height in per cent, once it is finished. Until then, the page holds it."""
+    """Each bar's height in per cent, once it is finished."""
+    draft: tuple[int, ...] = _FLAT
+    """The heights so far, while it is being drawn."""
     score: int | None = None
 
     @classmethod
@@ -38,7 +43,8 @@ class SketcherPanel(Panel):
 
     def caught_up(self) -> Self:
         last = log.latest(GuessEntry, _NAME)
-        return replace(self, sketch=_heights(last.answer) if last else ())
+        draft = _heights(saved_working(_NAME).get("heights", "")) or _FLAT
+        return replace(self, sketch=_heights(last.answer) if last else (), draft=draft)
 
     def apply(self, event: Event) -> Self:
         match event.action:
@@ -46,7 +52,9 @@ class SketcherPanel(Panel):
                 if not any(sketch := _heights(event.fields["sketch"])):
                     raise CribbageError("Draw some bars first. A rough guess will do.")
                 return type(self)(sketch)
-            case "reveal":
+            case "draw" if not self.sketch:
+                return replace(self, draft=_heights(event.fields["sketch"]) or self.draft)
+            case "reveal" | "draw":
                 return self
             case "again":
                 return type(self)()
@@ -55,14 +63,19 @@ class SketcherPanel(Panel):
         raise unknown(event)
 
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
-        changed = self.sketch != before.sketch
-        return [GuessEntry(_NAME, " ".join(map(str, self.sketch)))] if changed else ()
+        entries: list[LogEntry] = []
+        if self.draft != before.draft:
+            entries.append(WorkingEntry(_NAME, {"heights": _written(self.draft)}))
+        if self.sketch != before.sketch:
+            entries.append(GuessEntry(_NAME, _written(self.sketch)))
+        return entries
 
     def draw(self) -> Markup:
         if not self.sketch:
             how = "Drag across the chart to draw. Or tab to it, and use the arrow keys."
             button = ui.main_button("Show the true bars", "reveal")
-            return ui.box("page", _blank(_to_draw_on), aside(how), _then(button))
+            pad = _sketched(self.draft, partial(_to_draw_on, self.draft))
+            return ui.box("page", pad, aside(how), _then(button))
         return ui.box(
             "page",
             self._compared(),
@@ -72,7 +85,7 @@ class SketcherPanel(Panel):
         )
 
     def picture(self) -> Markup:
-        return _blank(bars.still)
+        return _sketched(_FLAT, bars.still)
 
     def _compared(self) -> Markup:
         def layers(score: int) -> Iterator[Markup]:
@@ -99,12 +112,16 @@ def _heights(text: str) -> tuple[int, ...]:
     return heights if len(heights) == len(_SCORES) else ()
 
 
-def _blank(set_out: bars.Columns) -> Markup:
-    drawn = bars.by_score(_SCORES, lambda _: iter([charts.bar(0, Look.DRAWN)]))
+def _written(heights: Sequence[int]) -> str:
+    return " ".join(map(str, heights))
+
+
+def _sketched(heights: Sequence[int], set_out: bars.Columns) -> Markup:
+    drawn = bars.by_score(_SCORES, lambda n: iter([charts.bar(heights[n] / _TALLEST, Look.DRAWN)]))
     return charts.frame([_YOURS], _UP, set_out(drawn), "Score")
 
 
-def _to_draw_on(drawn: dict[int, Markup]) -> Markup:
+def _to_draw_on(heights: Sequence[int], drawn: dict[int, Markup]) -> Markup:
     sliders = (
         tag(
             "div",
@@ -115,12 +132,13 @@ def _to_draw_on(drawn: dict[int, Markup]) -> Markup:
             aria_orientation="vertical",
             aria_valuemin=0,
             aria_valuemax=_TALLEST,
-            aria_valuenow=0,
+            aria_valuenow=heights[score],
         )
         for score, column in drawn.items()
     )
     pad = {"role": "group", "aria_label": "Your sketch", "data_sketch": "sketch"}
-    return charts.columns(sliders, **pad, data_roving="", data_key="blank")
+    kept = {"data_keep": "draw", "data_heights": _written(heights)}
+    return charts.columns(sliders, **pad, **kept, data_roving="", data_key="blank")
 
 
 def _then(button: Markup) -> Markup:

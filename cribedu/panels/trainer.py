@@ -9,7 +9,7 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.cards import DECK, Card, Cards, toggled
+from cribedu.cards import DECK, Card, Cards, codes, toggled
 from cribedu.display import faces, results
 from cribedu.display.html import NOTHING, aside, headline, line, tag, verdict
 from cribedu.display.tables import Table
@@ -19,8 +19,10 @@ from cribedu.notation.words import in_words, listed, plural
 from cribedu.odds import Discard, discards
 from cribedu.odds.chances import rounded
 from cribedu.odds.discarding import CARDS_DEALT, Discards, Opponent, read_opponent
-from cribedu.panels import Event, Panel, unknown
+from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui
+from cribedu.panels._working import WorkingPanel
+from cribedu.progress.entries import Working
 from cribedu.seats import Seat
 from cribedu.shorthand import typed_cards
 
@@ -30,7 +32,7 @@ _PLAYERS = {str(players): str(players) for players in CARDS_DEALT}
 
 
 @dataclass(frozen=True)
-class TrainerPanel(Panel):
+class TrainerPanel(WorkingPanel):
     deal: Cards
     dealer: bool
     toss: Cards
@@ -50,7 +52,26 @@ class TrainerPanel(Panel):
         players: int = 2,
     ) -> Self:
         modelled = read_opponent(opponent, players)
-        return cls(Cards(), flag("dealer", dealer), Cards(), modelled, players).with_deal(deal)
+        panel = cls(Cards(), flag("dealer", dealer), Cards(), modelled, players).with_deal(deal)
+        return panel.resumed("discard", codes(panel.deal), Seat.of(dealer), modelled, players)
+
+    @property
+    def working(self) -> Working:
+        return {
+            "deal": codes(self.deal),
+            "seat": Seat.of(self.dealer),
+            "opponent": self.opponent,
+            "players": str(self.players),
+            "throw": codes(self.toss),
+            "shown": "yes" if self.revealed else "",
+        }
+
+    def with_working(self, working: Working) -> Self:
+        players, dealer = int(working["players"]), Seat.read(working["seat"]) is Seat.DEALER
+        opponent = read_opponent(working["opponent"], players)
+        panel = replace(self, dealer=dealer, opponent=opponent, players=players)
+        panel = panel.with_deal(working["deal"]).with_toss(working["throw"])
+        return panel.reveal() if working["shown"] else panel
 
     @property
     def size(self) -> int:
@@ -61,10 +82,13 @@ class TrainerPanel(Panel):
         return (len(self.deal), len(self.toss)) == (self.size, self.size - 4)
 
     def with_opponent(self, opponent: str) -> Self:
-        return replace(self, opponent=read_opponent(opponent, self.players), revealed=False)
+        chosen = read_opponent(opponent, self.players)
+        return self if chosen is self.opponent else replace(self, opponent=chosen, revealed=False)
 
     def with_players(self, players: int) -> Self:
         read_opponent(self.opponent, players)
+        if players == self.players:
+            return self
         return replace(self, players=players).with_deal(self.deal[: CARDS_DEALT[players]])
 
     @cached_property
@@ -88,7 +112,8 @@ class TrainerPanel(Panel):
         return replace(self, deal=deal, toss=Cards(), revealed=False, notes=())
 
     def with_dealer(self, dealer: bool) -> Self:
-        return replace(self, dealer=flag("dealer", dealer), revealed=False)
+        chosen = flag("dealer", dealer)
+        return self if chosen == self.dealer else replace(self, dealer=chosen, revealed=False)
 
     def with_toss(self, cards: CardsLike) -> Self:
         toss = parse_cards(cards)
@@ -105,7 +130,7 @@ class TrainerPanel(Panel):
             )
         return replace(self, revealed=True)
 
-    def apply(self, event: Event) -> Self:
+    def after(self, event: Event) -> Self:
         match event.action:
             case "pick":
                 return self.with_deal(toggled(self.deal, Card.parse(event.value)))
@@ -141,9 +166,12 @@ class TrainerPanel(Panel):
             _ranking(self) if self.revealed else "",
         )
         table = ui.box(
-            "table", _seats(self, ui.button("Random deal", "deal")), _opponents(self), choosing
+            "table",
+            _seats(self, ui.button("Random deal", "deal", repeats=True)),
+            _opponents(self),
+            choosing,
         )
-        return ui.box("columns cb-trainer", _picker(self), table)
+        return ui.box("columns cb-trainer", _picker(self), table) + self.ending("This deal")
 
     def picture(self) -> Markup:
         deck = NOTHING if len(self.deal) == self.size else faces.many(DECK)
@@ -153,6 +181,10 @@ class TrainerPanel(Panel):
 @dataclass(frozen=True)
 class AdviserPanel(TrainerPanel):
     """It gives the ranking as soon as it has the cards."""
+
+    def resumed(self, *name_parts: object) -> Self:
+        """The adviser takes no answer, so it keeps nothing in the log."""
+        return self
 
     def draw(self) -> Markup:
         whole = len(self.deal) == self.size

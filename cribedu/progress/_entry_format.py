@@ -15,6 +15,7 @@ from cribedu.progress.entries import (
     MasteryEntry,
     MiscountEntry,
     PaperEntry,
+    WorkingEntry,
 )
 from cribedu.progress.game_moves import GameMove
 from cribedu.questions.mistakes import KNOWN_MISTAKES
@@ -30,6 +31,7 @@ KINDS: dict[str, type[LogEntry]] = {
     "exercise": ExerciseEntry,
     "code": CodeEntry,
     "guess": GuessEntry,
+    "working": WorkingEntry,
     "drill": DrillEntry,
     "drill-view": DrillViewEntry,
     "mastery": MasteryEntry,
@@ -57,15 +59,19 @@ def _own_fields(entry: LogEntry) -> Fields:
             return {"kind": "code", "name": name, **code}
         case GuessEntry(name, answer):
             return {"kind": "guess", "name": name, "answer": answer}
+        case WorkingEntry(name, working):
+            return {"kind": "working", "name": name, "working": working}
         case DrillEntry():
             return {"kind": "drill", **_drill_fields(entry), **_move_fields(entry.move)}
         case DrillViewEntry():
             return {"kind": "drill-view", **_drill_fields(entry)}
         case MasteryEntry(counted, summary):
             return {"kind": "mastery", "counted": counted, "summary": summary}
-        case PaperEntry(link, student, number, question, answer, erased):
+        case PaperEntry(link, student, number, question, answer, erased, gaps):
             whose = {"sheet": link, "student": student, "question": number}
             fields = {"kind": "paper", **whose, **question._asdict(), "answer": answer}
+            if gaps is not None:
+                fields["working"] = gaps
             return fields | {"erased": True} if erased else fields
         case GameEntry(name, after, move) if move:
             return {"kind": "game", "name": name, "after": after, **_move_fields(move)}
@@ -121,8 +127,10 @@ def read_entry(fields: Fields, line: str) -> LogEntry:
             return CodeEntry(text("name"), text("place"), text("source"), text("verdict"), **common)
         case "guess":
             return GuessEntry(text("name"), text("answer"), **common)
+        case "working":
+            return WorkingEntry(text("name"), _texts(fields, "working"), **common)
         case "drill":
-            move = read_move(text("move"), _answer(fields))
+            move = read_move(text("move"), _texts(fields, "answer"))
             entry = DrillEntry(**in_a_drill(), move=move, **common)
             if isinstance(move, Claim) and not set(move.cards) <= set(entry.question.cards):
                 raise ValueError("The cards claimed are not those of the hand.")
@@ -134,11 +142,11 @@ def read_entry(fields: Fields, line: str) -> LogEntry:
             return MasteryEntry(counted, summary, **common)
         case "paper":
             number, erased = _field(fields, "question", int), fields.get("erased") is True
-            return PaperEntry(
-                text("sheet"), text("student"), number, columns(), text("answer"), erased, **common
-            )
+            gaps = _texts(fields, "working") if "working" in fields else None
+            whose = text("sheet"), text("student"), number
+            return PaperEntry(*whose, columns(), text("answer"), erased, gaps, **common)
         case "game":
-            game_move = _game_move(text("move"), _answer(fields))
+            game_move = _game_move(text("move"), _texts(fields, "answer"))
             return GameEntry(text("name"), text("after"), game_move, **common)
         case "miscount":
             names = _field(fields, "mistakes", list)
@@ -153,9 +161,10 @@ def _field(fields: Fields, name: str, kind: type[T]) -> T:
     return value
 
 
-def _answer(fields: Fields) -> dict[str, str]:
-    answer: dict[str, Any] = _field(fields, "answer", dict)
-    return {name: _field(answer, name, str) for name in answer}
+def _texts(fields: Fields, name: str) -> dict[str, str]:
+    """Read a field that is an object whose values are all text."""
+    texts: dict[str, Any] = _field(fields, name, dict)
+    return {key: _field(texts, key, str) for key in texts}
 
 
 def _game_move(name: str, answer: Mapping[str, str]) -> GameMove | None:

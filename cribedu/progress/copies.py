@@ -14,7 +14,7 @@ from cribedu.notation.names import Register
 from cribedu.notation.words import plural, quoted
 from cribedu.progress import format as form
 from cribedu.progress._index import time_of
-from cribedu.progress.entries import LogEntry, MasteryEntry, PaperEntry
+from cribedu.progress.entries import LogEntry, MasteryEntry, PaperEntry, WorkingEntry
 from cribedu.progress.format import Record
 from cribedu.progress.log import Log, Note, NotStored
 
@@ -106,6 +106,10 @@ def note_a_copy(log: Log, up_to: str | None = None) -> None:
 def copy_is_due(log: Log) -> bool:
     if not log.may_be_cleared:
         return False
-    last, records = log.recall(Note.HANDED_IN), log.records(LogEntry)
-    since = len(records) - bisect_right(records, last, key=time_of)
-    return since >= _MUCH_WORK and last < (datetime.now(UTC) - _RECENT).isoformat()
+    last = log.recall(Note.HANDED_IN)
+    # Working is logged at every tap, so counting it would bring the reminder far too soon.
+    entries, working = (
+        len(records) - bisect_right(records, last, key=time_of)
+        for records in (log.records(LogEntry), log.records(WorkingEntry))
+    )
+    return entries - working >= _MUCH_WORK and last < (datetime.now(UTC) - _RECENT).isoformat()

@@ -3,13 +3,16 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 from cribedu.progress.game_moves import GameMove
 from cribedu.questions.mistakes import KnownMistake
 from cribedu.questions.moves import Move, Style
 from cribedu.questions.question import Columns, DealtQuestion
 from cribedu.questions.topics import Topic
+
+Working: TypeAlias = Mapping[str, str]
+"""What a learner has put into a widget that earns no mark, as named pieces of text."""
 
 
 def new_id() -> str:
@@ -59,6 +62,14 @@ class GuessEntry(LogEntry):
 
 
 @dataclass(frozen=True)
+class WorkingEntry(LogEntry):
+    """All of the working in one widget, such as a half-built tree. It is never marked."""
+
+    name: str
+    working: Working
+
+
+@dataclass(frozen=True)
 class DrillEntry(LogEntry):
     """All that is needed to mark a move, and no verdict."""
 
@@ -105,6 +116,8 @@ class PaperEntry(LogEntry):
     answer: str
     erased: bool = False
     """Whether the learner made this blank by deleting an answer."""
+    working: Working | None = None
+    """The gaps in the question's diagram. An entry with gaps is blank, so it changes no answer."""
 
 
 @dataclass(frozen=True)

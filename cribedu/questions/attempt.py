@@ -1,7 +1,7 @@
 """A learner's work on one question, as immutable state."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from cribedu.errors import CribbageError
@@ -22,6 +22,8 @@ class Attempt:
     """No wrong answer so far, and no hint."""
     done: bool = False
     feedback: Feedback | None = None
+    typed: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The wrong answer that the feedback is about: its `total`, or each of its subtotals."""
     diagnoses: tuple[tuple[KnownMistake, ...], ...] = ()
     """For each wrong answer, the mistakes that would explain it."""
 
@@ -46,14 +48,16 @@ class Attempt:
         if not typed.strip():
             raise CribbageError("Type your answer in the box first.")
         feedback = self.question.mark(typed)
-        return self._right() if feedback.correct else self._wrong(feedback, feedback.mistakes)
+        if feedback.correct:
+            return self._right()
+        return replace(self._wrong(feedback, feedback.mistakes), typed={"total": typed})
 
     def _hinted(self) -> Self:
         return replace(self, clean=False, hint=self.question.hint)
 
     def _wrong(self, feedback: Feedback, mistakes: Iterable[KnownMistake]) -> Self:
         diagnoses = (*self.diagnoses, tuple(mistakes))
-        return replace(self, clean=False, feedback=feedback, diagnoses=diagnoses)
+        return replace(self, clean=False, feedback=feedback, typed={}, diagnoses=diagnoses)
 
     def _right(self) -> Self:
         return self._finished(Feedback(True, self.question.praise))

@@ -76,7 +76,9 @@ class Counting(Attempt):
             return replace(self._wrong(Feedback(False, miss.reason), mistakes), tapped=())
         praise = Feedback(True, f"Yes: {kind}, {reason(found)}, for {found.points}.")
         claimed = (*self.claimed, found)
-        return replace(self, claimed=claimed, tapped=(), hints=0, hint="", feedback=praise)
+        return replace(
+            self, claimed=claimed, tapped=(), hints=0, hint="", feedback=praise, typed={}
+        )
 
     def _completed(self) -> Self:
         if not self.unclaimed:
@@ -112,7 +114,7 @@ class Counting(Attempt):
             if _subtotals(recount(Mistake(clue.mistake), self.count)) == given
         )
         feedback = Feedback(False, f"Look again at the {listed(wrong)}.", clues=clues)
-        return self._wrong(feedback, feedback.mistakes)
+        return replace(self._wrong(feedback, feedback.mistakes), typed=typed)
 
     def _hinted(self) -> Self:
         """First the category, then how many are left, then one of them."""

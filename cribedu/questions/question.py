@@ -6,7 +6,7 @@ Question             marks an answer: any exercise in a lesson
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -163,8 +163,13 @@ class DealtQuestion(NumberQuestion):
     def picture(self) -> Markup:
         """Its cards."""
 
-    def to_fill_in(self) -> Markup:
-        """A diagram for the working, if it has one. What is typed in it is not marked."""
+    @property
+    def gaps(self) -> tuple["DealtQuestion", ...]:
+        """A question for each gap in its diagram, if it has one. The prompt is the gap's label."""
+        return ()
+
+    def to_fill_in(self, boxes: Mapping[str, Markup]) -> Markup:
+        """Its diagram, with a box in each gap. `boxes` has them by their labels."""
         return NOTHING
 
     @abstractmethod

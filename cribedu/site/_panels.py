@@ -20,10 +20,24 @@ _NOT_FOR_A_PROJECTOR = {
     "Prediction",
     "TeacherDesk",
 }
-_NEEDS_THE_LOG = {"DistributionSketcher", "Drill", "FirstDeal", "Game", "TeacherDesk"}
+_NEEDS_THE_LOG = {
+    "CeilingTester",
+    "DiscardTrainer",
+    "DistributionSketcher",
+    "Drill",
+    "FirstDeal",
+    "Game",
+    "PeggingTrainer",
+    "RaceSolver",
+    "TeacherDesk",
+    "TreeBuilder",
+    "TreeReader",
+}
 # The answers that are delivered by a later page, if this one is left before Python has had them.
 _DELIVERS = {
     "Code": "keep",
+    "DistributionSketcher": "draw",
+    "Drill": "gap",
     "Exercise": "check",
     "OwnExercise": "check",
     "Paper": "save",

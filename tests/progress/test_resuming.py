@@ -11,11 +11,17 @@ from cribedu import widgets
 from cribedu.course.progress import FileLog
 from cribedu.drill import saved
 from cribedu.panels import Live
+from cribedu.panels._working import WorkingPanel
+from cribedu.panels.ceiling import CeilingPanel
+from cribedu.panels.chance.backward import BackwardPanel
+from cribedu.panels.chance.tree import TreePanel
 from cribedu.panels.drill import DrillPanel
 from cribedu.panels.exercise import ExercisePanel
 from cribedu.panels.game import GamePanel
 from cribedu.panels.paper import PaperPanel
+from cribedu.panels.pegging import PeggingPanel
 from cribedu.panels.prediction import PredictionPanel
+from cribedu.panels.race import RacePanel
 from cribedu.progress import format as form
 from cribedu.progress import log
 from cribedu.progress.entries import LogEntry, MasteryEntry
@@ -42,6 +48,12 @@ PANELS = {
     "exercise": lambda: Live(ExercisePanel.start("pairs")),
     "paper": paper,
     "guess": lambda: Live(PredictionPanel.start("a-guess")),
+    "diagrams": lambda: Live(DrillPanel.start("two-cards", seed=3)),
+    "tree": lambda: Live(TreePanel.start()),
+    "reader": lambda: Live(BackwardPanel.start()),
+    "race": lambda: Live(RacePanel.start()),
+    "ceiling": lambda: Live(CeilingPanel.start("run")),
+    "pegging": lambda: Live(PeggingPanel.start("4C 6H")),
 }
 
 
@@ -49,7 +61,7 @@ def press_anything(live, rng):
     """Any button on show, or any box that is left, with small numbers typed in."""
     markup = html.unescape(live.markup)
     controls = re.findall(r'data-(?:action|keep|auto)="([^"]*)" data-value="([^"]*)"', markup)
-    fields = {name: str(rng.randrange(9)) for name in re.findall(r' name="(\w+)"', markup)}
+    fields = {name: str(rng.randrange(9)) for name in re.findall(r' name="([^"]+)"', markup)}
     weights = [0.1 if action in SELDOM else 1 for action, _ in controls]
     ((action, value),) = rng.choices(controls, weights)
     press(live, action, value, **fields | {"name": "Student 1", "student": "Student 1"})
@@ -67,7 +79,9 @@ def settled(panel):
             return replace(game, counting=counting, set_aside=set_aside), hint
         case DrillPanel(state=state):
             untapped = replace(state.attempt, tapped=()) if panel.counting else state.attempt
-            return replace(state, attempt=untapped)
+            return replace(state, attempt=untapped), panel.in_the_gaps
+        case WorkingPanel():
+            return panel.working
         case PaperPanel():
             return panel.questions, panel.answers
     return panel
@@ -86,7 +100,19 @@ def reopened(start, path):
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     ("kind", "presses"),
-    [("game", 300), ("drill", 200), ("exercise", 10), ("paper", 30), ("guess", 10)],
+    [
+        ("game", 300),
+        ("drill", 200),
+        ("exercise", 10),
+        ("paper", 30),
+        ("guess", 10),
+        ("diagrams", 30),
+        ("tree", 30),
+        ("reader", 10),
+        ("race", 20),
+        ("ceiling", 20),
+        ("pegging", 60),
+    ],
 )
 def test_after_any_events_a_resumed_panel_equals_the_live_one(
     file_log, monkeypatch, kind, presses, seed

@@ -9,6 +9,7 @@ from random import Random
 from statistics import mean
 
 import pytest
+from markupsafe import Markup
 
 from cribedu import classroom
 from cribedu.classroom.papers import Worksheet, deal_paper
@@ -135,9 +136,10 @@ def test_a_slip_is_recognised(code, typed, slip):
 
 def test_a_diagram_to_fill_in_does_not_hold_its_gaps_numbers():
     task = read_task("picture-or-red 3 2 7 8")
-    for drawn in (task.to_fill_in(), task.printed().replace(task.prompt, "")):
+    boxes = {gap.prompt: Markup("<input>") for gap in task.gaps}
+    for drawn in (task.to_fill_in(boxes), task.printed().replace(task.prompt, "")):
         assert not re.search(r">\d", drawn)
-    assert task.to_fill_in().count("<input") == 4
+    assert task.to_fill_in(boxes).count("<input") == 4
 
 
 def papers(topic, difficulty):

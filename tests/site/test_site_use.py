@@ -14,7 +14,7 @@ from cribedu.site.build import build
 from tests.support import oracle
 from tests.support import site_driver as site
 from tests.support.jupyterlab_driver import button, press
-from tests.support.site_driver import answer, exercise, live, serving
+from tests.support.site_driver import TWO_TAPS_ON_AN_IPAD, answer, exercise, live, serving
 
 PERFECT = [card.name for card in cb.parse_cards("5C 5D 5H JS 5S")]
 PHONE = {"width": 360, "height": 740, "has_touch": True}
@@ -211,15 +211,6 @@ def test_every_page_takes_its_solutions_fits_a_phone_and_passes_axe(visit, axe, 
         expect(page.locator("html")).to_have_attribute("data-theme", theme)
         assert page.evaluate(site.TOO_WIDE) + page.evaluate(site.TOO_SMALL) == []
         assert site.violations(page) == []
-
-
-# An iPad's press says that it is a touch. Its click is a plain mouse event, and is not counted.
-TWO_TAPS_ON_AN_IPAD = """(button) => {
-  for (let tap = 0; tap < 2; tap++) {
-    button.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true, pointerType: "touch" }));
-    button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
-  }
-}"""
 
 
 def test_a_double_tap_on_an_ipad_acts_once(visit):

@@ -168,7 +168,7 @@ def test_lessons_a_and_b_by_keyboard(visit, axe):
     for number, chance in enumerate(("2/5", "0.6", "1/4", "75%", "1/2", "2/4", "2/20")):
         page.keyboard.type(chance)
         keys(page, "Enter")
-        expect(tree.get_by_label("Chance")).to_have_attribute("data-key", f"False/{number + 1}")
+        expect(tree.get_by_label("Chance")).to_have_attribute("data-key", f"out/{number + 1}")
     in_view(tree.get_by_label("Chance"), tree.get_by_text("Yes: 2 of the 20 ways"))
     (reader := live(page, "TreeReader").first).get_by_role("button").first.focus()
     keys(page, "Enter Tab Tab Enter Tab Tab ArrowRight")

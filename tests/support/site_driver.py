@@ -193,6 +193,14 @@ TOO_SMALL = """() => [...document.querySelectorAll("a, button, input, summary, t
   .filter((e) => { const b = e.getBoundingClientRect(); return Math.min(b.width, b.height) < 43.5 })
   .map((e) => e.outerHTML.slice(0, 100))"""
 
+# An iPad's press says that it is a touch. Its click is a plain mouse event, and is not counted.
+TWO_TAPS_ON_AN_IPAD = """(button) => {
+  for (let tap = 0; tap < 2; tap++) {
+    button.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true, pointerType: "touch" }));
+    button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
+  }
+}"""
+
 PHONE = {"width": 360, "height": 740, "has_touch": True}
 
 

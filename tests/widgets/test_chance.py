@@ -126,7 +126,7 @@ def test_a_tree_is_built_from_the_chances_that_listing_gives(event, pile, put_ba
 @pytest.mark.parametrize(
     ("skipped", "typed", "words"),
     [
-        (0, "", "Type the chance first"),
+        (0, "", "Type your answer in the box first"),
         (0, "3/4", "opposite event"),
         (2, "13/52", "first card went back"),
         (2, "13/51", "wrong card"),

@@ -102,3 +102,32 @@ def test_each_tool_keeps_its_cards_while_another_is_used():
     send(tools, "tool", "0")
     assert "Total 29" in text(tools)
     assert "link" not in text(tools)
+
+
+def address_in(live):
+    found = re.search('data-fragment="(.*?)"', live.markup)
+    assert found, "The tools do not say what their address is."
+    return html.unescape(found[1])
+
+
+@pytest.mark.parametrize(
+    "presses",
+    [
+        [("clear", ""), ("mode", "crib")],
+        [("type", "AH 2H 6H 9H | KC")],
+        [("tool", "1")],
+        [("tool", "1"), ("rank", "4"), ("rank", "4"), ("last", "")],
+        [("tool", "2")],
+        [("tool", "2"), ("players", "3"), ("seat", "pone"), ("type", "5C 5D 5H JS 2C")],
+        [("tool", "3"), ("target", "61")],
+        [("tool", "3"), ("analyse", "2C 3D 7H 8S 8C KD")],
+        [("tool", "3"), ("analyse", "2C 2C")],
+    ],
+)
+def test_the_address_opens_what_the_tools_show(presses):
+    live = opened("hand=5C5D5HJS&starter=5S")
+    for action, value in presses:
+        cards = value if action in ("type", "analyse") else ""
+        fields = {"cards": cards, "mine": "0", "theirs": "0"}
+        live.receive({"action": action, "value": value, "fields": fields})
+    assert opened(address_in(live)).markup == live.markup

@@ -66,7 +66,7 @@ def test_an_impossible_position_is_refused_with_the_cause_and_leaves_no_old_answ
 
 
 def test_a_bad_link_or_argument_names_its_cause():
-    assert "given twice" in ToolsPanel.start("#cards=AH+QD+2C+3C&starter=AH&seat=pone").bad_link
+    assert "given twice" in ToolsPanel.start("#cards=AH+QD+2C+3C&starter=AH&seat=pone").draw()
     with pytest.raises(cb.CribbageError, match="opponent's turn to lead"):
         widgets.Analyser("AH QD 2C 3C", starter="KS")
 

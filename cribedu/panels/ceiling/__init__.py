@@ -11,9 +11,11 @@ from cribedu.display import faces
 from cribedu.display.html import BLUE, GREY, div, joined, line, row, tag
 from cribedu.errors import CribbageError
 from cribedu.odds.ceilings import CEILINGS, Case, best_points, case_of
-from cribedu.panels import Event, Panel, unknown
+from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui
+from cribedu.panels._working import WorkingPanel, read_count
 from cribedu.panels.ceiling._pictures import PICTURES
+from cribedu.progress.entries import Working
 
 # Cards that change together, each given by how far it is above the rank that is chosen for them.
 _GROUPS: dict[Case, dict[str, tuple[int, ...]]] = {
@@ -29,7 +31,7 @@ _BELONGS = {
 
 
 @dataclass(frozen=True)
-class CeilingPanel(Panel):
+class CeilingPanel(WorkingPanel):
     case: Case
     chosen: tuple[int, ...]
     """A rank for each group."""
@@ -40,7 +42,16 @@ class CeilingPanel(Panel):
     @classmethod
     def start(cls, case: str) -> Self:
         case = Case.read(case)
-        return cls(case, _TO_BEGIN[case], len(_TO_BEGIN[case]) - 1).recorded()
+        panel = cls(case, _TO_BEGIN[case], len(_TO_BEGIN[case]) - 1)
+        return panel.recorded().resumed("ceiling", case)
+
+    @property
+    def working(self) -> Working:
+        return {"ranks": " ".join(map(str, self.chosen)), "best": str(self.best)}
+
+    def with_working(self, working: Working) -> Self:
+        best = read_count(working["best"], sum(CEILINGS[self.case]))
+        return replace(self, best=best).with_chosen(tuple(map(int, working["ranks"].split())))
 
     @property
     def groups(self) -> dict[str, tuple[int, ...]]:
@@ -57,7 +68,10 @@ class CeilingPanel(Panel):
 
     def with_rank(self, rank: int) -> Self:
         chosen = tuple(rank if n == self.changing else old for n, old in enumerate(self.chosen))
-        if max((new := replace(self, chosen=chosen)).ranks) not in RANKS:
+        return self.with_chosen(chosen)
+
+    def with_chosen(self, chosen: tuple[int, ...]) -> Self:
+        if not set((new := replace(self, chosen=chosen)).ranks) <= set(RANKS):
             raise CribbageError(f"A run can start no higher than a {RANK_NAMES[JACK]}.")
         if max(Counter(new.ranks).values()) > 4:
             raise CribbageError("The deck has only four cards of each rank.")
@@ -67,7 +81,7 @@ class CeilingPanel(Panel):
         counts = case_of(self.ranks) is self.case
         return replace(self, best=max(self.best, self.total)) if counts else self
 
-    def apply(self, event: Event) -> Self:
+    def after(self, event: Event) -> Self:
         match event.action:
             case "change":
                 return replace(self, changing=int(event.value))
@@ -85,7 +99,8 @@ class CeilingPanel(Panel):
             ui.alert(),
             ui.status(self._tally()),
         )
-        return ui.box("page cb-ceiling", choosing, ui.reply(PICTURES[self.case](self.ranks)))
+        picture = ui.reply(PICTURES[self.case](self.ranks))
+        return ui.box("page cb-ceiling", choosing, picture) + self.ending("This hand")
 
     def picture(self) -> Markup:
         return row(map(faces.rank_face, self.ranks)) + PICTURES[self.case](self.ranks)

@@ -13,9 +13,11 @@ from cribedu.display.html import Content, div, line, tag
 from cribedu.errors import CribbageError
 from cribedu.notation.words import read_choice
 from cribedu.odds.events import PATHS, Ratio, Regions
-from cribedu.panels import Event, Panel, unknown
+from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui
+from cribedu.panels._working import WorkingPanel
 from cribedu.pegging import LIMIT
+from cribedu.progress.entries import Working
 
 
 class _Story(NamedTuple):
@@ -69,7 +71,7 @@ _STORIES = {
 
 
 @dataclass(frozen=True)
-class BackwardPanel(Panel):
+class BackwardPanel(WorkingPanel):
     story: _Story
     setting: int
     kept: frozenset[int] = frozenset()
@@ -77,14 +79,22 @@ class BackwardPanel(Panel):
 
     @classmethod
     def start(cls, story: str = "go") -> Self:
-        chosen = _STORIES[read_choice("story", story, _STORIES)]
-        return cls(chosen, chosen.start)
+        name = read_choice("story", story, _STORIES)
+        return cls(_STORIES[name], _STORIES[name].start).resumed("tree-reader", name)
+
+    @property
+    def working(self) -> Working:
+        return {"ends": " ".join(map(str, sorted(self.kept)))}
+
+    def with_working(self, working: Working) -> Self:
+        ends = map(int, working["ends"].split())
+        return replace(self, kept=frozenset(end for end in ends if PATHS[end][1]))
 
     @property
     def regions(self) -> Regions:
         return self.story.regions(self.setting)
 
-    def apply(self, event: Event) -> Self:
+    def after(self, event: Event) -> Self:
         match event.action:
             case "slide" if (setting := int(event.fields["setting"])) in self.story.span:
                 return replace(self, setting=setting)
@@ -106,7 +116,8 @@ class BackwardPanel(Panel):
         label = self.story.slider.format(self.setting)
         slider = ui.slider(label, "setting", "slide", self.story.span, self.setting)
         words = div([ui.reply(ui.status(self._words()), ui.alert()), ui.box("row", slider)])
-        return ui.box("page cb-tree", ui.box("figures", self._tree(end), words))
+        figures = ui.box("figures", self._tree(end), words)
+        return ui.box("page cb-tree", figures, ui.catching_up("This tree", self.overtaken))
 
     def picture(self) -> Markup:
         return self._tree(lambda _number, _words, cases: tag("b", str(cases)))

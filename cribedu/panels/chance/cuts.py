@@ -62,7 +62,7 @@ class CutsPanel(Panel):
         return replace(self, cuts=(*self.cuts, *rng.choices(DECK, k=more)))
 
     def draw(self) -> Markup:
-        cut = (ui.main_button(f"Cut {n:,}", "cut", n) for n in (1, 10, 100, 1000))
+        cut = (ui.main_button(f"Cut {n:,}", "cut", n, repeats=True) for n in (1, 10, 100, 1000))
         again = ui.button("Start again", "clear", enabled=bool(self.cuts))
         card = ui.still_card(self.cuts[-1]) if self.cuts else faces.back()
         return ui.box(

@@ -5,33 +5,39 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.cards import DECK, Card, Cards
+from cribedu.cards import DECK, Card, Cards, codes
 from cribedu.display import diagrams, faces
 from cribedu.display.diagrams import Branch
-from cribedu.display.html import NOTHING, div, line, span, tag
+from cribedu.display.html import NOTHING, div, line, span
 from cribedu.errors import CribbageError, flag
 from cribedu.notation import CardsLike, parse_cards
 from cribedu.odds.events import PATHS, CardEvent, TwoDraws
-from cribedu.panels import Event, Panel, unknown
+from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui
-from cribedu.questions.feedback import Feedback, draw_feedback
+from cribedu.panels._answer_box import AnswerBox
+from cribedu.panels._working import WorkingPanel, read_count
+from cribedu.progress.entries import Working
 from cribedu.questions.tasks.branches import PLACES, Place, question, value
+from cribedu.questions.tasks.task import Step
 
 _SMALL = 6
 """Every way to draw from a pile of this size can be shown."""
 _LIT = "background-color:#f5c451;color:#111;font-weight:bold"
 _GAP = "display:inline-block;width:2.6em;line-height:1.8;border:1px dashed;border-radius:0.3em"
 _WAYS = {"out": "Keep it out", "back": "Put it back"}
+_EMPTY_BOX = AnswerBox("Chance", "chance")
 
 
 @dataclass(frozen=True)
-class TreePanel(Panel):
+class TreePanel(WorkingPanel):
     event: CardEvent
     pile: Cards
     put_back: bool
     filled: int = 0
     """How many of the tree's places have their chance."""
-    feedback: Feedback | None = None
+    filled_the_other_way: int = 0
+    """The same for the tree that is not on show, so that a look at that tree loses neither."""
+    box: AnswerBox = _EMPTY_BOX
 
     @classmethod
     def start(cls, event: str = "heart", *, pile: CardsLike = DECK, put_back: bool = False) -> Self:
@@ -40,7 +46,12 @@ class TreePanel(Panel):
             raise CribbageError(
                 f"The pile needs a card that is {panel.event.phrase()}, and one that is not."
             )
-        return panel
+        pile_name = "deck" if panel.pile == tuple(DECK) else codes(panel.pile)
+        return panel.resumed("tree", panel.event, pile_name, panel.way)
+
+    @property
+    def way(self) -> str:
+        return "back" if self.put_back else "out"
 
     @property
     def draws(self) -> TwoDraws:
@@ -50,63 +61,71 @@ class TreePanel(Panel):
     def due(self) -> Place | None:
         return PLACES[self.filled] if self.filled < len(PLACES) else None
 
-    def apply(self, event: Event) -> Self:
+    @property
+    def asked(self) -> Step | None:
+        if not self.due:
+            return None
+        return question(self.draws, self.event, self.due, listed=len(self.pile) <= _SMALL)
+
+    @property
+    def working(self) -> Working:
+        filled = {"filled": str(self.filled), "other": str(self.filled_the_other_way)}
+        return {"way": self.way, **filled, "answer": self.box.typed}
+
+    def with_working(self, working: Working) -> Self:
+        tree = replace(
+            self,
+            put_back=working["way"] == "back",
+            filled=read_count(working["filled"], len(PLACES)),
+            filled_the_other_way=read_count(working["other"], len(PLACES)),
+        )
+        box = _EMPTY_BOX.judged(working["answer"], tree.asked) if tree.asked else _EMPTY_BOX
+        return replace(tree, box=box)
+
+    def after(self, event: Event) -> Self:
         match event.action:
             case "way":
-                return type(self)(self.event, self.pile, event.value == "back")
+                return self if event.value == self.way else self._the_other_way()
             case "clear":
-                return replace(self, filled=0, feedback=None)
-            case "check" | "show" if not self.due:
+                return replace(self, filled=0, box=_EMPTY_BOX)
+            case "check" if self.asked:
+                if (box := self.box.checked(event, self.asked)).feedback:
+                    return replace(self, filled=self.filled + 1, box=box.emptied(box.feedback))
+                return replace(self, box=box)
+            case "show" if self.asked:
+                return replace(self, filled=self.filled + 1, box=_EMPTY_BOX)
+            case "check" | "show":
                 return self
-            case "check":
-                return self._check(event.fields["chance"])
-            case "show":
-                return replace(self, filled=self.filled + 1, feedback=None)
         raise unknown(event)
 
-    def _check(self, typed: str) -> Self:
-        if not typed.strip():
-            raise CribbageError("Type the chance first, as a fraction like 1/3.")
-        place = PLACES[self.filled]
-        asked = question(self.draws, self.event, place, listed=len(self.pile) <= _SMALL)
-        if (feedback := asked.mark(typed)).correct:
-            return replace(self, filled=self.filled + 1, feedback=Feedback(True, asked.method))
+    def _the_other_way(self) -> Self:
         return replace(
-            self, feedback=feedback if feedback.clues else Feedback(False, f"Not yet. {asked.hint}")
+            self,
+            put_back=not self.put_back,
+            filled=self.filled_the_other_way,
+            filled_the_other_way=self.filled,
+            box=_EMPTY_BOX,
         )
 
     def draw(self) -> Markup:
-        ways = ui.switch("The first card", "way", _WAYS, "back" if self.put_back else "out")
         if self.due:
-            box = ui.field("Chance", "chance", "check", key=self._key(), example="")
-            controls = ui.box(
-                "row", box, ui.main_button("Check", "check"), ui.button("Show me", "show")
-            )
+            controls = self.box.draw(ui.button("Show me", "show"), key=f"{self.way}/{self.filled}")
         else:
-            controls = ui.box("row", ui.button("Start again", "clear"))
-        asking = ui.reply(
-            ui.status(ui.box("prompt", self._prompt())),
-            tag("div", controls, data_home=""),
-            ui.alert(),
-            ui.status(draw_feedback(self.feedback)),
-        )
+            controls = self.box.draw_finished(ui.button("Start again", "clear"))
+        asking = ui.reply(ui.status(ui.box("prompt", self._prompt())), controls)
         return ui.box(
             "page cb-tree",
-            ui.box("row", "The first card:", ways),
+            ui.box("row", "The first card:", ui.switch("The first card", "way", _WAYS, self.way)),
             ui.box("figures", self._tree(), div([self._cards(), asking])),
+            ui.catching_up("This tree", self.overtaken),
         )
 
     def picture(self) -> Markup:
         return self._cards() + self._tree()
 
-    def _key(self) -> str:
-        return f"{self.put_back}/{self.filled}"
-
     def _prompt(self) -> str:
-        if self.due:
-            return question(
-                self.draws, self.event, self.due, listed=len(self.pile) <= _SMALL
-            ).prompt
+        if self.asked:
+            return self.asked.prompt
         after_one, after_other = self.draws.second(True, True), self.draws.second(False, True)
         second = f"The chance that the second is {self.event.phrase()}"
         if self.put_back:

@@ -1,6 +1,7 @@
 """A game against the computer, in which the learner counts, and a coach looks on."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
@@ -17,6 +18,7 @@ from cribedu.game.levels import Level
 from cribedu.notation.words import listed, read_choice
 from cribedu.panels import Event, Panel, _answering, unknown
 from cribedu.panels import _controls as ui
+from cribedu.panels._working import Picked
 from cribedu.panels.analyser import AnalyserPanel
 from cribedu.panels.game import _buttons, _coaching, _scene, _talk
 from cribedu.pegging import LIMIT
@@ -61,7 +63,8 @@ class GamePanel(Panel):
     @classmethod
     def _opened(cls, name: str, seed: int, options: moves.Options) -> Self:
         warning = _NOT_WHOLE if log.latest(GameEntry, name) else ""
-        return cls._resumed(name) or cls(cls._begin(seed, options), name, warning=warning)
+        panel = cls._resumed(name) or cls(cls._begin(seed, options), name, warning=warning)
+        return panel.with_saved_picks()
 
     @classmethod
     def _resumed(cls, name: str) -> Self | None:
@@ -77,7 +80,7 @@ class GamePanel(Panel):
             return self
         afresh = self._begin(self.game.state.seed, self.game.options)
         now = self._resumed(self.name) or type(self)(afresh, self.name)
-        return replace(now, overtaken=True) if now.was_overtaken(self) else self
+        return replace(now.with_saved_picks(), overtaken=True) if now.was_overtaken(self) else self
 
     def was_overtaken(self, before: Self) -> bool:
         return self.last != before.last
@@ -86,8 +89,21 @@ class GamePanel(Panel):
     def scores(self) -> tuple[int, int]:
         return self.game.scores
 
+    @property
+    def _picks(self) -> Picked:
+        counting = self.game.counting
+        return Picked(self.name, self.last, counting.tapped if counting else self.picked)
+
+    def with_saved_picks(self) -> Self:
+        panel = self
+        with suppress(CribbageError):  # A damaged entry may name cards that cannot be picked.
+            for card in self._picks.saved_cards():
+                panel = panel._pick(card)
+        return panel
+
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
-        return () if self.made is before.made else self.made
+        made = () if self.made is before.made else self.made
+        return [*made, *self._picks.entries_since(before._picks)]
 
     def apply(self, event: Event) -> Self:
         """A press that was on its way when the game moved on does nothing."""
@@ -105,6 +121,8 @@ class GamePanel(Panel):
                 may = self.quitting or game.stage is Stage.OVER
                 # The next seed keeps a class that shares one together.
                 return self._new_game(game.state.seed + 1, options) if may else self
+            case "level" | "target" | "style" if event.value == str(getattr(options, event.action)):
+                return self
             case "level":
                 return self._change(level=Level.read(event.value))
             case "target":

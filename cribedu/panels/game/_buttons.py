@@ -55,7 +55,8 @@ def for_the_move(game: CoachedGame, cards_picked: int) -> Markup:
         case Stage.CALL:
             return calls(CALLS) + ui.box("row", hint)
         case Stage.CHECK:
-            box = ui.field("I make it", "really", "challenge", key=step_id(game))
+            typed = game.checking.typed if game.checking else ""
+            box = ui.field("I make it", "really", "challenge", key=step_id(game), value=typed)
             agree = ui.main_button("Agree", "agree")
             return ui.box("row", agree) + ui.box("row", box, ui.button("Challenge", "challenge"))
         case Stage.THROW:

@@ -21,10 +21,10 @@ _GO = "1 for the last card."
 def news(game: CoachedGame) -> Markup:
     deal = game.shown.deal
     if attempt := game.counting or game.calling:
-        return draw_feedback(attempt.feedback)
+        return _answering.verdict(attempt)
     if check := game.checking:
         claim = line(f"The computer counts its {check.count.mode}: “{check.said.total}.”")
-        return claim + draw_feedback(check.feedback)
+        return claim + ui.about(["really"], draw_feedback(check.feedback))
     if deal is None:
         return line(_before_the_throw(game))
     entries = [entry for entry in deal.entries if entry.play or entry.explanation]

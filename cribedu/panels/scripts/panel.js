@@ -1,19 +1,22 @@
 // Shows the markup that Python draws, and sends button presses back. It knows no cribbage.
 //
 //   data-action, data-value  what a button sends
+//   data-repeats             a double tap on this button is two presses, and on any other is one
 //   data-enter               what a text box sends on Enter
 //   data-keep                what it sends after a change, when it or the page is left. A textarea
-//                            sends it at a pause in the typing too.
+//                            or a sketch sends it at a pause too.
 //   data-key                 an element is replaced, not patched, when this changes
 //   data-roving              its children are one tab stop, moved among by the arrow keys
 //   data-upload, data-limit  what a file chooser sends, and how many bytes are worth reading
 //   data-lights, data-card   pointing at or focusing the first lights up the second
-//   data-about               shown only while the text box of this name is as Python drew it
+//   data-about               shown only while the text boxes with these names are as Python drew them
+//   data-refuses             an error, hidden on typing in a box whose Enter sends this action
 //   data-home                focus goes inside this if the focused element is removed
 //   data-slide               what a slider sends as it moves
 //   data-reply               scrolled into view, if a press changes it
 //   data-moves               it slides from where the element with the same value was
 //   data-sketch              its children are bars to draw, and are sent as a box of this name
+//   data-heights             the heights of those bars, as Python drew them
 //   data-auto, data-seconds  what is sent with no press, and after how long
 
 import { autoMoves } from "./auto.js";
@@ -22,7 +25,7 @@ import { download, upload } from "./files.js";
 import { withMotion } from "./motion.js";
 import { patch } from "./patch.js";
 import { moveByArrow, setTabStops } from "./roving.js";
-import { listenForSketching, sketches } from "./sketch.js";
+import { isRedrawn, listenForSketching, sketches } from "./sketch.js";
 
 /** @typedef {import("./files.js").SentFile} SentFile */
 /** @typedef {import("./files.js").Upload} Upload */
@@ -61,9 +64,10 @@ function light(root, source) {
  * @param {HTMLElement} root
  */
 function hideStaleRemarks(root) {
+  const edited = all(root, "[name]").filter(isBox).filter(isEdited);
   for (const remark of all(root, "[data-about]")) {
-    const box = root.querySelector(`[name="${remark.dataset.about}"]`);
-    remark.hidden = isBox(box) && isEdited(box);
+    const names = JSON.parse(remark.dataset.about ?? "");
+    remark.hidden = edited.some((box) => names.includes(box.name));
   }
 }
 
@@ -89,8 +93,8 @@ function draw(root, markup) {
 }
 
 /**
- * Gives a test of whether a click is the second of a pair. Not every touch screen counts them,
- * and an iPad's clicks may claim to be a mouse's, so the press before the click is asked instead.
+ * Gives a test of whether a click is the unmeant second of a pair. Not every touch screen counts
+ * them, and an iPad's clicks may claim to be a mouse's, so the press before the click is asked.
  * @param {HTMLElement} root
  */
 function doubleTaps(root) {
@@ -103,13 +107,18 @@ function doubleTaps(root) {
   });
   /** @type {MouseEvent | undefined} */
   let first;
+  /** @type {Element | null} */
+  let repeatable = null;
   return (/** @type {MouseEvent} */ click) => {
-    const repeats =
+    const followsClosely =
       first !== undefined &&
       click.timeStamp - first.timeStamp < DOUBLE_TAP_MS &&
       Math.hypot(click.clientX - first.clientX, click.clientY - first.clientY) < DOUBLE_TAP_PX;
-    if (touched ? repeats : click.detail === 2) return true;
-    first = click;
+    // A button that the first tap has brought under the finger was not meant, even if it repeats.
+    const button = targetOf(click).closest("[data-repeats]");
+    const isMeant = button !== null && button === repeatable;
+    if (!isMeant && (touched ? followsClosely : click.detail === 2)) return true;
+    [first, repeatable] = [click, button];
     return false;
   };
 }
@@ -147,6 +156,9 @@ function listen(root, send, model) {
   });
   root.addEventListener("input", (event) => {
     hideStaleRemarks(root);
+    for (const error of all(root, "[data-refuses]")) {
+      if (error.dataset.refuses === targetOf(event).dataset.enter) error.hidden = true;
+    }
     if (targetOf(event).dataset.slide) send(targetOf(event), targetOf(event).dataset.slide);
   });
   listenForSketching(root);
@@ -229,8 +241,9 @@ function render({ model, el }) {
 
   // Not every browser says that a box has been left when a button is tapped, or the page closed.
   function keepEdits() {
-    for (const box of all(root, "[data-keep]")) {
-      if (isBox(box) && isEdited(box)) send(box, box.dataset.keep);
+    for (const control of all(root, "[data-keep]")) {
+      if (isBox(control) ? isEdited(control) : isRedrawn(control))
+        send(control, control.dataset.keep);
     }
   }
   root.addEventListener("click", (event) => targetOf(event).closest("button") && keepEdits());
@@ -239,7 +252,8 @@ function render({ model, el }) {
   let pause;
   root.addEventListener("input", (event) => {
     clearTimeout(pause);
-    if (targetOf(event).matches("textarea")) pause = setTimeout(keepEdits, PAUSE_MS);
+    if (targetOf(event).matches("textarea, [data-sketch] > *"))
+      pause = setTimeout(keepEdits, PAUSE_MS);
   });
   listen(root, send, model);
   const awaitAutoMove = autoMoves(root, send);
@@ -255,6 +269,8 @@ function render({ model, el }) {
       if (reply.more) return;
       become("live");
       for (const control of all(root, "[data-pending]")) delete control.dataset.pending;
+      // The same error twice is the same markup, so nothing else would show it again.
+      for (const error of all(root, "[data-refuses]")) error.hidden = false;
       reply.files?.forEach(download);
       awaitAutoMove();
     },

@@ -1,11 +1,12 @@
 // Changes a page to match new markup.
 
 import { isBox, isEdited } from "./dom.js";
+import { isRedrawn } from "./sketch.js";
 
 const SET_HERE = ["tabindex", "open"];
 
 /**
- * Patching in place keeps the focus, half-typed text and screen readers' live regions.
+ * Patching in place keeps the focus, half-typed text, new strokes and screen readers' live regions.
  * @param {Element} old
  * @param {Element} fresh
  */
@@ -18,8 +19,9 @@ export function patch(old, fresh) {
     else if (identity(current) !== identity(node)) current.replaceWith(node);
     else if (current instanceof Element && node instanceof Element) {
       const untouched = isBox(current) && !isEdited(current) && current.defaultValue;
+      const hasNewStrokes = isRedrawn(current);
       patchAttributes(current, node);
-      patch(current, node);
+      if (!hasNewStrokes) patch(current, node);
       // Once it has been typed in, a box no longer follows its markup by itself.
       if (isBox(current) && untouched !== false && untouched !== current.defaultValue) {
         current.value = current.defaultValue;

@@ -24,6 +24,7 @@ function setHeight(slider, wanted) {
   const [bar] = all(slider, ".cribedu-bar");
   const ems = roomIn(slider).clientHeight / Number.parseFloat(getComputedStyle(bar).fontSize);
   bar.style.height = `${(ems * height) / tallest(slider)}em`;
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 /**
@@ -67,9 +68,16 @@ export function listenForSketching(root) {
   });
 }
 
+/** @param {Element} pad */
+const heightsIn = (pad) => all(pad, "[role=slider]").map(heightOf).join(" ");
+
+/**
+ * Whether this is a sketch with strokes that Python has not yet drawn.
+ * @param {Element} element
+ */
+export const isRedrawn = (element) =>
+  element.matches("[data-sketch]") && heightsIn(element) !== element.getAttribute("data-heights");
+
 /** @param {HTMLElement} root */
 export const sketches = (root) =>
-  all(root, "[data-sketch]").map((pad) => [
-    pad.dataset.sketch,
-    all(pad, "[role=slider]").map(heightOf).join(" "),
-  ]);
+  all(root, "[data-sketch]").map((pad) => [pad.dataset.sketch, heightsIn(pad)]);

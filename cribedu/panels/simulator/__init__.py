@@ -15,10 +15,12 @@ from cribedu.notation.keywords import Keyword
 from cribedu.notation.words import plural
 from cribedu.odds.conditions import Conditions
 from cribedu.odds.distributions import of_all_hands
-from cribedu.panels import Event, Panel, _tapped_bar, unknown
+from cribedu.panels import Event, _tapped_bar, unknown
 from cribedu.panels import _controls as ui
+from cribedu.panels._working import WorkingPanel
 from cribedu.panels.simulator import _figures, _pooling
 from cribedu.panels.simulator._pooling import Result
+from cribedu.progress.entries import Working
 from cribedu.scoring import score
 
 _BATCHES = (1, 10, 1000)
@@ -32,7 +34,7 @@ class Show(Keyword):
 
 
 @dataclass(frozen=True)
-class SimulatorPanel(Panel):
+class SimulatorPanel(WorkingPanel):
     seed: int | None
     show: Show
     shuffler: tuple[Any, ...] | None = None
@@ -45,7 +47,16 @@ class SimulatorPanel(Panel):
 
     @classmethod
     def start(cls, *, seed: int | None = None, show: str = "both") -> Self:
-        return cls(None if seed is None else whole_number("seed", seed), Show.read(show))
+        panel = cls(None if seed is None else whole_number("seed", seed), Show.read(show))
+        return panel.resumed("simulator", panel.show, panel.seed)
+
+    @property
+    def working(self) -> Working:
+        """The results that were typed in. The simulator's own deals are not the learner's work."""
+        return {"pooled": _pooling.write_results(self.others)}
+
+    def with_working(self, working: Working) -> Self:
+        return replace(self, others=_pooling.read_results(working["pooled"]))
 
     @property
     def mean(self) -> Fraction | None:
@@ -62,12 +73,12 @@ class SimulatorPanel(Panel):
         last = Cards(fives[-1][:4]), fives[-1][4]
         return replace(self, shuffler=rng.getstate(), scores=scores, last=last, tapped=None)
 
-    def apply(self, event: Event) -> Self:
+    def after(self, event: Event) -> Self:
         match event.action:
             case "deal":
                 return self.dealt(int(event.value))
             case "clear":
-                return type(self)(self.seed, self.show)
+                return replace(self, shuffler=None, scores=(), last=None, others=(), tapped=None)
             case "score":
                 return replace(self, tapped=int(event.value))
             case "pool-totals":
@@ -82,7 +93,7 @@ class SimulatorPanel(Panel):
 
     def draw(self) -> Markup:
         own = Result.of(self.scores)
-        buttons = (ui.main_button(f"Deal {n:,}", "deal", n) for n in _BATCHES)
+        buttons = (ui.main_button(f"Deal {n:,}", "deal", n, repeats=True) for n in _BATCHES)
         again = ui.button("Start again", "clear", enabled=bool(self.scores or self.others))
         return ui.box(
             "page cb-simulator",
@@ -94,6 +105,7 @@ class SimulatorPanel(Panel):
             ),
             _pooling.controls(own, self.others, totals=self.show is not Show.SCORES),
             ui.box("row", again),
+            ui.catching_up("The pool", self.overtaken),
         )
 
     def picture(self) -> Markup:

@@ -70,6 +70,19 @@ def read_scores(typed: str) -> Result:
     return Result.of(tally)
 
 
+def write_results(results: Iterable[Result]) -> str:
+    """Give each result a line: its tally, like "4:20 8:9", or else its deals and its points."""
+    return "\n".join(_as_tally(each) or f"{each.deals} {each.points}" for each in results)
+
+
+def read_results(text: str) -> tuple[Result, ...]:
+    """Read what `write_results` wrote."""
+    return tuple(
+        read_scores(each) if ":" in each else read_totals(*each.partition(" ")[::2])
+        for each in text.splitlines()
+    )
+
+
 def controls(own: Result, others: Sequence[Result], *, totals: bool) -> Markup:
     """Each box is emptied when what it holds has been added."""
     key = len(others)

@@ -45,23 +45,29 @@ class ToolsPanel(Panel):
         return replace(self, tools=tools, showing=place, bad_link="")
 
     def apply(self, event: Event) -> Self:
+        if event.action == "tool" and int(event.value) == self.showing:
+            return self
         if event.action == "tool":
             return self.using(self.tools[int(event.value)])
         return self.using(self.tools[self.showing].apply(event))
 
     def draw(self) -> Markup:
-        return ui.box(
-            "tools",
+        # A link that could not be opened stays in the address, so that it can be put right.
+        address = None if self.bad_link else _links.address_of(self.tools[self.showing])
+        return tag(
+            "div",
             ui.box("row", ui.switch("Tool", "tool", _LABELS, str(self.showing))),
             div(verdict(False, self.bad_link) if self.bad_link else ""),
             tag("div", self.tools[self.showing].draw(), data_key=self.showing),
             self._link(),
+            kind="cb-tools",
+            data_fragment=address,
         )
 
     def _link(self) -> Markup:
-        if not (self.page and (fragment := _links.link_to(self.tools[self.showing]))):
+        if not (self.page and _links.has_cards(tool := self.tools[self.showing])):
             return NOTHING
-        link = f"{self.page}#{fragment}"
+        link = f"{self.page}#{_links.address_of(tool)}"
         return ui.box("link", "To share these cards, copy this link: ", tag("a", link, href=link))
 
     def picture(self) -> Markup:

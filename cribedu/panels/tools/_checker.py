@@ -43,7 +43,7 @@ class CheckerPanel(Panel):
         raise unknown(event)
 
     def draw(self) -> Markup:
-        ranks = (ui.button(label, "rank", label) for label in RANK_LABELS.values())
+        ranks = (ui.button(label, "rank", label, repeats=True) for label in RANK_LABELS.values())
         box = ui.field("Or type it", "play", "type", example="7 8 (15-2) 9", value=self.text)
         laid = bool(self.read)
         return ui.box(
@@ -52,7 +52,7 @@ class CheckerPanel(Panel):
             ui.box("ranks", ui.group("switch", "Ranks", ranks)),
             ui.box(
                 "row",
-                ui.button("Undo", "undo", enabled=laid),
+                ui.button("Undo", "undo", enabled=laid, repeats=True),
                 ui.button("Clear", "clear", enabled=laid),
                 ui.button("Nobody can follow it", "last", enabled=laid, aria_pressed=self.last),
             ),
@@ -74,4 +74,4 @@ class CheckerPanel(Panel):
     def picture(self) -> Markup:
         plays, notes, differences = self.read or WrittenPlay(Plays(), (), ())
         remarks = joined(verdict(False, each) for each in differences) + joined(map(aside, notes))
-        return ui.reply(remarks) + results.plays_table(plays).html()
+        return ui.reply(ui.about(["play"], remarks)) + results.plays_table(plays).html()

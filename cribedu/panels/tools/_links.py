@@ -27,25 +27,39 @@ _PARTS = (
 )
 
 
-def link_to(tool: Tool) -> str:
-    """Empty if it has no cards. Whatever is as a tool starts is left out."""
+def address_of(tool: Tool) -> str:
+    """What follows the # in the address that opens this tool as it is now.
+
+    A setting is left out where it is the usual one, unless nothing else would name the tool.
+    """
     parts: dict[str, object]
     if isinstance(tool, CounterPanel):
         starter = tool.starter and tool.starter.code
         parts = {"hand": _run(tool.hand), "starter": starter, "mode": tool.crib and "crib"}
     elif isinstance(tool, CheckerPanel):
-        parts = {"play": tool.text, "last": tool.last and "yes"}
+        parts = {"play": tool.text, "last": tool.last and "yes"} if tool.text else {"last": "no"}
     elif isinstance(tool, AnalyserPanel):
-        return position_link(tool.view) if tool.view else ""
+        if tool.view:
+            return position_link(tool.view)
+        typed = {box: text.strip() for box, text in tool.typed.items()}
+        parts = {**typed, "seat": Seat.of(tool.dealer), "target": tool.target}
     else:
         parts = {
             "deal": _run(tool.deal),
-            "seat": not tool.dealer and Seat.PONE,
+            "seat": not (tool.dealer and tool.deal) and Seat.of(tool.dealer),
             "opponent": tool.opponent is not Opponent.RANDOM and tool.opponent,
             "players": tool.players != 2 and tool.players,
         }
-    has_cards = any(parts.get(name) for name in ("hand", "starter", "play", "deal"))
-    return urlencode({name: part for name, part in parts.items() if part}) if has_cards else ""
+    return urlencode({name: part for name, part in parts.items() if part})
+
+
+def has_cards(tool: Tool) -> bool:
+    """Whether the tool shows any cards that are worth sharing."""
+    if isinstance(tool, CounterPanel):
+        return bool(tool.hand or tool.starter)
+    if isinstance(tool, CheckerPanel):
+        return bool(tool.text)
+    return bool(tool.view if isinstance(tool, AnalyserPanel) else tool.deal)
 
 
 def _run(cards: Iterable[Card]) -> str:

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from cribedu.questions.exercises._kinds import OneNumber
+from cribedu.questions.question import LIKE_A_PERCENTAGE
 
 TOSSES = {"Heads": 2, "Tails": 1}
 
@@ -35,6 +36,7 @@ def question(square: Square) -> OneNumber:
     following = [square.after(points) for points in TOSSES.values()]
     as_read = sum((mover_wins(each) if each else 1 for each in following), Fraction()) / 2
     slips = {
+        100 * mover_wins(square): LIKE_A_PERCENTAGE,
         2 * mover_wins(square): "Each toss has a chance of 1/2, so halve that.",
         as_read: "A lit square gives the chance of the other player, who is next. Take it from 1.",
     }

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cribedu.odds.events import PATHS, CardEvent, Ratio, TwoDraws
 from cribedu.questions.mistakes import Slip
-from cribedu.questions.tasks.task import Task
+from cribedu.questions.tasks.task import Step
 
 
 class Place(NamedTuple):
@@ -33,11 +33,11 @@ def the_other_way(draws: TwoDraws) -> Slip:
     return Slip.KEPT_THE_CARD_OUT if draws.put_back else Slip.PUT_THE_CARD_BACK
 
 
-def question(draws: TwoDraws, event: CardEvent, place: Place, *, listed: bool) -> Task:
+def question(draws: TwoDraws, event: CardEvent, place: Place, *, listed: bool) -> Step:
     """`listed` says that every way to draw is in view, so that a path can be counted."""
     right, first = value(draws, place), event.phrase(place.first)
     if place.second is None:
-        return Task(
+        return Step(
             f"What is the chance that the first card is {first}?",
             right.chance,
             "Count the cards that would do, and divide by all the cards.",
@@ -47,7 +47,7 @@ def question(draws: TwoDraws, event: CardEvent, place: Place, *, listed: bool) -
     second = event.phrase(place.second)
     slips = {the_other_way(draws): value(draws.the_other_way, place).chance}
     if not place.whole_path:
-        return Task(
+        return Step(
             f"The first card is {first}. What is the chance that the second is {second}?",
             right.chance,
             "How many cards are in the pile now? How many of those would do?",
@@ -56,7 +56,7 @@ def question(draws: TwoDraws, event: CardEvent, place: Place, *, listed: bool) -
         )
     one, two = draws.first(place.first), draws.second(place.first, place.second)
     counting = "Count the stars, and divide by all the dots and stars."
-    return Task(
+    return Step(
         f"What is the chance that the first is {first} and the second is {second}?"
         + (" Each dot or star is one way to draw." if listed else ""),
         right.chance,

@@ -7,11 +7,12 @@ from markupsafe import Markup
 
 from cribedu.cards import Cards
 from cribedu.display import faces
-from cribedu.display.html import NOTHING, aside, div, headline, line, tag
+from cribedu.display.html import NOTHING, div, headline, line, tag
 from cribedu.errors import CribbageError
 from cribedu.notation.numbers import Number, read_points, readings
 from cribedu.notation.rounding import FIGURES, figures_in, written
 from cribedu.notation.words import plural
+from cribedu.odds.events import Ratio
 from cribedu.questions.mistakes import Slip
 from cribedu.questions.question import LIKE_A_PERCENTAGE, Columns, DealtQuestion, WrongAnswer
 from cribedu.questions.tasks import _gaps
@@ -70,6 +71,16 @@ class Task(DealtQuestion):
         rounds = self.topic in (*_OF_CHANCES, Topic.EXPECTATION) and not self.is_a_frequency
         return _RULE_ON_DIGITS if rounds else ""
 
+    @property
+    def is_a_chance(self) -> bool:
+        return self.topic in _OF_CHANCES and not self.is_a_frequency
+
+    def nearly(self, number: Number) -> str:
+        is_certain = self.is_a_chance and self.right == 1
+        if is_certain and number == 100:
+            return LIKE_A_PERCENTAGE
+        return DealtQuestion.nearly(self, number)  # A dataclass with slots has no bare super().
+
     def doubt_about(self, typed: str) -> str:
         numbers = readings(typed)
         if self.topic is Topic.PEGGING:
@@ -79,8 +90,7 @@ class Task(DealtQuestion):
                 return str(error)
         if self.topic is Topic.COUNTING and not any(n.denominator == 1 and n >= 0 for n in numbers):
             return "This question asks for a count. Write one whole number."
-        is_a_chance = self.topic in _OF_CHANCES and not self.is_a_frequency
-        if is_a_chance and not 0 <= min(numbers) <= 1:
+        if self.is_a_chance and not 0 <= min(numbers) <= 1:
             return LIKE_A_PERCENTAGE if 2 <= min(numbers) <= 100 else "A chance is from 0 to 1."
         if self.rule_on_digits and 0 < (figures := figures_in(typed)) < FIGURES:
             has = plural(figures, "significant figure")
@@ -90,11 +100,13 @@ class Task(DealtQuestion):
     def picture(self) -> Markup:
         return faces.many(self.cards) if self.cards else NOTHING
 
-    def to_fill_in(self) -> Markup:
-        if not self.diagram:
-            return NOTHING
-        note = aside("The diagram is for your working. Only the answer is marked.")
-        return tag("div", self.diagram(_gaps.to_type_in), note, data_key=self.code)
+    @property
+    def gaps(self) -> tuple[DealtQuestion, ...]:
+        values = _gaps.values_in(self.diagram) if self.diagram else {}
+        return tuple(_step_for_gap(words, value) for words, value in values.items())
+
+    def to_fill_in(self, boxes: Mapping[str, Markup]) -> Markup:
+        return self.diagram(lambda words, _: boxes[words]) if self.diagram else NOTHING
 
     def printed(self) -> Markup:
         cards = tag("p", map(faces.chip, self.cards)) if self.cards else NOTHING
@@ -107,3 +119,25 @@ class Task(DealtQuestion):
 
     def working(self) -> str:
         return f"{self.cards}. {self.method}" if self.cards else self.method
+
+
+@dataclass(frozen=True, slots=True)
+class Step(Task):
+    """One place in a diagram. It has no Hint button, so a wrong answer gets the hint at once."""
+
+    topic: Topic | None = Topic.PROBABILITY
+
+    @property
+    def praise(self) -> str:
+        return self.method
+
+    def when_nothing_fits(self, number: Number) -> str:
+        return self.hint
+
+
+def _step_for_gap(words: str, value: int | Ratio) -> Step:
+    if isinstance(value, Ratio):
+        hint = "Count the cards that would do, and divide by all the cards that could come."
+        return Step(words, value.chance, hint, "Right.", {})
+    hint = "This gap takes a whole number. Work it out from the numbers in the question."
+    return Step(words, value, hint, "Right.", {}, is_a_frequency=True)

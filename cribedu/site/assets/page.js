@@ -85,6 +85,7 @@ class Python {
       this.models[Number(number)].show(markup);
     }
     openGuessedAnswers();
+    updateTheAddress();
     if (answer.removed) local.forgetTheLearner();
     if (answer.wrote) {
       otherTabs.postMessage({ removed: answer.removed });
@@ -112,6 +113,17 @@ function openGuessedAnswers() {
 }
 
 const hasCardsInLink = () => location.hash.includes("=");
+
+/** The tools say what should follow the #, so that a reload or a bookmark shows the same cards. */
+function updateTheAddress() {
+  const fragment = document
+    .querySelector(".live:not([inert]) [data-fragment]")
+    ?.getAttribute("data-fragment");
+  if (typeof fragment !== "string" || location.hash === `#${fragment}`) return;
+  // With no cards to name, an address that leads to a heading is left alone.
+  if (fragment) history.replaceState(null, "", `#${fragment}`);
+  else if (hasCardsInLink()) history.replaceState(null, "", location.pathname + location.search);
+}
 
 let askedToKeepStorage = false;
 function askToKeepStorage() {
@@ -148,6 +160,7 @@ async function mount(holder, number, python) {
   el.addEventListener("input", () => local.keepTyped(el, number));
   await python.ask({ panel: number, start });
   el.inert = false;
+  updateTheAddress();
   local.bringBackTyped(el, number);
 }
 
@@ -203,7 +216,8 @@ function keepForOffline() {
 
 // A worksheet or some cards are named after the #, and a change there loads no page by itself.
 addEventListener("hashchange", () => {
-  const forTools = document.querySelector(".panel-TableTools") && hasCardsInLink();
+  const forTools =
+    document.querySelector(".panel-TableTools") && (hasCardsInLink() || !location.hash);
   if (forTools || document.querySelector(".panel-Paper")) location.reload();
 });
 
