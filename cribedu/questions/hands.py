@@ -71,7 +71,7 @@ class HandQuestion(DealtQuestion):
         """A drill asks this of thousands of hands, so only the one mistake is tried."""
         return isinstance(mistake, Mistake) and mistaken_total(mistake, self.count) != self.right
 
-    def when_nothing_fits(self) -> str:
+    def when_nothing_fits(self, number: Number) -> str:
         return "That does not match any mistake that we know. Count again, one part at a time."
 
     def mark(self, answer: object) -> Feedback:

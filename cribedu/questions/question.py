@@ -84,7 +84,8 @@ class NumberQuestion(Question):
         elif fitting:
             advice = fitting[0].advice
         else:
-            advice = self.nearly(number) or self._roughly_wrong(number) or self.when_nothing_fits()
+            advice = self.nearly(number) or self._roughly_wrong(number)
+            advice = advice or self.when_nothing_fits(number)
         refusal = f"Not {briefly(number)}." if number.denominator == 1 else "Not yet."
         return Feedback(False, f"{refusal} {advice}", clues=clues)
 
@@ -103,7 +104,8 @@ class NumberQuestion(Question):
             return LIKE_A_PERCENTAGE
         return ""
 
-    def when_nothing_fits(self) -> str:
+    def when_nothing_fits(self, number: Number) -> str:
+        """What to say of a wrong answer that no known slip would give."""
         return self.hint
 
     def catches(self, mistake: KnownMistake) -> bool:

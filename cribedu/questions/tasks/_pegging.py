@@ -1,9 +1,12 @@
 """What does the last card peg?"""
 
+from collections.abc import Mapping
+from itertools import takewhile
 from random import Random
 
 from cribedu.cards import DECK, KING, Card, Cards
-from cribedu.pegging import LIMIT, PlayKind, count_of, peg
+from cribedu.notation.words import in_words
+from cribedu.pegging import LIMIT, POINTS_FOR_COUNT, PlayKind, count_of, peg
 from cribedu.questions.mistakes import Slip
 from cribedu.questions.tasks.task import Task
 
@@ -31,7 +34,28 @@ def pegging(cards: Cards, last: bool) -> Task:
         f"The count is {play.count}: {play.reason}.",
         {slip: play.points + change for slip, change in changes.items()},
         cards,
+        why_no_more=_why_no_more(cards, points),
     )
+
+
+def _why_no_more(cards: Cards, points: Mapping[PlayKind, int]) -> str:
+    """Say where each way of pegging stops, and leave the adding up to the learner."""
+    last, count = cards[-1], count_of(cards)
+    alike = len(list(takewhile(lambda card: card.rank == last.rank, reversed(cards))))
+    reasons = ["That is too many."]
+    if count not in POINTS_FOR_COUNT:
+        reasons.append(f"The count is {count}, which is not 15 or {LIMIT}.")
+    else:
+        reasons.append(f"A count of {count} pegs only {POINTS_FOR_COUNT[count]}.")
+    if alike > 1:
+        reasons.append(f"Just {in_words(alike)} cards in a row are of one rank.")
+    elif len(cards) > 1:
+        reasons.append(f"The {last} does not pair the {cards[-2]} before it.")
+    if run := points[PlayKind.RUN]:
+        reasons.append(f"The longest run that the {last} completes has {in_words(run)} cards.")
+    else:
+        reasons.append(f"The {last} does not complete a run.")
+    return " ".join(reasons)
 
 
 def _laid(ranks: list[int], rng: Random) -> str:

@@ -38,6 +38,8 @@ class Task(DealtQuestion):
     diagram: _gaps.Diagram | None = field(default=None, compare=False)
     is_a_frequency: bool = False
     """Whether it asks how many times, in a topic whose other answers are chances."""
+    why_no_more: str = field(default="", compare=False)
+    """What to say of an answer that is too high, if there is a plain reason."""
     topic: Topic | None = None
     code: str = ""
     """A kind and its numbers or cards, such as "choose 9 4". It is all that files hold."""
@@ -63,8 +65,8 @@ class Task(DealtQuestion):
         for slip, number in self.slips.items():
             yield WrongAnswer(number, self.rules.get(slip, slip.rule), slip)
 
-    def when_nothing_fits(self) -> str:
-        return "Try a hint."
+    def when_nothing_fits(self, number: Number) -> str:
+        return self.why_no_more if number > self.right and self.why_no_more else "Try a hint."
 
     @property
     def rule_on_digits(self) -> str:
