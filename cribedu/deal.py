@@ -27,6 +27,7 @@ class Phase(Keyword):
     """It follows a count, or a call in the play, that fell short."""
 
 
+POINTS_FOR_HEELS = 2
 _THE_SHOW = (Phase.HAND, Phase.HAND, Phase.CRIB)
 
 
@@ -179,9 +180,8 @@ class Deal:
         """Score what needs no choice: heels, or the next count of the show."""
         phase, who = self.phase, self.turn
         if phase is Phase.HEELS:
-            return self._add(
-                LedgerEntry(who, phase, Cards((self.starter,)), 2, "two for his heels")
-            )
+            jack = Cards((self.starter,))
+            return self._add(LedgerEntry(who, phase, jack, POINTS_FOR_HEELS, "two for his heels"))
         if phase is None or phase is Phase.PLAY:
             raise CribbageError("A card must be laid next." if phase else "The deal is over.")
         cards = self.crib if phase is Phase.CRIB else self.hands[who.place]

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from cribedu.cards import Card, Cards, codes
+from cribedu.cards import JACK, Card, Cards, codes
 from cribedu.errors import CribbageError
-from cribedu.game.positions import in_the_play, refuse_impossible
+from cribedu.game.positions import in_the_play, pegged_so_far, refuse_impossible
 from cribedu.game.view import View
 from cribedu.notation.words import plural, quoted
 from cribedu.rules import GAME, Rules
@@ -31,7 +31,10 @@ class Position(NamedTuple):
     notes: tuple[str, ...]
 
 
-def read_position(typed: Mapping[str, str], *, dealer: bool, target: int) -> Position:
+def read_position(
+    typed: Mapping[str, str], *, dealer: bool, target: int, uncalled: bool = False
+) -> Position:
+    """`uncalled` says that points were missed in the play, so a score may be less than it made."""
     scores = Rules.read(target).read_scores([_score(typed, box) for box in _SCORES], "The scores")
     cards, notes = _cards(typed)
     held, starter = cards.pop("cards"), cards["starter"]
@@ -47,6 +50,10 @@ def read_position(typed: Mapping[str, str], *, dealer: bool, target: int) -> Pos
     laid, none = (cards["laid"], cards["faced"]), Cards()
     view = View(held, dealer, scores, cards["thrown"], starter[0], none, laid, none, target)
     refuse_impossible(view := in_the_play(view))
+    if contradiction := _score_below_its_pegging(view):
+        if not uncalled:
+            raise CribbageError(f"{contradiction} Give the scores as they are now.")
+        notes += (f"{contradiction} The rest of those points were not called.",)
     if view.pile and view.pile[-1] in view.laid[0] and len(view.laid[1]) < 4:
         notes += ("It is your turn again, so your opponent has said go.",)
     if not view.pile and any(view.laid):
@@ -62,7 +69,22 @@ def position_link(view: View) -> str:
     cards = zip(_CARDS, (view.cards, starter, view.thrown, *view.laid), strict=True)
     parts = {name: codes(each) for name, each in cards if each}
     parts |= dict(zip(_SCORES, map(str, view.scores), strict=True)) | {"seat": view.seat}
-    return urlencode(parts if view.target == GAME else parts | {"target": str(view.target)})
+    if view.target != GAME:
+        parts["target"] = str(view.target)
+    if _score_below_its_pegging(view):
+        parts["uncalled"] = "yes"
+    return urlencode(parts)
+
+
+def _score_below_its_pegging(view: View) -> str:
+    """Name a score that is less than its player has made in this deal alone, if there is one."""
+    owners = ("Your score", "you have"), ("Their score", "your opponent has")
+    for (box, who), score, pegged in zip(owners, view.scores, pegged_so_far(view), strict=True):
+        if score < pegged:
+            has_heels = view.starter and view.starter.rank == JACK
+            sources = "the starter and these cards" if has_heels else "these cards"
+            return f"{box} is {score}, but {who} already made {pegged} from {sources}."
+    return ""
 
 
 def _score(typed: Mapping[str, str], box: str) -> int:

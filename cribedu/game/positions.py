@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from cribedu.cards import Card, Cards
+from cribedu.cards import JACK, Card, Cards
+from cribedu.deal import POINTS_FOR_HEELS
 from cribedu.errors import CribbageError
 from cribedu.game.view import View
 from cribedu.notation.words import plural
-from cribedu.pegging import LIMIT, count_of
+from cribedu.pegging import LIMIT, count_of, lay
 from cribedu.rules import Rules
 
 _HIGHEST_VALUE = 10
@@ -57,6 +59,20 @@ def in_the_play(view: View) -> View:
             _refuse_false_go(view, turn, past[number:])
     legal = Cards(card for card in view.cards if card.value <= now.room)
     return replace(view, pile=now.pile, legal=legal)
+
+
+def pegged_so_far(view: View) -> tuple[int, int]:
+    """My points in this deal and the opponent's, from heels and from the cards that were laid."""
+    points = {True: 0, False: 0}
+    if view.starter and view.starter.rank == JACK:
+        points[view.dealer] += POINTS_FOR_HEELS
+    if any(view.laid):
+        *past, now = turns(view)
+        layings = [turn for turn in past if turn.card]
+        for turn, following in pairwise([*layings, now]):
+            assert turn.card
+            points[turn.mine] += lay((*turn.pile, turn.card), last=not following.pile).points
+    return points[True], points[False]
 
 
 def refuse_impossible(view: View) -> None:

@@ -41,6 +41,8 @@ class AnalyserPanel(Panel):
     """The text of each box."""
     dealer: bool = True
     target: int = GAME
+    uncalled: bool = False
+    """Whether the position is from a game in which points were missed in the play."""
     clearings: int = 0
     """Each gives new boxes, so that what was half typed goes too."""
 
@@ -73,7 +75,8 @@ class AnalyserPanel(Panel):
         typed = {"mine": "0", "theirs": "0"} | {box: parts[box] for box in BOXES if box in parts}
         dealer = Seat.read(parts.get("seat", Seat.DEALER)) is Seat.DEALER
         target = read_choice("target", parts.get("target", GAME), list(map(str, TARGETS)))
-        return cls(typed, dealer, int(target))
+        uncalled = read_choice("uncalled", parts.get("uncalled", "no"), ("yes", "no")) == "yes"
+        return cls(typed, dealer, int(target), uncalled)
 
     def checked(self) -> Self:
         if self._reading.problem:
@@ -86,9 +89,12 @@ class AnalyserPanel(Panel):
         if not any(self.typed.get(name, "").strip() for name in ("cards", *_IN_THE_PLAY)):
             return _Reading()
         try:
-            return _Reading(read_position(self.typed, dealer=self.dealer, target=self.target))
+            position = read_position(
+                self.typed, dealer=self.dealer, target=self.target, uncalled=self.uncalled
+            )
         except CribbageError as error:
             return _Reading(problem=str(error))
+        return _Reading(position)
 
     @property
     def view(self) -> View | None:
@@ -99,7 +105,9 @@ class AnalyserPanel(Panel):
         return analyse(self.view) if self.view else None
 
     def apply(self, event: Event) -> Self:
-        read = replace(self, typed={name: event.fields.get(name, "") for name in BOXES})
+        typed = {name: event.fields.get(name, "") for name in BOXES}
+        is_unchanged = all(text == self.typed.get(name, "") for name, text in typed.items())
+        read = replace(self, typed=typed, uncalled=self.uncalled and is_unchanged)
         match event.action:
             case "analyse":
                 return read
@@ -186,8 +194,8 @@ def _ranked(view: View, choices: Analysis) -> Markup:
 
 
 def _choice(view: View, choice: Choice) -> Markup:
-    at_once = view.starter and laying.wins_at_once(view, choice.cards[0])
-    chance = "at once" if at_once else roughly(choice.win, 1)
+    is_certain = choice.outlook and choice.outlook.wins
+    chance = "for certain" if is_certain else roughly(choice.win, 1)
     figures = f"wins {chance}", f"{signed(choice.points, 2)} points"
     top = row([faces.chips(choice.cards), tag("b", figures[0]), div(figures[1])], "0.2em 1em")
     return tag(

@@ -23,7 +23,7 @@ _PARTS = (
     ("hand", "starter", "mode"),
     ("play", "last"),
     ("deal", "seat", "opponent", "players"),
-    (*BOXES, "seat", "target"),
+    (*BOXES, "seat", "target", "uncalled"),
 )
 
 
