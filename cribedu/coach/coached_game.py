@@ -79,7 +79,9 @@ class PeggedCall(NamedTuple):
     """One of the learner's calls in the play, once it is over."""
 
     attempt: Attempt
+    called: int
     missed: int
+    """The points that it lost. A call that wins the game loses none."""
 
 
 @dataclass(frozen=True)
@@ -262,13 +264,15 @@ class CoachedGame:
         return replace(laid, calling=Attempt(task, Style.TOTAL))
 
     def _call(self, calling: Attempt, move: GiveAnswer) -> Self:
-        """It is judged as a count is."""
+        """A call is judged as a count is: too many points are refused, and too few are pegged."""
         attempt = calling.after(move)
-        missed = attempt.question.right - attempt.question.read(move.typed)
-        if missed < 0 or missed.denominator != 1:
+        called, right = attempt.question.read(move.typed), attempt.question.right
+        if called not in range(int(right) + 1):
             return replace(self, calling=attempt)
-        pegged = self._with(self.deal.missing(int(missed), muggins=self.options.muggins))
-        return replace(pegged, calls=(*self.calls, PeggedCall(attempt, int(missed))))
+        short_by = int(right - called)
+        pegged = self._with(self.deal.missing(short_by, muggins=self.options.muggins))
+        missed = 0 if pegged.deal.winner is self.seat else short_by
+        return replace(pegged, calls=(*self.calls, PeggedCall(attempt, int(called), missed)))
 
     def _show(self) -> Self:
         if self.deal.turn is self.seat and not self.options.count_for_me:

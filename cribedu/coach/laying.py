@@ -1,168 +1,171 @@
-"""The coach on the play. It is given a view, so it knows no more than the learner did."""
+"""The coach's words on the play. It is given a view, so it knows no more than the learner did.
 
-from cribedu.cards import Card, Cards
-from cribedu.coach._outlook import Outlook, Replies
-from cribedu.coach.remark import Remark, cost, near_the_end, points, remark, weight
-from cribedu.game.analysis import Choice, ranked_cards
-from cribedu.game.card_worth import losing_cards
-from cribedu.game.hidden import unseen_cards
+The facts come from `game.card_reasons`. This module chooses which to mention, and words them.
+"""
+
+from collections.abc import Sequence
+
+from cribedu.cards import RANK_LABELS, Card
+from cribedu.coach.remark import Remark, cost, points, remark, weight
+from cribedu.game import card_reasons as reasons
+from cribedu.game.analysis import near_the_end, ranked_cards
+from cribedu.game.card_reasons import best_card, choice_of, outlook_of, points_passed_up
+from cribedu.game.outlook import Replies, points_in
 from cribedu.game.view import View
-from cribedu.notation.words import plural
+from cribedu.notation.words import listed, plural
 from cribedu.odds.chances import roughly
-from cribedu.pegging import count_of
+from cribedu.pegging import Play, count_of
 
 _NOTICEABLE = 0.2
-"""Of the cost that would be worth a word in a review."""
+"""A share of the cost that would be worth a word in a review."""
 _HOPELESS = 0.01
 _SLIM = "The game is all but lost, so play for a slim chance. "
 
 
 def hint(view: View) -> str:
-    return f"Lay {_best(view)}. {why_best(view)}"
+    return f"Lay {best_card(view)}. {why_best(view)}"
 
 
 def why_best(view: View) -> str:
+    """The reason for the best card, set against the card that would tempt a player most."""
     if len(view.legal) == 1:
         return "It is the only card that fits." if view.cards[1:] else "It is your last card."
-    best, greedy = _best(view), _most_points(view)
-    if wins_at_once(view, best):
+    best = best_card(view)
+    if outlook_of(view, best).wins:
         return reason(view, best)
-    if passed := _passed_up(view, best):
+    if passed := points_passed_up(view, best):
         slim = _SLIM if ranked_cards(view)[0].win < _HOPELESS else ""
-        return f"{slim}That passes up {passed}. {reason(view, greedy)}"
+        return f"{slim}That passes up {_scores(passed)}. {reason(view, _first_card(passed))}"
     worse = [card for card in view.legal if _weight(view, card) > _NOTICEABLE]
     if not worse:
         return "There is little to choose between the cards that fit."
-    rival = max(worse, key=lambda card: (Outlook(view, card).play.points, -_weight(view, card)))
+    rival = max(worse, key=lambda card: (outlook_of(view, card).sure_points, -_weight(view, card)))
     return reason(view, rival)
-
-
-def wins_at_once(view: View, card: Card) -> bool:
-    return Outlook(view, card).wins
 
 
 def review(view: View, card: Card) -> Remark:
     if len(view.legal) == 1:
         return Remark()
-    best, chosen = ranked_cards(view)[0], _choice(view, card)
-    return remark(best, chosen, _verdict(view, card))
+    return remark(ranked_cards(view)[0], choice_of(view, card), _verdict(view, card))
 
 
 def _verdict(view: View, card: Card) -> str:
-    best, passed = _best(view), _passed_up(view, card)
+    best, passed = best_card(view), points_passed_up(view, card)
     move = f"On a count of {count_of(view.pile)}, laying {card}" if view.pile else f"Leading {card}"
-    if wins_at_once(view, card):
-        return ""
-    if wins_at_once(view, best):
+    if reasons.missed_a_win(view, card):
         return f"{move} missed a win. {reason(view, card)}"
+    if outlook_of(view, best).wins:
+        return ""
     if _weight(view, card) >= 1:
-        lost = cost(view, ranked_cards(view)[0], _choice(view, card))
-        also = f" It passed up {passed}." if passed and _most_points(view) != best else ""
+        lost = cost(view, ranked_cards(view)[0], choice_of(view, card))
+        also = f" It passed up {_scores(passed)}." if passed and _first_card(passed) != best else ""
         return f"{move} rather than {best} {lost}. {reason(view, card)}{also}"
-    if passed and card.rank == best.rank:
-        return f"{move} passed up {passed}, and rightly. {reason(view, _most_points(view))}"
-    return f"{move} passed up {passed}, though it made little difference." if passed else ""
-
-
-def _best(view: View) -> Card:
-    return view.legal[0] if len(view.legal) == 1 else ranked_cards(view)[0].cards[0]
-
-
-def _choice(view: View, card: Card) -> Choice:
-    return ranked_cards(view).choosing(Cards([card]))
+    if not passed:
+        return ""
+    if card.rank == best.rank:
+        why = reason(view, _first_card(passed))
+        return f"{move} passed up {_scores(passed)}, and rightly. {why}"
+    return f"{move} passed up {_scores(passed)}, though it made little difference."
 
 
 def _weight(view: View, card: Card) -> float:
-    return weight(view, ranked_cards(view)[0], _choice(view, card))
-
-
-def _most_points(view: View) -> Card:
-    """At once. Of cards that tie, the best."""
-    cards = (choice.cards[0] for choice in ranked_cards(view))
-    return max(cards, key=lambda card: Outlook(view, card).play.points)
-
-
-def _passed_up(view: View, card: Card) -> str:
-    most = Outlook(view, _most_points(view))
-    more = most.play.points > Outlook(view, card).play.points
-    return f"{most.play.reason} with {most.card}" if more else ""
+    return weight(view, ranked_cards(view)[0], choice_of(view, card))
 
 
 def reason(view: View, card: Card) -> str:
-    """The plainest thing that the best card has over this one."""
-    best, worse = Outlook(view, _best(view)), Outlook(view, card)
-    if best.wins:
-        winner = worse if worse.wins else best
-        return f"The {winner.card} wins the game at once: {winner.play.reason}."
-    if best.card.rank == card.rank:
-        return f"The {card} is as good as the {best.card}: suits do not count in the play."
-    if danger := _going_out(view, best, worse):
-        return danger
-    if best.play.points > worse.play.points:
-        how = "more" if worse.play.points else "at once"
-        return f"The {best.card} pegs {how}: {best.play.reason}."
-    return _what_follows(best, worse) or _in_the_long_run(view, card)
+    """What the best card has over this card, and any greater risk that the best card runs."""
+    words = _worded(view, reasons.reason_against(view, card))
+    if risk := reasons.risk_of_the_best(view, card):
+        return f"{words} The {risk.riskier} has its risk, though. {_worded(view, risk)}"
+    return words
 
 
-def _going_out(view: View, best: Outlook, worse: Outlook) -> str:
-    """How the worse card could let the opponent reach the end first, if it could."""
-    if len(view.laid[1]) == 3 and len(view.cards) == 2:
-        fewer, more = (len(losing_cards(view, each.card)) for each in (best, worse))
-        if fewer < more:
+def _worded(view: View, found: reasons.CardReason) -> str:
+    match found:
+        case reasons.Wins((play,)):
+            return f"The {play.card} wins the game: {play.reason}."
+        case reasons.Wins(plays):
+            card = plays[0].card
+            return f"The {card} wins the game. Your opponent cannot follow it, so {_then(plays)}."
+        case reasons.SameRank(best, other):
+            return f"The {other} is as good as the {best}: suits do not count in the play."
+        case reasons.LosesToFewerLastCards():
             return (
-                f"Your opponent's last card is one of {len(unseen_cards(view))}. Counting their "
-                f"hand, they go out first with {more} of those after {worse.card}, "
-                f"and with {fewer or 'none'} after {best.card}."
+                f"Your opponent's last card is one of {found.unseen}. Counting their hand, they "
+                f"go out first with {found.losing_after_other} of those after {found.other}, "
+                f"and with {found.losing_after_best or 'none'} after {found.best}."
             )
-    if worse.losing.cards > best.losing.cards:
-        danger = f"After {worse.card}, any {worse.losing} takes your opponent to {view.target}."
-        return f"{danger} {_how_many(worse.losing, best.losing, best.card)}"
-    return ""
+        case reasons.AllowsFewerReplies():
+            could_hold = f"{plural(found.after_riskier.cards, 'card')} that they could hold"
+            against = f"against {found.after_safer.cards or 'none'} after {found.safer}"
+            return f"{_danger(view, found)} That is {could_hold}, {against}."
+        case reasons.AllowsSmallerReplies(replies, most):
+            return (
+                f"{_danger(view, replies)} After {replies.safer}, no reply pegs more than {most}."
+            )
+        case reasons.PegsMore((play,), _, points_after_other):
+            how = "more" if points_after_other else "at once"
+            return f"The {play.card} pegs {how}: {play.reason}."
+        case reasons.PegsMore(plays, other, points_after_other):
+            return (
+                f"Your opponent cannot follow {plays[0].card}, so {_then(plays)}. "
+                f"With {other}, you are sure of {points_after_other or 'nothing'}."
+            )
+        case reasons.SetsUpAScore(best, comeback, reply_may_score):
+            warning = ", though they may peg first" if reply_may_score else ""
+            return (
+                f"The {best} sets up a score: if your opponent answers with "
+                f"{_any(comeback.after)}, your {comeback.card} pegs {comeback.reason}{warning}."
+            )
+        case reasons.PegsMoreAfterAGo(plays):
+            return f"If your opponent cannot follow {plays[0].card}, {_then(plays)}."
+        case reasons.LeavesLessRoom(best, count, other):
+            return f"The {best} makes {count}, so fewer ranks fit than after {other}."
+    assert isinstance(found, reasons.DoesBetterPlayedOut)
+    return _played_out(view, found)
 
 
-def _what_follows(best: Outlook, worse: Outlook) -> str:
-    safer, likelier = worse.danger - best.danger, best.promise - worse.promise
-    if safer > 0 and safer >= likelier:
-        return _safety(best, worse)
-    if likelier > 0:
-        after, card, pegs = best.comeback
-        answer = f"if your opponent answers with any {after}, your {card} pegs {pegs}"
-        bait = ", though they may peg first" if any(best.pegs[rank] for rank in after.ranks) else ""
-        return f"The {best.card} sets up a score: {answer}{bait}."
-    mine, other = best.follow_up, worse.follow_up
-    if best.go_is_possible and mine and mine.points > (other.points if other else 0):
-        unless = "As" if best.they_are_done else "If"
-        return (
-            f"{unless} your opponent cannot follow {best.card}, "
-            f"your {mine.card} pegs: {mine.reason}."
-        )
-    if best.go_is_possible and len(best.pegs) < len(worse.pegs):
-        return (
-            f"The {best.card} makes {best.play.count}, so fewer ranks fit than after {worse.card}."
-        )
-    return ""
+def _danger(view: View, found: reasons.AllowsFewerReplies) -> str:
+    if found.at_least == view.needs[1]:
+        harm = f"takes your opponent to {view.target}"
+    else:
+        most = max(found.pegged)
+        harm = f"pegs {most if min(found.pegged) == most else f'up to {most}'} for your opponent"
+    go = ", counting any go" if found.counts_a_go else ""
+    return f"After {found.riskier}, {_any(found.after_riskier)} {harm}{go}."
 
 
-def _safety(best: Outlook, worse: Outlook) -> str:
-    open_to, most = worse.scoring(), max(worse.pegs.values())
-    amount = most if {worse.pegs[rank] for rank in open_to.ranks} == {most} else f"up to {most}"
-    danger = f"After {worse.card}, any {open_to} pegs {amount} for your opponent."
-    if best.scoring().cards >= open_to.cards:
-        return f"{danger} After {best.card}, no card pegs more than {max(best.pegs.values())}."
-    return f"{danger} {_how_many(open_to, best.scoring(), best.card)}"
-
-
-def _how_many(more: Replies, fewer: Replies, best: Card) -> str:
-    could_hold = f"{plural(more.cards, 'card')} that they could hold"
-    return f"That is {could_hold}, against {fewer.cards or 'none'} after {best}."
-
-
-def _in_the_long_run(view: View, card: Card) -> str:
-    best, other = ranked_cards(view)[0], _choice(view, card)
-    tried = "Played out against the hands that your opponent may hold"
-    if _weight(view, card) <= _NOTICEABLE:
-        return f"{tried}, {best.cards} does at least as well as {card}."
+def _played_out(view: View, found: reasons.DoesBetterPlayedOut) -> str:
+    best, other = found
+    opening = f"Played out against the hands that your opponent may hold, {best.cards}"
+    if weight(view, best, other) <= _NOTICEABLE:
+        return f"{opening} does at least as well as {other.cards}."
     if near_the_end(view):
-        wins = f"wins {roughly(best.win, 1)} of games, and {card} {roughly(other.win, 1)}"
-        return f"{tried}, {best.cards} {wins}."
-    return f"{tried}, {best.cards} does {points(best.points - other.points)} better than {card}."
+        chances = roughly(best.win, 1), roughly(other.win, 1)
+        return f"{opening} wins {chances[0]} of games, and {other.cards} {chances[1]}."
+    return f"{opening} does {points(best.points - other.points)} better than {other.cards}."
+
+
+def _any(replies: Replies) -> str:
+    return f"any {listed((RANK_LABELS[rank] for rank in replies.ranks), 'or')}"
+
+
+def _then(plays: Sequence[Play]) -> str:
+    """What happens when the opponent lays nothing after the first of these cards."""
+    if len(plays) == 1:
+        return f"you peg {plays[0].reason}"
+    later = listed(play.card for play in plays[1:])
+    return f"you go on to lay {later}, and peg {points_in(plays)} in all"
+
+
+def _scores(plays: Sequence[Play]) -> str:
+    if len(plays) == 1:
+        return f"{plays[0].reason} with {plays[0].card}"
+    cards = " and then ".join(str(play.card) for play in plays)
+    return f"a sure {plural(points_in(plays), 'point')} with {cards}"
+
+
+def _first_card(plays: Sequence[Play]) -> Card:
+    card = plays[0].card
+    assert isinstance(card, Card)
+    return card

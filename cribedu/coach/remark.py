@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cribedu.game.analysis import Choice
+from cribedu.game.analysis import Choice, near_the_end
 from cribedu.game.view import View
 from cribedu.odds.chances import roughly
 
@@ -10,8 +10,6 @@ _TRIFLE = 0.5
 """A choice that costs fewer points than this is not worth a word."""
 _SMALL_CHANCE = 0.02
 """Nor, near the end, is one that costs less of a chance than this."""
-_ONE_DEAL = 26
-"""A good deal for the dealer. With more to go, the game is unlikely to end in this one."""
 
 
 class Remark(NamedTuple):
@@ -20,10 +18,6 @@ class Remark(NamedTuple):
     points: float = 0
     chance: float = 0
     words: str = ""
-
-
-def near_the_end(view: View) -> bool:
-    return min(view.needs) <= _ONE_DEAL
 
 
 def weight(view: View, best: Choice, other: Choice) -> float:

@@ -1,7 +1,6 @@
 """After a deal, what each choice cost. After a game: choices, counting and luck, set apart."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from cribedu.coach import laying, throwing
@@ -9,6 +8,7 @@ from cribedu.coach.coached_game import CoachedGame, Decision, Stage
 from cribedu.coach.remark import Remark
 from cribedu.deal import Phase
 from cribedu.questions.mistakes import KnownMistake
+from cribedu.seats import Side
 
 
 class GameReview(NamedTuple):
@@ -21,8 +21,8 @@ class GameReview(NamedTuple):
     """What the computer took, of the points that were missed."""
     mistake: KnownMistake | None
     """The one that would explain most of the miscounts."""
-    let_pass: int
-    """What the computer pegged and did not have."""
+    their_counting: int
+    """What the computer's miscounts cost the learner. It is negative if the learner gained."""
 
 
 def hint(game: CoachedGame) -> str:
@@ -47,18 +47,21 @@ def game_review(game: CoachedGame) -> GameReview:
     costs = [(bool(choice.view.starter), remark(choice).points) for choice in game.decisions]
     attempts = (*(count.attempt for count in game.counts), *(call.attempt for call in game.calls))
     mistakes = Counter(each for attempt in attempts for each in attempt.mistakes)
+    pegged_too_many = sum(check.pegged - check.count.total for check in game.checks)
     return GameReview(
         sum(cost for laid, cost in costs if not laid),
         sum(cost for laid, cost in costs if laid),
         sum(count.missed for count in game.counts) + sum(call.missed for call in game.calls),
-        sum(_taken_by_muggins(game)),
+        _taken_by_muggins(game, game.side.other),
         max(mistakes, key=mistakes.__getitem__, default=None),
-        sum(max(check.pegged - check.count.total, 0) for check in game.checks),
+        pegged_too_many - _taken_by_muggins(game, game.side),
     )
 
 
-def _taken_by_muggins(game: CoachedGame) -> Iterator[int]:
-    for number, ledger in enumerate(game.ledgers):
-        for entry in ledger.entries:
-            if entry.phase is Phase.MUGGINS and entry.player is not game.side.seat_in(number):
-                yield entry.points
+def _taken_by_muggins(game: CoachedGame, side: Side) -> int:
+    return sum(
+        entry.points
+        for number, ledger in enumerate(game.ledgers)
+        for entry in ledger.entries
+        if entry.phase is Phase.MUGGINS and entry.player is side.seat_in(number)
+    )

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import zip_longest
 from typing import NamedTuple
 
 from cribedu.cards import Cards
 from cribedu.coach.coached_game import CoachedGame, Decision
-from cribedu.deal import Deal, Ledger
+from cribedu.deal import Deal, Ledger, Phase
 from cribedu.game.analysis import analyse
 from cribedu.game.winning import before_a_deal
 from cribedu.seats import Seat
@@ -17,8 +18,11 @@ class Cause(Enum):
     THROW = auto()
     LAY = auto()
     COUNTING = auto()
+    """The learner's own counts and calls, with whatever the computer took by muggins."""
+    THEIR_COUNTING = auto()
+    """The computer's counts, with whatever the learner took by muggins."""
     LUCK = auto()
-    """All that the learner did not control: the cards, and how the computer played them."""
+    """The cards, and how the computer played them."""
 
 
 class Step(NamedTuple):
@@ -57,8 +61,9 @@ def _one_deal(
             yield Cause.LUCK, choices[0].win, None
             yield cause, choices.choosing(decision.cards).win, decision
     seat, as_played = decisions[0].view.seat, _deal(game, decisions[0], ledger)
-    yield Cause.LUCK, _standing(_truly_counted(as_played), seat), None
-    yield Cause.COUNTING, _standing(as_played, seat), None
+    yield Cause.LUCK, _standing(_replayed(as_played, with_slips_of=None), seat), None
+    yield Cause.COUNTING, _standing(_replayed(as_played, with_slips_of=seat), seat), None
+    yield Cause.THEIR_COUNTING, _standing(as_played, seat), None
 
 
 def _deal(game: CoachedGame, mine: Decision, ledger: Ledger) -> Deal:
@@ -78,13 +83,21 @@ def _kept(throw: Decision) -> Cards:
     return Cards(card for card in throw.view.cards if card not in throw.cards)
 
 
-def _truly_counted(as_played: Deal) -> Deal:
-    """With the same cards laid. If a miscount ended it early, the rest go down as they fit."""
-    deal, laid = replace(as_played, entries=()), [e.cards[0] for e in as_played.entries if e.play]
+def _replayed(as_played: Deal, with_slips_of: Seat | None) -> Deal:
+    """Play the same cards again, with every count right but for one player's slips.
+
+    If a miscount ended the game early, the cards that were never laid go down as they fit.
+    """
+    deal, entries = replace(as_played, entries=()), as_played.entries
+    for entry, following in zip_longest(entries, entries[1:]):
+        if entry.phase is Phase.MUGGINS or deal.winner:
+            continue
+        deal = deal.lay(entry.cards[0]) if entry.play else deal.take_points()
+        if entry.player is with_slips_of:
+            muggins = following is not None and following.phase is Phase.MUGGINS
+            deal = deal.missing(deal.entries[-1].points - entry.points, muggins=muggins)
     while deal.phase:
-        deal = (
-            deal.lay(laid.pop(0) if laid else deal.legal[0]) if deal.legal else deal.take_points()
-        )
+        deal = deal.lay(deal.legal[0]) if deal.legal else deal.take_points()
     return deal
 
 

@@ -6,14 +6,16 @@ from functools import lru_cache
 from cribedu.cards import Card, Cards, ShownTuple
 from cribedu.errors import CribbageError
 from cribedu.game.card_worth import card_worths
+from cribedu.game.outlook import Outlook
 from cribedu.game.positions import refuse_impossible
 from cribedu.game.throw_worth import Throw, throws
 from cribedu.game.view import View
 from cribedu.notation.words import plural
-from cribedu.pegging import lay
 
 _PLACES = 12
 """Beyond these, two chances differ only by rounding."""
+_ONE_DEAL = 26
+"""A good deal for the dealer. With more to go, the game is unlikely to end in this deal."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,6 +26,8 @@ class Choice:
     points: float
     """The play, mine less theirs, from here on. A throw's has my hand and the crib too."""
     throw: Throw | None = field(default=None, compare=False)
+    outlook: Outlook | None = field(default=None, compare=False)
+    """A throw has the working behind its figures, and a card has what is certain about it."""
 
     def __repr__(self) -> str:
         return f"<Choice: {self.cards} wins {self.win:.1%}, with {self.points:+.2f} points>"
@@ -63,15 +67,24 @@ def ranked_throws(view: View) -> Analysis:
 
 @lru_cache(maxsize=128)
 def ranked_cards(view: View) -> Analysis:
-    worths = card_worths(view)
+    outlooks = {card: Outlook(view, card) for card in view.legal}
+    # Beside a sure win, a card may be called a miss only if no way of playing on would save it.
+    worths = card_worths(view, every_choice=any(outlook.wins for outlook in outlooks.values()))
 
-    def merit(card: Card) -> tuple[float, bool, float, int]:
-        """A card that goes out at once is better than one that only looks as sure."""
+    def merit(card: Card) -> tuple[bool, bool, float, float, int]:
+        """A card that is sure to win is better than a card that only looks sure to the search."""
         win, points = worths[card.rank]
-        return win, lay((*view.pile, card), last=False).points >= view.needs[0], points, card.rank
+        return outlooks[card].wins_at_once, outlooks[card].wins, win, points, card.rank
 
     ranked = sorted(view.legal, key=merit, reverse=True)
-    return Analysis(Choice(Cards([card]), *worths[card.rank]) for card in ranked)
+    return Analysis(
+        Choice(Cards([card]), *worths[card.rank], outlook=outlooks[card]) for card in ranked
+    )
+
+
+def near_the_end(view: View) -> bool:
+    """Whether the game may well end in this deal, so that chances say more than points."""
+    return min(view.needs) <= _ONE_DEAL
 
 
 def how_exact(view: View) -> str:

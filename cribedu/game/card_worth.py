@@ -15,16 +15,35 @@ _MOST_HANDS = 200
 """Once the opponent has laid two cards there are fewer than this, and every one is tried."""
 _CHOICES = 2
 """I try every card now and at my next turn. With fewer than four cards, that is every choice."""
+_FLATTERY, _FLATTERY_FADES = 8, 5
+"""These were fitted to 2,300 deals between experts, from scores of 85 to 120."""
 
 
-def card_worths(view: View) -> dict[int, tuple[float, float]]:
+def card_worths(view: View, *, every_choice: bool) -> dict[int, tuple[float, float]]:
     """For each rank that may be laid, my chance of winning, and my pegging less theirs."""
-    return searched(view, _after_the_play(view))
+    worths = searched(view, _after_the_play(view), every_choice=every_choice)
+    return {rank: (_less_flattering(view, win), points) for rank, (win, points) in worths.items()}
 
 
-def searched(view: View, ending: Ending) -> dict[int, tuple[float, float]]:
+def _less_flattering(view: View, win: float) -> float:
+    """Lower the search's chance to what really comes about against a good player.
+
+    The search knows its opponent's habits, and its opponent ignores the board. That helps most
+    when a point or two decides the game. Dividing the odds keeps the cards in the same order,
+    and leaves a sure win or loss as it is.
+    """
+    if len(view.laid[1]) == 4:
+        return win
+    flattery = 1 + _FLATTERY / (min(view.needs) + _FLATTERY_FADES)
+    return win / (win + (1 - win) * flattery)
+
+
+def searched(
+    view: View, ending: Ending, *, every_choice: bool = False
+) -> dict[int, tuple[float, float]]:
     weights = thinned(likely_hands(view), _MOST_HANDS)
-    search = Search(weights, view.needs, ending, foresight=max(len(view.cards) + 1 - _CHOICES, 2))
+    foresight = 2 if every_choice else max(len(view.cards) + 1 - _CHOICES, 2)
+    search = Search(weights, view.needs, ending, foresight)
     pile, mine = _pile_and_hand(view)
     worths = {rank: search.laying(rank, pile, mine) for rank in {card.rank for card in view.legal}}
     total = sum(weights.values())

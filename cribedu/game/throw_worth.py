@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from cribedu.cards import JACK, Cards
+from cribedu.deal import POINTS_FOR_HEELS
 from cribedu.game import _tables
 from cribedu.game._piles import Ranks
 from cribedu.game._search import SURE, Ending, Search
@@ -14,7 +15,6 @@ from cribedu.odds import kept_hands
 from cribedu.odds.prospects import Prospect, prospects
 from cribedu.seats import Seat
 
-_HEELS = 2
 _MOST_PEGGED = 14
 _DEALER_MAY_PEG, _PONE_MAY_SCORE = 10, 24
 _HANDS_IN_A_RACE = {Seat.DEALER: 300, Seat.PONE: 100}
@@ -92,7 +92,7 @@ def _usual_hand(seat: Seat) -> Chances:
 def _shows(view: View, prospect: Prospect, heels: float) -> tuple[Chances, Chances]:
     """Mine and theirs. The dealer's has the crib, and any heels."""
     mine, theirs = prospect.hand, _usual_hand(view.seat.other)
-    extra = added(prospect.crib, {0: 1 - heels, _HEELS: heels})
+    extra = added(prospect.crib, {0: 1 - heels, POINTS_FOR_HEELS: heels})
     return (added(mine, extra), theirs) if view.dealer else (mine, added(theirs, extra))
 
 
@@ -124,7 +124,7 @@ class _Race:
 
     def chance(self, prospect: Prospect) -> float:
         view, (i_need, they_need) = self._view, self._view.needs
-        heels_win = (i_need if view.dealer else they_need) <= _HEELS
+        heels_win = (i_need if view.dealer else they_need) <= POINTS_FOR_HEELS
         shows = _shows(view, prospect, 0 if heels_win else self._heels)
 
         @cache

@@ -1,6 +1,6 @@
 """How well the expert plays, and how well its forecasts come true. It takes a few hours.
 
-python -m tests.scripts.strength [released | casual | self-play | ideas | coach] [NUMBER]
+python -m tests.scripts.strength [released | casual | self-play | races | ideas | coach] [NUMBER]
 """
 
 import sys
@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from random import Random
 from statistics import mean, stdev
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -96,6 +97,28 @@ def self_play(games):
     for (kind, _), found in sorted(tenths.items()):
         chances, won = zip(*found, strict=True)
         print(f"{kind}: {len(found)} forecasts of {mean(chances):.1%}, {mean(won):.1%} won")
+
+
+def one_race(seed):
+    """Each player's forecasts for cards, with whether they came true. The dealer's come first."""
+    rng, players = Random(seed), (Forecaster(), Forecaster())
+    start = rng.randint(116, 120), rng.randint(112, 120)
+    winner = game.play(*players, seed=seed, start=start).winner
+    cards = [[chance for kind, chance in p.forecasts if kind == "a card"] for p in players]
+    return [[(chance, n == winner) for chance in each] for n, each in enumerate(cards)]
+
+
+def races(games):
+    played = over_seeds(one_race, games)
+    for place, seat in enumerate(("The dealer", "Pone")):
+        for card in range(3):
+            found = [race[place][card] for race in played if race[place][card:]]
+            chances, won = zip(*found, strict=True)
+            gap = with_interval([chance - result for chance, result in found], ".1%")
+            print(
+                f"{seat}, choice {card + 1}: {len(found)} forecasts of {mean(chances):.1%}, "
+                f"{mean(won):.1%} won, a gap of {gap}"
+            )
 
 
 @contextmanager
@@ -192,6 +215,7 @@ PARTS = {
     "released": (released, 10_000),
     "casual": (partial(against, "casual"), 1000),
     "self-play": (self_play, 2000),
+    "races": (races, 1500),
     "ideas": (ideas, 2000),
     "coach": (coach, 1500),
 }

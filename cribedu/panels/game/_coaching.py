@@ -47,7 +47,7 @@ def on_the_game(game: CoachedGame) -> Markup:
     columns = (
         [_heading("The coach, on the game"), _story.graph(steps)],
         [marked, map(line, _on_the_counting(game, found))],
-        [_account(found, steps), _advice(game, found)],
+        [_account(game, found, steps), _advice(game, found)],
     )
     return ui.box("review", callout(map(div, columns), BLUE))
 
@@ -62,13 +62,15 @@ def _marked(number: int, step: Step) -> Markup:
     return _remark(step.decision, words, _story.badge(number))
 
 
-def _account(found: GameReview, steps: Sequence[Step]) -> Markup:
+def _account(game: CoachedGame, found: GameReview, steps: Sequence[Step]) -> Markup:
     """Luck is worked out from the rounded figures, so that the column adds up as it is printed."""
     points = {
         Cause.THROW: ("Your throws", found.throwing),
         Cause.LAY: ("Your play", found.laying),
-        Cause.COUNTING: ("Counting", found.counting + found.muggins + found.let_pass),
+        Cause.COUNTING: ("Your counting", found.counting + found.muggins),
     }
+    if any(check.error for check in game.checks):
+        points[Cause.THEIR_COUNTING] = ("The computer's counting", found.their_counting)
     start, result = round(100 * steps[0].before), round(100 * steps[-1].after)
     moved = {c: round(100 * sum(step.change for step in steps if step.cause is c)) for c in points}
     rows = [
@@ -78,7 +80,7 @@ def _account(found: GameReview, steps: Sequence[Step]) -> Markup:
         ("Luck", "", f"{signed(result - start - sum(moved.values()))}%"),
         ("You won" if result else "You lost", "", f"{result}%"),
     ]
-    note = "Luck is all that you did not control: the cards, and how the computer played them."
+    note = "Luck is the rest: the cards, and how the computer played them."
     return Table(rows, left=1).html() + aside(note)
 
 
@@ -95,7 +97,7 @@ def _is_in_the_course(lesson: str) -> bool:
 
 
 def _advice(game: CoachedGame, found: GameReview) -> Markup:
-    counting = found.counting + found.muggins + found.let_pass
+    counting = found.counting + found.muggins
     most = max(found.throwing, found.laying, counting, _WORTH_A_LESSON)
     if found.mistake and most in (counting, _WORTH_A_LESSON):
         words = (

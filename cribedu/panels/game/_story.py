@@ -1,10 +1,11 @@
 """The chance of winning through a finished game, with the costliest choices marked on it."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from markupsafe import Markup
 
-from cribedu.coach.story import Step
+from cribedu.coach.story import Cause, Step
 from cribedu.display import charts
 from cribedu.display.html import BLUE, GREY, ORANGE, div, span
 from cribedu.odds.chances import roughly
@@ -35,7 +36,7 @@ def graph(steps: Sequence[Step]) -> Markup:
             for x, s in marked
         ),
     ]
-    chances = [chance for _, chance in points[:-2]]
+    chances = [chance for x, chance in points if x < 1]
     description = (
         f"Your chance began at {roughly(steps[0].before)}, and ran between "
         f"{roughly(min(chances))} and {roughly(max(chances))} before the end."
@@ -53,8 +54,8 @@ def _places(steps: Sequence[Step]) -> list[float]:
     """Each deal has the same width. The luck that leads to a choice shares its place."""
     deals, places = steps[-1].deal + 1, []
     for number in range(deals):
-        pairs = sum(step.deal == number for step in steps) // 2
-        places += [(number + (n + 1) / pairs) / deals for n in range(pairs) for _ in range(2)]
+        turns = list(accumulate(int(s.cause is Cause.LUCK) for s in steps if s.deal == number))
+        places += [(number + turn / turns[-1]) / deals for turn in turns]
     return places
 
 

@@ -17,7 +17,7 @@ def on_a_count(game: CoachedGame, entry: LedgerEntry, said: str) -> Markup:
     total = pegged.attempt.count.total
     if entry.points == total:
         return verdict(True, f"Right: you peg {total}. {said}")
-    fate = _fate(game, total - entry.points) if pegged.missed else "That is enough."
+    fate = _fate(game, pegged.missed)
     return verdict(
         False,
         f"Your {entry.phase} scores {total}. You counted {entry.points}. {fate}",
@@ -26,8 +26,8 @@ def on_a_count(game: CoachedGame, entry: LedgerEntry, said: str) -> Markup:
 
 
 def on_a_short_call(game: CoachedGame) -> Markup:
-    attempt, missed = game.calls[-1]
-    words = f"You called {attempt.question.right - missed}. {_fate(game, missed)}"
+    attempt, called, missed = game.calls[-1]
+    words = f"You called {called}. {_fate(game, missed)}"
     return verdict(
         False, words, draw_clues(attempt.feedback.clues if attempt.feedback is not None else ())
     )
@@ -50,6 +50,8 @@ def _was_muggins(game: CoachedGame) -> bool:
 
 
 def _fate(game: CoachedGame, missed: int) -> str:
+    if not missed:
+        return "That is enough to win."
     if _was_muggins(game):
         return f"The computer calls muggins, and pegs the {missed} that you missed."
     return f"You lose the {plural(missed, 'point')} that you missed."
