@@ -1,11 +1,12 @@
 """Users' paths, and writing files whole without ever replacing one."""
 
+import errno
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import NamedTuple, TypeAlias
 
 from cribedu.errors import CribbageError
@@ -72,6 +73,22 @@ def _write_whole(path: Path, data: bytes) -> None:
         except (OSError, AttributeError):  # Memory sticks and some shared drives have no links.
             refuse_existing([path])
             draft.rename(path)
+
+
+@contextmanager
+def using_temporary_files() -> Iterator[None]:
+    """Turn a lack of room in the temporary folder into an error that names the folder."""
+    remedy = "Make room there, or set TMPDIR to another folder."
+    try:
+        folder = gettempdir()
+    except OSError as error:
+        raise CribbageError(f"No temporary folder can be written to. {remedy}") from error
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise CribbageError(f"The temporary folder, {folder}, is full. {remedy}") from error
 
 
 @contextmanager

@@ -13,6 +13,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
+from cribedu.files import using_temporary_files
+
 _TEXT = "@"
 _BOLD = Font(name="Calibri", size=11, bold=True)
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel reads _x0041_ as A.
@@ -48,7 +50,8 @@ def _undated(book: Workbook) -> bytes:
     """With no times in it, the same table gives the same bytes."""
     book.properties.created = book.properties.modified = datetime(2000, 1, 1)
     dated, undated = io.BytesIO(), io.BytesIO()
-    ExcelWriter(book, zipfile.ZipFile(dated, "w")).save()
+    with using_temporary_files(), zipfile.ZipFile(dated, "w") as archive:
+        ExcelWriter(book, archive).save()
     with zipfile.ZipFile(dated) as parts, zipfile.ZipFile(undated, "w") as archive:
         for name in parts.namelist():
             archive.writestr(zipfile.ZipInfo(name), parts.read(name), zipfile.ZIP_DEFLATED)

@@ -26,5 +26,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if sys.stdout and not sys.stdout.closed:  # Or Python would fail again, flushing it at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        warn(f"cribedu: {error.strerror or error}{place}.")
+        return 2
     except KeyboardInterrupt:
         return 130

@@ -31,12 +31,13 @@ def axes(ax: Axes | None, height: float = 4.8) -> Axes:
 def styled(kind: type[Artist], options: Mapping[str, Any], **ours: Any) -> dict[str, Any]:
     """Our look for the data, under the caller's options, by whichever of their names."""
     theirs = normalize_kwargs(dict(options), kind)
-    for name in theirs.keys() - _CALLS_OWN_OPTIONS[kind.__name__]:
-        if not hasattr(kind, f"set_{name}"):
+    for name in theirs:
+        is_for_the_axes = name == "figsize" or hasattr(Axes, f"set_{name}")
+        if is_for_the_axes and not hasattr(kind, f"set_{name}"):
             raise CribbageError(
-                f"This plot has no option {name!r}. It takes title, and matplotlib's options for "
-                "drawing its data, such as alpha. For the axes, use the result, like "
-                "plot.set(xlabel='Points')."
+                f"A plot's options change how its data are drawn, so it takes no {name!r}. Set "
+                "that on the Axes that it returns, like ax.set(xlabel='Points'), or pass your "
+                "own Axes as ax."
             )
     return normalize_kwargs(ours, kind) | theirs
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cribedu.errors import CribbageError
+from cribedu.files import using_temporary_files
 
 _PINS = Path(__file__).with_name("pins.json")
 _MAX_BYTES = 20 * 2**20
@@ -44,7 +45,7 @@ class Package:
         try:
             return self._checked(site / self.folder)
         except CribbageError:
-            with TemporaryDirectory() as scratch:
+            with using_temporary_files(), TemporaryDirectory() as scratch:
                 return self._checked(self._from_npm(Path(scratch)))
 
     def _from_npm(self, scratch: Path) -> Path:

@@ -10,6 +10,7 @@ from typing import TypeAlias
 from urllib.parse import unquote, urlsplit
 
 from cribedu.errors import CribbageError
+from cribedu.files import using_temporary_files
 from cribedu.lessons import learners_copy, lesson_files, outline, read
 from cribedu.site import _home_screen, _pages, _python
 from cribedu.site._cells import Body
@@ -38,7 +39,7 @@ def build(
         raise CribbageError(f"Build the site outside {lessons}, which is only read.")
     files = PYODIDE.files(pyodide, folder) | _editor(editor, folder, warn) | _home_screen.files()
     files[f"{PYODIDE.folder}/LICENSE.txt"] = (_ASSETS / "pyodide-licence.txt").read_bytes()
-    with TemporaryDirectory() as scratch:
+    with using_temporary_files(), TemporaryDirectory() as scratch:
         course = _prepared(lessons, Path(scratch), say) if lessons else None
         assets = _assets(course)
         # A page names the very scripts that it was built with, so no cache can mix two builds.

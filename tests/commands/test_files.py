@@ -1,9 +1,12 @@
+import errno
 import os
+import tempfile
 
 import pytest
 
 import cribedu as cb
 from cribedu import classroom, course
+from cribedu.cli import main
 from cribedu.files import write_new
 
 
@@ -49,3 +52,15 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     classroom.worksheet("~/week", students="~/class.txt")
     classroom.mark("~/week/answers.csv").save("~/marks.csv")
     assert sorted(os.listdir(tmp_path)) == ["class.txt", "marks.csv", "week"]
+
+
+@pytest.mark.parametrize("command", ["worksheet --out {}", "site {}"])
+def test_a_full_temporary_folder_is_named(tmp_path, monkeypatch, capsys, command):
+    def no_room(*_, **__):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(tempfile, "_mkstemp_inner", no_room)
+    monkeypatch.setattr(tempfile, "mkdtemp", no_room)
+    assert main(command.format(tmp_path / "out").split()) == 2
+    assert f"temporary folder, {tempfile.gettempdir()}, is full" in capsys.readouterr().err
+    assert os.listdir(tmp_path) == []

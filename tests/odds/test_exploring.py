@@ -93,7 +93,12 @@ def test_the_table_against_a_skilled_opponent():
     ],
 )
 def test_a_plot_passes_its_options_on(draw):
-    ax = draw(color="red", alpha=0.25, linewidth=3)
+    for option in ("xlabel", "figsize", "ylim"):
+        with pytest.raises(cb.CribbageError, match=f"takes no '{option}'"):
+            draw(**{option: 3})
+        plt.close()
+    ax = draw(color="red", alpha=0.25, linewidth=3, title="For $1 or $2")
+    assert ax.get_title() == "For $1 or $2"
     assert any(each.get_alpha() == 0.25 for each in (*ax.patches, *ax.lines, *ax.collections))
     plt.close()
 

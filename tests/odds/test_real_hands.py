@@ -209,6 +209,9 @@ TABLE = pd.DataFrame({"deal": range(10, 16), "score": SCORES, "one": 1})
         pd.Series(SCORES).value_counts(),
         pd.Series(SCORES, dtype=float).value_counts().sort_index(),
         pd.Series(SCORES).value_counts().reindex(range(9), fill_value=0),
+        pd.Series(SCORES).value_counts().rename("times seen"),
+        pd.Series(SCORES).value_counts().rename("How many"),
+        TABLE.score.value_counts().rename("deals"),
         TABLE.groupby("score").size(),
         TABLE.groupby("score").one.sum(),
     ],
@@ -223,7 +226,15 @@ def test_the_patterns_grouped_by_total_are_the_whole_distribution():
 
 
 @pytest.mark.parametrize(
-    "doubtful", [pd.Series({2: 10, 4: 5}), TABLE.groupby("deal").score.sum(), TABLE]
+    "doubtful",
+    [
+        pd.Series({2: 10, 4: 5}),
+        TABLE.groupby("deal").score.sum(),
+        TABLE,
+        pd.Series([2, 2, 7, 7, 7]).value_counts().rename("mine"),
+        pd.Series([2, 2, 7, 7, 7]).value_counts().rename("total"),
+        pd.Series([0, 0, 0, 1, 1, 2]).value_counts().rename("dice"),
+    ],
 )
 def test_what_could_be_either_is_told_how_to_write_each(doubtful):
     with pytest.raises(cb.CribbageError, match=r"For .*scores, give .* For counts, give"):

@@ -7,6 +7,7 @@ from itertools import product
 from math import sqrt
 from random import Random
 
+import pandas as pd
 import pytest
 from hypothesis import given
 
@@ -241,12 +242,30 @@ def test_a_lessons_own_tables_and_charts():
         (lambda: cb.chart(dict.fromkeys("abcdefg", cb.distribution())), "room for 6 series"),
         (lambda: cb.chart(cb.Distribution.of([0, 10**9])), "room for 400"),
         (lambda: cb.table(["a"], [[1, 2]]), "A row has 2 cells"),
+        (lambda: cb.table(["a", "b"], [1, 2]), "A row has 1 cell"),
+        (lambda: cb.table(["a", "b"], [{"a": 1}]), "A row has no 'b'"),
+        (lambda: cb.table(["a", "b"], {"a": [1], "b": [2]}), "rows or columns"),
+        (lambda: cb.table("ab", [[1, 2]]), "list of names"),
         (lambda: cb.facts([1]), "labels and their values"),
     ],
 )
 def test_what_cannot_be_drawn_is_refused(draw, cause):
     with pytest.raises(cb.CribbageError, match=cause):
         draw()
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "cells"),
+    [
+        ("ab", [{"a": 1, "b": 2}, {"b": 4, "a": 3}], "a b 1 2 3 4"),
+        ("ab", pd.DataFrame({"b": [2, 4], "a": [1, 3]}), "a b 1 2 3 4"),
+        ("ab", {1: 2, 3: 4}, "a b 1 2 3 4"),
+        ("a", [1, 2], "a 1 2"),
+        ("a", ["one", "two"], "a one two"),
+    ],
+)
+def test_a_table_shows_the_values_of_records_and_of_a_plain_list(header, rows, cells):
+    assert str(cb.table(list(header), rows)).split() == cells.split()
 
 
 def test_the_saved_chart_has_a_title_and_a_labelled_vertical_axis():
