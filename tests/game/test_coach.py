@@ -148,7 +148,7 @@ def opinions(coached):
         # 16 ten-cards less a king and a queen that were seen, and three more fives.
         (position("5C 3D 8H QD", dealer=False), "5C", "any 5, 10, J, Q or K pegs 2 .* 17 cards"),
         (position("8C 7C 6H QD", "", "7D"), "QD", "pegs at once: (fifteen|a pair) for 2"),
-        (position("7C AD 2H QD", "", "7D", scores=(119, 100)), "QD", "missed a win. The 7♣ wins"),
+        (position("7C AD 2H QD", "", "7D", scores=(119, 118)), "QD", "missed a win. The 7♣ wins"),
         (position("5C AD 2H QD", "", "KD", scores=(20, 110)), "QD", "passed up fifteen for 2"),
     ],
 )
@@ -215,6 +215,18 @@ def test_luck_and_choices_add_up_to_the_result(seed):
     table = re.search("At the start(.*)Luck is", learner.text)[1].replace("−", "-")
     *parts, result = map(int, re.findall(r"([-+]?\d+)%", table))
     assert sum(parts) == result == 100 * won
+
+
+@pytest.mark.parametrize("seed", [1, 2, 4])
+def test_the_computers_miscounts_are_not_in_the_learners_row(seed):
+    learner = Learner(seed=seed, muggins=True)
+    learner.send("miscounts")
+    while learner.coached.stage is not Stage.OVER:
+        learner.send("agree") if learner.coached.stage is Stage.CHECK else learner.step()
+    assert any(check.error for check in learner.coached.checks)
+    assert re.search(r"Your counting +0 +0% +The computer's counting", learner.text)
+    changes = {step.change for step in story(learner.coached) if step.cause is Cause.COUNTING}
+    assert changes == {0}
 
 
 def test_each_remark_opens_its_position_in_the_analyser():
@@ -377,4 +389,4 @@ def test_points_that_will_not_be_counted_in_time_are_no_reason(six, dealer, scor
 def test_each_card_that_wins_at_once_is_said_to():
     view = position("5C 6D 9C KD", "", "6H", scores=(119, 118))
     for card in cb.parse_cards("6D 9C"):
-        assert laying.reason(view, card).startswith(f"The {card} wins the game at once")
+        assert laying.reason(view, card).startswith(f"The {card} wins the game: ")

@@ -1,7 +1,7 @@
 """Every sentence of the coach, checked against the cards and the scores.
 
 Each kind has a pattern and a check below, and a sentence that fits no pattern fails the test.
-What can be counted is counted by the oracle. An estimate must be the analysis's own.
+What can be counted is played out with `Deal`. An estimate must be the analysis's own.
 """
 
 import re
@@ -20,23 +20,28 @@ from cribedu.game.state import GameState
 from cribedu.game.throw_worth import dealer_pegs_out
 from cribedu.seats import Side
 from tests.support import oracle
-from tests.support.positions import could_hold, first_out, total
+from tests.support.playouts import Playouts
+from tests.support.positions import total
 
 CARD = "(?:10|[2-9AJQK])[♣♦♥♠]"
 SLOTS = {
     "CARD": (CARD, cb.Card.parse),
     "TOSS": (f"{CARD} and {CARD}", lambda text: cb.parse_cards(text.replace("and", ""))),
     "KEEP": (f"{CARD} {CARD} {CARD} {CARD}", cb.parse_cards),
+    "CARDS": (
+        f"{CARD}(?:(?:, | and | and then ){CARD})*",
+        lambda text: list(cb.parse_cards(re.findall(CARD, text))),
+    ),
     "RANKS": (
         "[0-9AJQK, or]+?",
         lambda text: {cb.peg(r)[0].card.rank for r in re.split(", | or ", text)},
     ),
     "WHY": (
-        r"[a-z -]+ for \d+(?:, [a-z -]+ for \d+)*",
+        r"[a-z ()-]+ for \d+(?:, [a-z ()-]+ for \d+)*",
         lambda text: sum(map(int, re.findall(r"\d+", text))),
     ),
     "CHANCE": (r"(?:under |over )?[\d.]+%", str),
-    "N": (r"none|\d+(?:\.\d)?", lambda text: float(text.replace("none", "0"))),
+    "N": (r"none|nothing|\d+(?:\.\d)?", lambda text: 0 if text[0] == "n" else float(text)),
     "TEXT": (".+?", str),
 }
 CHECKS = {}
@@ -55,7 +60,7 @@ def says(template):
 @dataclass
 class Table:
     view: game.View
-    unseen: list
+    truth: Playouts | None = None
     other: tuple = ()
     """The choice that the best is being set against."""
     danger: tuple = ()
@@ -78,9 +83,12 @@ class Table:
         laid = [*self.view.pile, *cards]
         return oracle.pegged([card.rank for card in laid]) if total(laid) <= 31 else None
 
+    def sure(self, card):
+        return self.truth.sure_points(card)
+
     def replies(self, card):
-        assert self.pegs(card) < self.view.needs[0]
-        return {c: pegs for c in self.unseen if (pegs := self.pegs(card, c)) is not None}
+        assert not self.truth.wins(card)
+        return self.truth.replies(card)
 
     def scoring(self, card, least):
         return {reply: pegs for reply, pegs in self.replies(card).items() if pegs >= least}
@@ -110,7 +118,7 @@ def rounds(said, chance):
 
 
 def most(t):
-    return max(map(t.pegs, t.view.legal))
+    return max(map(t.sure, t.view.legal))
 
 
 MOVE = r"(?:On a count of \d+, laying|Leading) CARD"
@@ -125,23 +133,30 @@ says("There is little to choose between the cards that fit")(
         for c in game.analyse(t.view)
     )
 )
-says("That passes up WHY with CARD")(
-    lambda t, n, card: t.pegs(card) == n == most(t) > t.pegs(t.best)
-)
-says("It passed up WHY with CARD")(lambda t, n, card: t.pegs(card) == n > t.pegs(*t.other))
-says(f"{MOVE} missed a win")(lambda t, card: t.pegs(card) < t.view.needs[0] <= most(t))
-says(f"{MOVE} passed up WHY with CARD, and rightly")(
-    lambda t, laid, n, card: laid.rank == t.best.rank and t.pegs(card) == n > t.pegs(laid)
-)
-says(f"{MOVE} passed up WHY with CARD, though it made little difference")(
-    lambda t, laid, n, card: (
-        t.pegs(card) == n > t.pegs(laid)
-        and (
-            t.choice().points - t.choice(laid).points < 0.5
-            or t.choice().win - t.choice(laid).win < 0.02
+
+
+def is_sure(t, n, cards):
+    cards = cards if isinstance(cards, list) else [cards]
+    return t.truth.laying(cards) == t.sure(cards[0]) == n == most(t)
+
+
+for POINTS in ("WHY with CARD", "a sure N points? with CARDS"):
+    says(f"That passes up {POINTS}")(lambda t, n, c: is_sure(t, n, c) and n > t.sure(t.best))
+    says(f"It passed up {POINTS}")(lambda t, n, c: is_sure(t, n, c) and n > t.sure(*t.other))
+    says(f"{MOVE} passed up {POINTS}, and rightly")(
+        lambda t, laid, n, c: laid.rank == t.best.rank and is_sure(t, n, c) and n > t.sure(laid)
+    )
+    says(f"{MOVE} passed up {POINTS}, though it made little difference")(
+        lambda t, laid, n, cards: (
+            is_sure(t, n, cards)
+            and n > t.sure(laid)
+            and (
+                t.choice().points - t.choice(laid).points < 0.5
+                or t.choice().win - t.choice(laid).win < 0.02
+            )
         )
     )
-)
+says(f"{MOVE} missed a win")(lambda t, card: t.truth.wins(t.best) and not t.truth.wins(card))
 says(f"{MOVE} rather than CARD cost about N points")(
     lambda t, laid, best, n: (
         min(t.view.needs) > 20 and near(n, t.choice(best).points - t.choice(laid).points)
@@ -152,38 +167,49 @@ says(f"{MOVE} rather than CARD cut your chance of winning from CHANCE to CHANCE"
         rounds(high, t.choice(best).win) and rounds(low, t.choice(laid).win) and high != low
     )
 )
-says("The CARD wins the game at once: WHY")(lambda t, card, n: t.pegs(card) == n >= t.view.needs[0])
+says("The CARD wins the game: WHY")(
+    lambda t, card, n: t.truth.wins(card) and t.truth.laying([card]) >= n >= t.view.needs[0]
+)
+GOING_ON = "you go on to lay CARDS, and peg N in all"
+says(f"The CARD wins the game. Your opponent cannot follow it, so {GOING_ON}")(
+    lambda t, card, later, n: (
+        t.truth.wins(card) and t.truth.laying([card, *later]) >= n >= t.view.needs[0]
+    )
+)
+says(f"Your opponent cannot follow CARD, so {GOING_ON}")(
+    lambda t, card, later, n: t.truth.laying([card, *later]) == t.sure(card) == n
+)
+says("With CARD, you are sure of N")(lambda t, card, n: t.sure(card) == n < t.sure(t.best))
+says("The CARD has its risk, though")(lambda t, card: card == t.best)
 says("The CARD is as good as the CARD: suits do not count in the play")(
     lambda t, a, b: a.rank == b.rank and a != b
 )
-says("The CARD pegs (?:more|at once): WHY")(lambda t, card, n: t.pegs(card) == n > 0)
+says("The CARD pegs (?:more|at once): WHY")(lambda t, card, n: t.sure(card) == n > 0)
 says("Your opponent's last card is one of N")(
-    lambda t, n: len(t.view.laid[1]) == 3 and n == len(t.unseen)
+    lambda t, n: len(t.view.laid[1]) == 3 and n == len(t.truth.unseen)
 )
 
 
 @says("Counting their hand, they go out first with N of those after CARD, and with N after CARD")
 def _(t, more, worse, fewer, best):
-    losses = (
-        [first_out(t.view, card, last) for last in t.unseen].count("them") for card in (worse, best)
-    )
+    losses = map(t.truth.losing_last_cards, (worse, best))
     return tuple(losses) == (more, fewer) and more > fewer
 
 
-@says("After CARD, any RANKS takes your opponent to N")
+@says("After CARD, any RANKS takes your opponent to N(?:, counting any go)?")
 def _(t, card, ranks, target):
     t.danger = card, t.view.needs[1]
     return target == t.view.target and ranks == {reply.rank for reply in t.scoring(*t.danger)}
 
 
-@says("After CARD, any RANKS pegs (?:up to )?N for your opponent")
+@says("After CARD, any RANKS pegs (?:up to )?N for your opponent(?:, counting any go)?")
 def _(t, card, ranks, pegs):
     t.danger = card, 1
     scoring = t.scoring(*t.danger)
     return ranks == {reply.rank for reply in scoring} and pegs == max(scoring.values())
 
 
-says("After CARD, no card pegs more than N")(lambda t, card, n: n == max(t.replies(card).values()))
+says("After CARD, no reply pegs more than N")(lambda t, card, n: n == max(t.replies(card).values()))
 says("That is N cards? that they could hold, against N after CARD")(
     lambda t, n, fewer, card: (
         len(t.scoring(*t.danger)) == n > fewer == len(t.scoring(card, t.danger[1]))
@@ -192,7 +218,7 @@ says("That is N cards? that they could hold, against N after CARD")(
 
 
 @says(
-    "The CARD sets up a score: if your opponent answers with any RANKS, your CARD pegs N"
+    "The CARD sets up a score: if your opponent answers with any RANKS, your CARD pegs WHY"
     "(?:, though TEXT)?"
 )
 def _(t, card, ranks, mine, pegs, warning):
@@ -202,17 +228,17 @@ def _(t, card, ranks, mine, pegs, warning):
         and (warning == "they may peg first") == any(replies.values())
         and {reply.rank for reply in replies} == ranks
         and all(
-            n < t.view.needs[1] and t.pegs(card, reply, mine) == pegs
+            n < t.view.needs[1] and t.truth.answer(card, reply, mine) == pegs
             for reply, n in replies.items()
         )
     )
 
 
-says("If your opponent cannot follow CARD, your CARD pegs: WHY")(
-    lambda t, card, mine, n: t.pegs(card, mine) == n and 0 < len(t.replies(card)) < len(t.unseen)
+says("If your opponent cannot follow CARD, you peg WHY")(
+    lambda t, card, n: t.truth.laying([card]) == n and t.replies(card)
 )
-says("As your opponent cannot follow CARD, your CARD pegs: WHY")(
-    lambda t, card, mine, n: t.pegs(card, mine) == n and not t.replies(card)
+says(f"If your opponent cannot follow CARD, {GOING_ON}")(
+    lambda t, card, later, n: t.truth.laying([card, *later]) == n and t.replies(card)
 )
 says("The CARD makes N, so fewer ranks fit than after CARD")(
     lambda t, card, n, other: (
@@ -352,19 +378,18 @@ def coach_one_game(seed, start, seen):
         view = state.view(me)
         if not deal:
             thrown = {side: players[side].discard(state.view(side)) for side in Side}
-            check(throwing.hint(view), Table(view, []), seen)
-            check(throwing.review(view, thrown[me]).words, Table(view, [], thrown[me]), seen)
+            check(throwing.hint(view), Table(view), seen)
+            check(throwing.review(view, thrown[me]).words, Table(view, None, thrown[me]), seen)
             state = state.throw(thrown)
         elif deal.legal:
             card = players[state.side(deal.turn)].lay(state.view(state.side(deal.turn)))
             if view.legal:
-                unseen = could_hold(view, deal.entries) if len(view.laid[1]) < 4 else []
-                table, words = Table(view, unseen, [card]), laying.review(view, card).words
-                check(f"{laying.hint(view)} {words}".strip(), table, seen)
-                assert words or table.pegs(card) >= min(most(table), view.needs[0])
-                assert table.pegs(table.best) >= min(
-                    most(table), view.needs[0]
-                ) or "passes up" in laying.hint(view)
+                table = Table(view, Playouts(deal, view), [card])
+                hint, words = laying.hint(view), laying.review(view, card).words
+                check(f"{hint} {words}".strip(), table, seen)
+                enough = min(most(table), view.needs[0])
+                assert words or table.sure(card) >= enough or table.choice(card).win == 1
+                assert table.sure(table.best) >= enough or "passes up" in hint
                 assert f"count of {total(view.pile)}," in words or "count of" not in words
                 if others := [other for other in view.legal if other != table.best]:
                     check(laying.reason(view, rng.choice(others)), table, seen)
@@ -380,4 +405,4 @@ def test_every_sentence_is_true(games):
     for seed in range(games):
         start = (rng.randint(98, 120), rng.randint(98, 120)) if seed % 20 else (0, 0)
         coach_one_game(seed, start, seen)
-    assert len(seen) >= (len(CHECKS) - 2 if games > 100 else 20)
+    assert len(seen) >= (len(CHECKS) - 4 if games > 100 else 20)

@@ -13,6 +13,7 @@ from cribedu.coach.coached_game import Stage
 from cribedu.panels.drill import DrillPanel
 from cribedu.panels.game import _buttons
 from cribedu.questions.shortfall import shortfall
+from cribedu.questions.tasks._pegging import pegging
 from tests.support import oracle
 from tests.support.learner import Learner
 
@@ -70,7 +71,7 @@ def test_a_high_call_is_refused_and_a_low_one_loses_its_points(file_log, muggins
     learner.until(Stage.CALL, lambda: sum(c.value for c in learner.coached.deal.last_count) == 15)
     (mine, theirs), right = learner.coached.scores, learner.true_call
     learner.send("call", "14")
-    assert "Not 14" in learner.text
+    assert "Not 14. That is too many. A count of 15 pegs only 2." in learner.text
     learner.send("hint")
     assert "work back from the last card" in learner.text
     assert learner.coached.scores == (mine, theirs)
@@ -80,6 +81,18 @@ def test_a_high_call_is_refused_and_a_low_one_loses_its_points(file_log, muggins
     assert not moves_by_itself(learner)
     assert DrillPanel.start("pegging").state.retest
     assert review.game_review(learner.until(Stage.OVER).coached)[2:4] == (2, 2 * muggins)
+
+
+@pytest.mark.parametrize(
+    ("cards", "call", "reasons"),
+    [
+        ("KH QS", "2", "20, which is not 15 or 31. The Q♠ does not pair the K♥"),
+        ("4H 4S", "12", "Just two cards in a row are of one rank"),
+        ("9C 2H 4S 3D", "8", "The longest run that the 3♦ completes has three cards"),
+    ],
+)
+def test_a_call_that_is_too_high_is_told_where_the_points_stop(cards, call, reasons):
+    assert reasons in pegging(cb.parse_cards(cards), False).mark(call).message
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -135,7 +148,8 @@ def test_a_miscount_stands_unless_it_is_caught(file_log, too_high, caught):
     assert ("Caught!" in learner.text) == caught
     assert f"scores {true}" in learner.text
     found = review.game_review(learner.coached)
-    assert (found.muggins, found.let_pass) == (0, 0 if caught else max(said - true, 0))
+    assert (found.counting, found.muggins) == (0, 0)
+    assert found.their_counting == gains[1] - true - gains[0]
 
 
 @pytest.mark.parametrize(

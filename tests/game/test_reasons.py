@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from itertools import islice
+from random import Random
+from statistics import mean
 
 import pytest
 
@@ -106,12 +108,12 @@ def test_the_go_is_counted_among_the_ways_that_the_opponent_goes_out():
 @pytest.mark.parametrize(
     ("cards", "card", "score", "words"),
     [
-        # At 27, the two makes 29. The four does not fit, so the go is the dealer's.
-        (("2H 4H", "5C 3D", "9C 6D 3S AS"), "2H", 120, "The 2♥ wins the game: last card"),
+        # Pone has said go at 27. The two makes 29, and then the four does not fit.
+        (("2H 4H", "5C 3D", "KC 9C"), "2H", 120, "The 2♥ wins the game: last card"),
         # Both cards fit, so the dealer lays one and then the other, and has the go.
-        (("AH 2H", "5C 3D", "9C 6D 3S AS"), "AH", 120, "The A♥ wins .* go on to lay 2♥"),
-        # The four leads a new count, and is the last card of that count too.
-        (("2H 4H", "5C 3D", "9C 6D 3S AS"), "2H", 119, "The 2♥ wins .* lay 4♥, and peg 2 in all"),
+        (("AH 2H", "5C 3D", "KC 9C"), "AH", 120, "The A♥ wins .* go on to lay 2♥"),
+        # Pone has no cards left, so the last card is sure to be the dealer's.
+        (("2H 4H", "QC 9D", "KC TC AS 7D"), "2H", 120, "The 2♥ wins .* lay 4♥, and peg 1 in all"),
     ],
 )
 def test_a_card_that_wins_through_the_go_missed_nothing(cards, card, score, words):
@@ -127,16 +129,23 @@ def test_a_win_that_is_only_put_off_is_not_missed():
     assert [laying.review(view, card).words for card in view.legal] == [""] * 4
 
 
-def test_in_a_close_race_the_two_players_forecasts_add_up():
-    """Both cannot be right, if their chances of winning come to much more than one."""
-    expert, sums = game.player("expert"), []
-    for truth in islice((t for t in near_121() if not any(t.view.laid)), 25):
-        pone = game.analyse(at := truth.view)[0]
-        deal = truth.deal.lay(pone.cards[0])
-        held, thrown = deal.held(at.seat.other), set(deal.crib) - set(at.thrown)
-        dealer = position(
-            held, "", pone.cards, scores=at.scores[::-1], starter=at.starter.code, thrown=thrown
-        )
-        sums.append(pone.win + game.analyse(dealer).choosing([expert.lay(dealer)]).win)
-    print(sum(sums) / len(sums))
-    assert sum(sums) / len(sums) == pytest.approx(1, abs=0.1)
+@pytest.mark.exhaustive
+def test_in_a_close_race_a_cards_forecast_is_within_five_points():
+    class Forecaster:
+        discard = game.player("expert").discard
+
+        def __init__(self):
+            self.forecasts = []
+
+        def lay(self, view):
+            self.forecasts.append((best := game.analyse(view)[0]).win)
+            return best.cards
+
+    gaps = [], []
+    for seed in range(7_000_000, 7_000_800):
+        rng, players = Random(seed), (Forecaster(), Forecaster())
+        start = rng.randint(116, 120), rng.randint(112, 120)
+        winner = game.play(*players, seed=seed, start=start).winner
+        for place, player in enumerate(players):
+            gaps[place].extend(first - (winner == place) for first in player.forecasts[:1])
+    assert [mean(each) for each in gaps] == pytest.approx([0, 0], abs=0.05)

@@ -52,14 +52,16 @@ def test_each_tree_comes_back_with_both_of_its_ways(file_log):
     send(tree, "show", "", "")
     restart(file_log)
     assert "first card is a heart?" in text(widgets.TreeBuilder(put_back=True))
-    assert "second is a heart?" in text(tree := widgets.TreeBuilder())
+    tree = widgets.TreeBuilder()
+    assert "second is a heart?" in text(tree)
     assert tree.put_back
     send(tree, "way", "out")
     assert "first card is not a heart?" in text(tree)
 
 
 def test_a_sketch_comes_back_before_it_is_finished_and_not_after_sketch_again(file_log):
-    assert 'data-keep="draw"' in (sketcher := widgets.DistributionSketcher())._markup
+    sketcher = widgets.DistributionSketcher()
+    assert 'data-keep="draw"' in sketcher._markup
     send(sketcher, "draw", sketch=HEIGHTS)
     restart(file_log)
     sketcher = widgets.DistributionSketcher()
@@ -73,7 +75,8 @@ def test_a_sketch_comes_back_before_it_is_finished_and_not_after_sketch_again(fi
 def test_start_again_brings_back_the_lessons_own_cards(file_log):
     for make, trait in ((widgets.DiscardTrainer, "deal"), (widgets.PeggingTrainer, "laid")):
         send(make("2C 3D"), "clear")
-        assert getattr(trainer := make("2C 3D"), trait) == ()
+        trainer = make("2C 3D")
+        assert getattr(trainer, trait) == ()
         send(trainer, "again")
         assert str(getattr(make("2C 3D"), trait)) == "2♣ 3♦"
 

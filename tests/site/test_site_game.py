@@ -37,7 +37,7 @@ def test_a_whole_game_with_a_wrong_count_and_a_reload(visit, axe):
             act(game, "Hint")
         assert page.evaluate(site.TOO_WIDE) + page.evaluate(site.TOO_SMALL) == []
         assert site.violations(page) == []
-    expect(game.get_by_role("row", name="Counting")).to_contain_text("−2")  # One by muggins.
+    expect(game.get_by_role("row", name="Your counting")).to_contain_text("−2")  # One by muggins.
     expect(game.get_by_role("img", name="Your chance began at")).to_be_visible()
     game.get_by_role("link", name="Open in the analyser").last.click()
     expect(live(page, "TableTools").locator(".cb-ranked").first).to_contain_text("wins")

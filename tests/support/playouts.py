@@ -22,7 +22,7 @@ class Playouts:
     def __init__(self, deal, view):
         self.deal, self.view, self.me, self.them = deal, view, view.seat, view.seat.other
         self.hidden = 4 - len(view.laid[1])
-        self.unseen = could_hold(view, deal.entries) if self.hidden else []
+        self.unseen = sorted(could_hold(view, deal.entries)) if self.hidden else []
         self.replies = cache(self._replies)
 
     def holding(self, cards):
@@ -71,12 +71,14 @@ class Playouts:
         by_rank = {}
         for rank, reply in {each.rank: each for each in self.unseen}.items():
             gains = []
-            for deal in (each.lay(card) for each in self.extremes(reply)):
+            # From scores of 0, so that no win cuts the count short before its go.
+            for deal in (replace(each, start=(0, 0)).lay(card) for each in self.extremes(reply)):
+                before = deal.scores[self.them.place]
                 if deal.turn is self.them and deal.pile and reply in deal.legal:
                     deal = deal.lay(reply)
                     while deal.legal and deal.pile and deal.turn is self.them:
                         deal = deal.lay(deal.legal[0])
-                    gains.append(self.gained(deal, self.them))
+                    gains.append(deal.scores[self.them.place] - before)
             if gains:
                 by_rank[rank] = min(gains)
         return {reply: by_rank[reply.rank] for reply in self.unseen if reply.rank in by_rank}

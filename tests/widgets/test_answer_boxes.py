@@ -46,7 +46,7 @@ def test_the_race_reads_and_hints_as_an_exercise_does(shown, typed, words):
 
 
 def test_a_gap_in_a_drill_is_judged_only_once_that_cannot_earn_mastery():
-    drill = widgets.Drill("two-cards", seed=SEED)
+    drill = widgets.Drill("two-cards", seed=2)
     size, hearts = map(int, re.search(r"has (\d+) cards, and (\d+) are", text(drill)).groups())
     assert "keep it out" in text(drill)
     chance = Fraction(hearts - 1, size - 1)

@@ -46,6 +46,12 @@ def test_what_was_left_out_is_said():
     [
         ({"mine": "121"}, "121 ends the game"),
         ({"theirs": ""}, "Their score is a whole number such as 0 or 115, but it is empty"),
+        (
+            {"mine": "0", "laid": "9S 3C", "thrown": ""},
+            "Your score is 0, but you have already made 2",
+        ),
+        ({"theirs": "1", "faced": "6S 7D 4D"}, "Their score is 1, but your opponent has already"),
+        ({"mine": "1", "starter": "JS"}, "already made 2 from the starter and these cards"),
         ({"mine": "11o"}, "Your score is a whole number"),
         ({"starter": "AH"}, "A♥ is given twice"),
         ({"starter": ""}, "one starter, but 0"),
@@ -63,6 +69,13 @@ def test_an_impossible_position_is_refused_with_the_cause_and_leaves_no_old_answ
     send(analyser := analysed(), "analyse", **ENDGAME | changes)
     assert words in text(analyser)
     assert analyser.choices is None
+
+
+def test_scores_of_nothing_after_a_run_are_refused_unless_the_run_was_not_called():
+    link = "#cards=2C+3C+4C&starter=KS&laid=7D&faced=8H+9S&mine=0&theirs=0"
+    assert "Your score is 0, but you have already made 2" in ToolsPanel.start(link).draw()
+    assert ToolsPanel.start(link).tools[-1].view is None
+    assert ToolsPanel.start(f"{link}&uncalled=yes").tools[-1].view.scores == (0, 0)
 
 
 def test_a_bad_link_or_argument_names_its_cause():

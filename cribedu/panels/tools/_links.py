@@ -41,7 +41,7 @@ def address_of(tool: Tool) -> str:
     elif isinstance(tool, AnalyserPanel):
         if tool.view:
             return position_link(tool.view)
-        typed = {box: text.strip() for box, text in tool.typed.items()}
+        typed = {box: tool.typed.get(box, "").strip() for box in BOXES}
         parts = {**typed, "seat": Seat.of(tool.dealer), "target": tool.target}
     else:
         parts = {
