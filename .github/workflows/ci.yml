@@ -13,7 +13,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 120
     env:
       CHROMIUM: google-chrome # The runner has this, and Ubuntu's own Chromium is a snap.
     steps:
@@ -21,7 +21,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      - run: bash .ci/run
+      - run: bash .ci/run --all
 
   publish:
     needs: check
