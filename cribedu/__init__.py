@@ -1,16 +1,17 @@
 """Learn cribbage scoring, and counting and probability through it.
 
-Importing this loads the small library that scores and explains. The rest loads on first use.
+Start reading at `scoring.py`, which has the rules. Importing cribedu loads only the small library
+that scores and explains a hand. Everything else loads when it is first used.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from cribedu.cards import DECK, Card
-from cribedu.errors import CribbageError
+from cribedu.cards import DECK, Card, Shown, parse_cards
 from cribedu.explanation import Explanation, explain
-from cribedu.notation import parse_cards
-from cribedu.scoring import Combination, Kind, score
+from cribedu.notation import CribbageError
+from cribedu.odds.quick_score import score
+from cribedu.scoring import Combination, Kind
 
 __all__ = [
     "DECK", "Card", "Combination", "CribbageError", "Discard", "Distribution", "Explanation",
@@ -19,44 +20,67 @@ __all__ = [
     "find_hands", "kept_hands", "parse_cards", "patterns", "peg", "score", "score_deal", "table",
 ]  # fmt: skip
 
-_LOADED_ON_USE = ("pegging", "deal", "odds", "game", "practice", "classroom", "plots", "widgets")
+_PARTS_LOADED_ON_USE = ("classroom", "game", "plots", "widgets")
 
 if TYPE_CHECKING:
     from cribedu import classroom as classroom
     from cribedu import game as game
-    from cribedu import odds as odds
-    from cribedu import pegging as pegging
     from cribedu import plots as plots
-    from cribedu import practice as practice
     from cribedu import widgets as widgets
     from cribedu.deal import Ledger, score_deal
     from cribedu.display.bar_charts import chart
-    from cribedu.display.worked import facts, table
-    from cribedu.odds import Discard, Distribution, discards, distribution, find_hands, patterns
-    from cribedu.odds.cribs import crib_means
-    from cribedu.odds.kept import kept_hands
+    from cribedu.display.tables import facts, table
+    from cribedu.odds.discarding import Discard, crib_means, discards
+    from cribedu.odds.distributions import Distribution, distribution
+    from cribedu.odds.patterns import find_hands, patterns
+    from cribedu.odds.skilled import kept_hands
     from cribedu.pegging import Play, peg
-    from cribedu.practice import Feedback, Mistake, ScorerReport, check, check_scorer, diagnose
+    from cribedu.progress.checking import check
+    from cribedu.questions.feedback import Feedback
+    from cribedu.questions.hands import diagnose
+    from cribedu.questions.mistakes import Mistake
+    from cribedu.questions.scorer import ScorerReport, check_scorer
 else:  # Hidden from type checkers, which would otherwise accept any misspelt name.
-    _HOMES = {
-        "pegging": "Play peg",
-        "deal": "Ledger score_deal",
-        "display.bar_charts": "chart",
-        "display.worked": "facts table",
-        "odds": "Discard Distribution discards distribution find_hands kept_hands patterns",
-        "odds.cribs": "crib_means",
-        "practice": "Feedback Mistake ScorerReport check check_scorer diagnose",
+    _NAMES_LOADED_ON_USE = {
+        "pegging": ("Play", "peg"),
+        "deal": ("Ledger", "score_deal"),
+        "display.bar_charts": ("chart",),
+        "display.tables": ("facts", "table"),
+        "odds.discarding": ("Discard", "crib_means", "discards"),
+        "odds.distributions": ("Distribution", "distribution"),
+        "odds.patterns": ("find_hands", "patterns"),
+        "odds.skilled": ("kept_hands",),
+        "progress.checking": ("check",),
+        "questions.feedback": ("Feedback",),
+        "questions.hands": ("diagnose",),
+        "questions.mistakes": ("Mistake",),
+        "questions.scorer": ("ScorerReport", "check_scorer"),
     }
 
     def __getattr__(name: str) -> object:
-        if name in _LOADED_ON_USE:
+        if name in _PARTS_LOADED_ON_USE:
             return import_module(f"{__name__}.{name}")
-        for home, names in _HOMES.items():
-            if name in names.split():
+        for home, names in _NAMES_LOADED_ON_USE.items():
+            if name in names:
                 module = import_module(f"{__name__}.{home}")
                 return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__, *_LOADED_ON_USE})
+    return sorted({*globals(), *__all__, *_PARTS_LOADED_ON_USE})
+
+
+def _as_text(result: object) -> str:
+    from cribedu.display.showing import to_text
+
+    return to_text(result)
+
+
+def _as_html(result: object) -> str:
+    from cribedu.display.showing import to_html
+
+    return to_html(result)
+
+
+Shown.as_text, Shown.as_html = _as_text, _as_html

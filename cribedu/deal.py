@@ -2,18 +2,98 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from functools import cached_property
 from itertools import combinations
 
-from cribedu.cards import JACK, Card, Cards, Shown
-from cribedu.errors import CribbageError
+from cribedu.cards import Card, Cards, CardsLike, Shown, in_order, parse_card, parse_exactly
+from cribedu.display.words import listed
 from cribedu.explanation import Explanation, explain
-from cribedu.notation import CardsLike, in_order, parse_card, parse_exactly
-from cribedu.notation.keywords import Keyword
-from cribedu.notation.words import listed
+from cribedu.notation import JACK, CribbageError, Keyword, whole_number
 from cribedu.pegging import LIMIT, Play, count_of, lay
-from cribedu.rules import Rules
-from cribedu.seats import Seat
+
+# The two ways to tell the players apart: by who deals now, and by who dealt first.
+
+
+class Seat(Keyword):
+    """A player's part in one deal. They change seats after each."""
+
+    PONE = "pone"
+    DEALER = "dealer"
+
+    @staticmethod
+    def of(dealer: bool) -> "Seat":
+        return Seat.DEALER if dealer else Seat.PONE
+
+    @property
+    def other(self) -> "Seat":
+        return Seat.DEALER if self is Seat.PONE else Seat.PONE
+
+    @property
+    def place(self) -> int:
+        """In a pair that has pone's first, and then the dealer's."""
+        return 0 if self is Seat.PONE else 1
+
+
+class Side(IntEnum):
+    """A player for a whole game, and their place in a pair such as its scores."""
+
+    FIRST = 0
+    """The one who deals first."""
+    SECOND = 1
+
+    @property
+    def other(self) -> "Side":
+        return Side.SECOND if self is Side.FIRST else Side.FIRST
+
+    def seat_in(self, deal: int) -> Seat:
+        """Deals are numbered from 0."""
+        return Seat.of(deal % 2 == self)
+
+
+# What ends a game, and what makes a defeat a heavy one.
+
+GAME = 121
+SHORT_GAME = 61
+_STREET = 30
+"""The holes along one side of a board."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    target: int = GAME
+    """The first to reach it wins at once, and nothing more is counted."""
+
+    @classmethod
+    def read(cls, target: int) -> "Rules":
+        if not 0 < whole_number("target", target) <= GAME:
+            raise CribbageError(
+                f"target is the score that wins, from 1 to {GAME}, like {SHORT_GAME}, not {target}."
+            )
+        return cls(int(target))
+
+    def read_scores(self, scores: object, called: str) -> tuple[int, int]:
+        """Those of a game that is not over."""
+        if not isinstance(scores, tuple | list) or len(scores) != 2:
+            raise CribbageError(f"{called} must be two scores, like (35, 42), not {scores!r}.")
+        first, second = (whole_number("A score", score) for score in scores)
+        if min(first, second) < 0 or max(first, second) >= self.target:
+            raise CribbageError(
+                f"{called} cannot be {first} and {second}. A score runs from 0 to "
+                f"{self.target - 1}, since {self.target} ends the game."
+            )
+        return first, second
+
+    def on_the_board(self, score: int) -> int:
+        """A peg stops at the last hole."""
+        return min(score, self.target)
+
+    def skunks(self, losers_score: int) -> int:
+        """1 for a skunk, which is a whole street behind, and 2 for a double skunk. Otherwise 0."""
+        return min((self.target - 1 - losers_score) // _STREET, 2)
+
+
+# One whole deal between two players: whose turn it is, the order of scoring, and who wins.
 
 
 class Phase(Keyword):

@@ -11,7 +11,7 @@ from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple, TypeAlias
 
 from cribedu.display.faces import red_suits
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 
 FIRST = "00_start_here"
 FOLDER = "_lessons"

@@ -6,11 +6,10 @@ from enum import StrEnum
 from math import comb
 from typing import Any, TypeAlias
 
-from cribedu.cards import RANK_NAMES, Card, Rank, Shown, ShownTuple
-from cribedu.errors import CribbageError, flag
-from cribedu.explanation.speech import SETS
-from cribedu.notation import CardsLike, in_order, parse_ranks_or_cards
-from cribedu.notation.words import in_words
+from cribedu.cards import Card, CardsLike, Rank, Shown, ShownTuple, in_order, parse_ranks_or_cards
+from cribedu.display.words import in_words
+from cribedu.explanation import SETS
+from cribedu.notation import RANK_NAMES, CribbageError, flag
 from cribedu.scoring import consecutive
 
 __all__ = ["Play", "PlayKind", "peg"]

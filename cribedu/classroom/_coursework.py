@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from cribedu.classroom._course import OTHER, YOUR_OWN, Course, Place
 from cribedu.classroom._marks import Column, MarkedAnswer, Outcome, Section, StudentMarks, Work
-from cribedu.errors import CribbageError
+from cribedu.display.words import listed, quoted
+from cribedu.kit.numbers import Number
 from cribedu.lessons import own_name
-from cribedu.notation.numbers import Number
-from cribedu.notation.words import listed, quoted
+from cribedu.notation import CribbageError
 from cribedu.progress.entries import DrillEntry, ExerciseEntry
 from cribedu.questions.attempt import Attempt
 from cribedu.questions.counting import begin

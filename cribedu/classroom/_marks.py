@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
-from cribedu.notation.keywords import Keyword
-from cribedu.notation.numbers import Number
+from cribedu.kit.numbers import Number
+from cribedu.notation import Keyword
 from cribedu.questions.mistakes import KnownMistake
 from cribedu.questions.question import LIKE_A_PERCENTAGE, DealtQuestion
 

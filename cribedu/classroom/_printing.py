@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cribedu.display.html import Content, span, tag
 from cribedu.display.tables import Table
-from cribedu.notation.rounding import written
+from cribedu.kit.numbers import written
 from cribedu.questions.question import DealtQuestion
 
 Papers = Mapping[str, Sequence[DealtQuestion]]

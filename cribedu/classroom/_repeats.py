@@ -9,8 +9,8 @@ from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.ids import clash
 from cribedu.classroom.reading.responses import Response
 from cribedu.classroom.reading.times import latest
-from cribedu.errors import CribbageError
-from cribedu.notation.words import listed, quoted
+from cribedu.display.words import listed, quoted
+from cribedu.notation import CribbageError
 
 _Submission: TypeAlias = list[Response]
 """One row of a form, or all that a student has in any other file."""

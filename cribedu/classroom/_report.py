@@ -15,9 +15,9 @@ from cribedu.classroom._saved_marks import marks_table
 from cribedu.classroom._tallies import MistakeTally, QuestionMarks, who_made
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.ids import Ids
+from cribedu.display.files import PathLike, checked_suffix, to_path, write_new
 from cribedu.display.html import ORANGE, RULE, aside, callout, div, framed, joined, tag
-from cribedu.files import PathLike, checked_suffix, to_path, write_new
-from cribedu.notation.words import plural
+from cribedu.display.words import plural
 from cribedu.questions.mistakes import KnownMistake
 
 _MOST_UNFOLDED = 5

@@ -6,11 +6,11 @@ from typing import overload
 
 from cribedu.classroom.reading.hands import read_hands
 from cribedu.classroom.reading.headed import Problem
+from cribedu.display.files import PathLike
 from cribedu.display.html import aside, framed, joined
 from cribedu.display.results import hands_table
+from cribedu.display.words import plural
 from cribedu.explanation import Explanation
-from cribedu.files import PathLike
-from cribedu.notation.words import plural
 
 
 @dataclass(frozen=True, slots=True, repr=False)

@@ -9,7 +9,7 @@ from cribedu.classroom._marks import Column, MarkedAnswer, Outcome, Section, Wor
 from cribedu.classroom._tallies import hardest_first, likeliest_first, who_made
 from cribedu.display.html import RULE, aside, joined, line
 from cribedu.display.tables import Table
-from cribedu.notation.rounding import briefly
+from cribedu.kit.numbers import briefly
 
 _MOST_SHOWN = 5
 _MOST_NAMED = 40

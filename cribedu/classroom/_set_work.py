@@ -13,8 +13,8 @@ from cribedu.classroom.papers import link_title
 from cribedu.classroom.reading.headed import Problem
 from cribedu.classroom.reading.names import unused
 from cribedu.classroom.reading.responses import AnswerSet
-from cribedu.notation.names import Register
-from cribedu.notation.words import listed
+from cribedu.display.words import listed
+from cribedu.kit.names import Register
 from cribedu.questions.question import Columns
 
 _Paper: TypeAlias = frozenset[tuple[str, Columns]]

@@ -13,7 +13,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
-from cribedu.files import using_temporary_files
+from cribedu.display.files import using_temporary_files
 
 _TEXT = "@"
 _BOLD = Font(name="Calibri", size=11, bold=True)

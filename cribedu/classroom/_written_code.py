@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from markupsafe import Markup
 
 from cribedu.display.html import NOTHING, aside, joined, line, tag
-from cribedu.notation.words import plural
+from cribedu.display.words import plural
 from cribedu.progress.entries import CodeEntry
 
 _TITLE = "Code that was written"

@@ -16,8 +16,8 @@ from cribedu.classroom.reading.keys import key_file, read_key
 from cribedu.classroom.reading.options import ReadOptions
 from cribedu.classroom.reading.roster import Roster
 from cribedu.classroom.reading.stored import StoredFile, gather
-from cribedu.files import File, PathLike
-from cribedu.notation.words import listed, quoted
+from cribedu.display.files import File, PathLike
+from cribedu.display.words import listed, quoted
 
 
 def mark(

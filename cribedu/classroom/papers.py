@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import NamedTuple, Self
 from urllib.parse import parse_qsl, urlencode
 
-from cribedu.errors import CribbageError, whole_number
-from cribedu.notation.numbers import Number
-from cribedu.notation.words import listed, plural, quoted
+from cribedu.display.words import listed, plural, quoted
+from cribedu.kit.numbers import Number
+from cribedu.notation import CribbageError, whole_number
 from cribedu.questions.dealing import Slot, Sort, slot
 from cribedu.questions.question import TRIVIAL, DealtQuestion
 from cribedu.questions.topics import Difficulty, Topic

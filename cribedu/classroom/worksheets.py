@@ -10,8 +10,8 @@ from cribedu.classroom.papers import Worksheet, deal_paper
 from cribedu.classroom.reading.class_list import class_list
 from cribedu.classroom.reading.keys import KEY_TITLE
 from cribedu.classroom.reading.options import ReadOptions
-from cribedu.errors import CribbageError
-from cribedu.files import PathLike, refuse_existing, to_path, write_new
+from cribedu.display.files import PathLike, refuse_existing, to_path, write_new
+from cribedu.notation import CribbageError
 
 FILES = ("worksheet.html", "key.html", "answers.csv", "answers.xlsx")
 _MAX_QUESTIONS = 10_000

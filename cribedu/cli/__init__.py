@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from cribedu.cli._arguments import parse
 from cribedu.cli._output import NoReader, warn
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 
 __all__ = ["main"]
 

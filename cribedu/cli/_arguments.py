@@ -6,7 +6,7 @@ from typing import Any
 
 from cribedu.cli import _commands
 from cribedu.cli._output import warn
-from cribedu.files import to_path
+from cribedu.display.files import to_path
 from cribedu.odds.discarding import Opponent
 from cribedu.questions.topics import Difficulty, Topic
 from cribedu.scoring import PARTS

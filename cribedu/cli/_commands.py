@@ -7,21 +7,23 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from cribedu import classroom, course, odds
+from cribedu import classroom, course
+from cribedu.cards import parse_ranks_or_cards
 from cribedu.classroom.gradebook import canvas_file
 from cribedu.classroom.worksheets import FILES
 from cribedu.cli._output import say, say_json, warn
 from cribedu.coach import throwing
-from cribedu.errors import CribbageError
+from cribedu.display.files import checked_suffix, refuse_existing, write_new
+from cribedu.display.words import plural
 from cribedu.explanation import explain
-from cribedu.files import checked_suffix, refuse_existing, write_new
 from cribedu.game.analysis import analyse, how_exact
 from cribedu.game.view import View
-from cribedu.notation import parse_ranks_or_cards
-from cribedu.notation.words import plural
+from cribedu.kit.typed import Typed, read_play, typed_cards, typed_show
+from cribedu.notation import CribbageError
+from cribedu.odds import distributions
 from cribedu.odds.conditions import read_starter
-from cribedu.shorthand import Typed, typed_cards, typed_show
-from cribedu.written_play import read_play
+from cribedu.odds.discarding import discards
+from cribedu.odds.distributions import Distribution
 
 
 def lessons(args: Namespace) -> None:
@@ -87,7 +89,7 @@ def distribution(args: Namespace) -> None:
     named = [read_starter(args.starter), *parse_ranks_or_cards(texts[1])]
     held = typed_cards(texts[0], named)
     gone = typed_cards(texts[1], [*named, *held.cards])
-    data = odds.distribution(
+    data = distributions.distribution(
         crib=args.crib,
         holding=held.cards,
         starter=args.starter,
@@ -100,16 +102,16 @@ def distribution(args: Namespace) -> None:
     say_json({"crib": args.crib, **_summary(data)}) if args.json else say(data)
 
 
-def _summary(data: odds.Distribution) -> dict[str, object]:
+def _summary(data: Distribution) -> dict[str, object]:
     counts = {str(points): data[points] for points in range(30)}
     return {"cases": data.cases, "mean": float(data.mean), "counts": counts}
 
 
-def _save_plot(data: odds.Distribution, path: Path) -> None:
+def _save_plot(data: Distribution, path: Path) -> None:
     from matplotlib.figure import Figure
 
     from cribedu import plots
-    from cribedu.plots.saving import encoded
+    from cribedu.plots.style import encoded
 
     ax = Figure(figsize=(9, 4.8), layout="constrained").subplots()
     write_new({path: encoded(plots.distribution(data, ax), path)})
@@ -123,9 +125,7 @@ def discard(args: Namespace) -> None:
     players = args.players or (3 if len(typed.cards) == 5 else 2)
     if players == 2 and len(typed.cards) == 5:
         raise CribbageError("A deal for two needs 6 cards. For five, use --players 3 or 4.")
-    choices = odds.discards(
-        typed.cards, dealer=args.dealer, opponent=args.opponent, players=players
-    )
+    choices = discards(typed.cards, dealer=args.dealer, opponent=args.opponent, players=players)
     if not args.players and players == 3:
         _say_what_was_assumed(args, "Five cards were given, so this is for three players.")
     _say_what_was_assumed(args, *typed.notes)

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from typing import TextIO
 
-from cribedu.cards import SUIT_SYMBOLS
+from cribedu.notation import SUIT_SYMBOLS
 
 _PLAIN = str.maketrans(
     {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()}

@@ -6,16 +6,15 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple, Self
 
-from cribedu.cards import Card, Cards, codes
+from cribedu.cards import Card, Cards, codes, parse_cards, parse_exactly
 from cribedu.coach.checking import Check, announcement
-from cribedu.deal import Deal, Ledger, Phase
-from cribedu.errors import CribbageError
+from cribedu.deal import Deal, Ledger, Phase, Rules, Seat, Side
+from cribedu.display.words import listed
 from cribedu.explanation import Explanation
-from cribedu.game import player
-from cribedu.game.state import GameState, cut_for_deal
+from cribedu.game.players import player
+from cribedu.game.playing import GameState, cut_for_deal
 from cribedu.game.view import View
-from cribedu.notation import parse_cards, parse_exactly
-from cribedu.notation.words import listed
+from cribedu.notation import CribbageError
 from cribedu.pegging import LIMIT, count_of
 from cribedu.progress.game_moves import (
     Agree,
@@ -36,9 +35,7 @@ from cribedu.questions.counting import Counting
 from cribedu.questions.hands import HandQuestion
 from cribedu.questions.moves import Claim, Complete, GiveAnswer, Style, TakeHint
 from cribedu.questions.tasks import read_task
-from cribedu.rules import Rules
 from cribedu.scoring import Combination
-from cribedu.seats import Seat, Side
 
 
 class Stage(Enum):

@@ -5,14 +5,13 @@ The game scores it and takes the turns. This holds only the cards, and what to s
 
 from typing import NamedTuple
 
-from cribedu.cards import Cards
+from cribedu.cards import Cards, parse_card, parse_cards
 from cribedu.coach.coached_game import CoachedGame, Stage
-from cribedu.game.state import GameState
-from cribedu.notation import parse_card, parse_cards
+from cribedu.deal import GAME
+from cribedu.game.playing import GameState
 from cribedu.pegging import LIMIT
 from cribedu.progress.game_moves import Options
 from cribedu.questions.counting import Counting
-from cribedu.rules import GAME
 from cribedu.scoring import Kind
 
 SEED = 0

@@ -5,15 +5,16 @@ The facts come from `game.card_reasons`. This module chooses which to mention, a
 
 from collections.abc import Sequence
 
-from cribedu.cards import RANK_LABELS, Card
+from cribedu.cards import Card
 from cribedu.coach.remark import Remark, cost, points, remark, weight
-from cribedu.game import card_reasons as reasons
+from cribedu.display.chances import roughly
+from cribedu.display.words import listed, plural
+from cribedu.game import reasons
 from cribedu.game.analysis import near_the_end, ranked_cards
-from cribedu.game.card_reasons import best_card, choice_of, outlook_of, points_passed_up
 from cribedu.game.outlook import Replies, points_in
+from cribedu.game.reasons import best_card, choice_of, outlook_of, points_passed_up
 from cribedu.game.view import View
-from cribedu.notation.words import listed, plural
-from cribedu.odds.chances import roughly
+from cribedu.notation import RANK_LABELS
 from cribedu.pegging import Play, count_of
 
 _NOTICEABLE = 0.2
@@ -74,7 +75,7 @@ def _weight(view: View, card: Card) -> float:
 
 def reason(view: View, card: Card) -> str:
     """What the best card has over this card, and any greater risk that the best card runs."""
-    words = _worded(view, reasons.reason_against(view, card))
+    words = _worded(view, reasons.reason_against_card(view, card))
     if risk := reasons.risk_of_the_best(view, card):
         return f"{words} The {risk.riskier} has its risk, though. {_worded(view, risk)}"
     return words

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from cribedu.display.chances import roughly
 from cribedu.game.analysis import Choice, near_the_end
 from cribedu.game.view import View
-from cribedu.odds.chances import roughly
 
 _TRIFLE = 0.5
 """A choice that costs fewer points than this is not worth a word."""

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from cribedu.coach import laying, throwing
 from cribedu.coach.coached_game import CoachedGame, Decision, Stage
 from cribedu.coach.remark import Remark
-from cribedu.deal import Phase
+from cribedu.deal import Phase, Side
 from cribedu.questions.mistakes import KnownMistake
-from cribedu.seats import Side
 
 
 class GameReview(NamedTuple):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from cribedu.coach.coached_game import CoachedGame
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 from cribedu.progress import log
 from cribedu.progress.entries import GameEntry, MiscountEntry
 from cribedu.progress.game_moves import Options, Start

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from cribedu.cards import Cards
 from cribedu.coach.coached_game import CoachedGame, Decision
-from cribedu.deal import Deal, Ledger, Phase
+from cribedu.deal import Deal, Ledger, Phase, Seat
 from cribedu.game.analysis import analyse
 from cribedu.game.winning import before_a_deal
-from cribedu.seats import Seat
 
 
 class Cause(Enum):

@@ -5,13 +5,13 @@ The facts come from `game.throw_reasons`. This module chooses which to mention, 
 
 from cribedu.cards import Cards
 from cribedu.coach.remark import Remark, cost, points, remark, weight
-from cribedu.game import throw_reasons as reasons
+from cribedu.display.chances import roughly
+from cribedu.display.words import listed
+from cribedu.game import reasons
 from cribedu.game.analysis import near_the_end, ranked_throws
-from cribedu.game.throw_reasons import NOTICEABLE_POINTS, STARTERS, Source, throw_of
-from cribedu.game.throw_worth import Throw
+from cribedu.game.reasons import NOTICEABLE_POINTS, STARTERS, PointsSource, throw_of
 from cribedu.game.view import View
-from cribedu.notation.words import listed
-from cribedu.odds.chances import roughly
+from cribedu.game.worth import ThrowWorth
 
 
 def hint(view: View) -> str:
@@ -47,7 +47,7 @@ def review(view: View, toss: Cards) -> Remark:
 
 def reason(view: View, toss: Cards) -> str:
     """What the best throw has over this throw."""
-    found = reasons.reason_against(view, toss)
+    found = reasons.reason_against_throw(view, toss)
     throwing = f"Throwing {listed(ranked_throws(view)[0].cards)}"
     match found:
         case reasons.ChangesTheRace():
@@ -66,7 +66,7 @@ def reason(view: View, toss: Cards) -> str:
     return f"{throwing} {how}."
 
 
-def _averages(view: View, throw: Throw) -> str:
+def _averages(view: View, throw: ThrowWorth) -> str:
     crib = "your crib" if view.dealer else "your opponent's crib"
     return (
         f"What you keep averages {points(throw.prospect.hand_mean)}, and {crib} "
@@ -102,15 +102,15 @@ def _difference(view: View, found: reasons.Difference) -> str:
     """A phrase that follows "Throwing these two cards"."""
     is_higher, means = found.best > found.other, f"({found.best:.1f} against {found.other:.1f})"
     match found.source:
-        case Source.HAND:
+        case PointsSource.HAND:
             return f"keeps a {'better' if is_higher else 'poorer'} hand {means}"
-        case Source.CRIB:
+        case PointsSource.CRIB:
             whom = "you" if view.dealer else "your opponent"
             return f"gives {whom} a {'richer' if is_higher else 'poorer'} crib {means}"
-        case Source.MY_PEGGING:
+        case PointsSource.MY_PEGGING:
             return f"pegs {'more' if is_higher else 'less'} {means}"
-        case Source.THEIR_PEGGING:
+        case PointsSource.THEIR_PEGGING:
             return f"lets your opponent peg {'more' if is_higher else 'less'} {means}"
-        case Source.PLAY:
+        case PointsSource.PLAY:
             gap = abs(found.best - found.other)
             return f"does about {gap:.1f} {'better' if is_higher else 'worse'} in the play"

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from cribedu.files import write_new
+from cribedu.display.files import write_new
 from cribedu.lessons import FIRST, learners_copy, lesson_files
 
 PROGRESS_VARIABLE = "CRIBEDU_PROGRESS"

@@ -3,7 +3,7 @@
 import re
 
 from cribedu.progress.checking import NOT_A_POWER
-from cribedu.questions.scorer import HOMES
+from cribedu.questions.scorer._faults import HOMES
 
 _IMPORT = "first put this line above it: from {} import {}"
 _FUNCTIONS = {"C": "comb", "nCr": "comb", "choose": "comb", "P": "perm", "nPr": "perm"}

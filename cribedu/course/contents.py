@@ -8,8 +8,8 @@ from typing import Any
 
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 
+from cribedu.display.progress_bar import STILL_WORKING
 from cribedu.panels import ONLY_A_PICTURE
-from cribedu.progress_bar import STILL_WORKING
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
-from cribedu.errors import CribbageError
-from cribedu.files import draft_of, write_new
+from cribedu.display.files import draft_of, write_new
+from cribedu.notation import CribbageError
 from cribedu.progress import format as form
 from cribedu.progress.entries import new_id
 from cribedu.progress.format import Record

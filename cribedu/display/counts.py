@@ -1,12 +1,123 @@
-"""A count, line by line."""
+"""The figure and the words of a count. Under the cards, each combination is a thread."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cribedu.display import threads
+from cribedu.display import faces
 from cribedu.display.faces import show
-from cribedu.display.html import GREY, aside, callout, headline, joined, line
+from cribedu.display.html import GREY, aside, callout, div, headline, joined, line, span, tag
 from cribedu.display.tables import Table
-from cribedu.explanation import Explanation
+from cribedu.explanation import CountStep, Explanation
+from cribedu.scoring import Kind
+
+# The figure of a count. Under the five cards, each combination is a thread that joins its own.
+
+# Each is dark enough for white words, and light enough to be seen on a dark page.
+COLOURS = {
+    Kind.FIFTEEN: "#0072b2",
+    Kind.PAIR: "#b84a00",
+    Kind.RUN: "#007a5a",
+    Kind.FLUSH: "#a2478a",
+    Kind.NOBS: "#8a6100",
+}
+_BEAD = 2.3  # In em, like every length here.
+_BEAD_SIZE = f"width:{_BEAD}em;letter-spacing:-0.07em"
+
+
+class Spacing(NamedTuple):
+    """That of the cards at the top."""
+
+    card: float
+    gap: float
+    before_starter: float
+
+    def centre(self, place: int) -> float:
+        apart = self.before_starter - self.gap if place == 4 else 0
+        return place * (self.card + self.gap) + apart + self.card / 2
+
+    @property
+    def width(self) -> float:
+        return self.centre(4) + self.card / 2
+
+
+_FULL_SIZE, _SMALL = Spacing(4.3, 0.3, 1.1), Spacing(_BEAD, 0.3, 0.8)
+
+
+def figure(
+    count: Explanation,
+    steps: Sequence[CountStep],
+    cards: Markup | None,
+    *,
+    each: Callable[[CountStep, Markup], Markup] = lambda _, thread: thread,
+    together: Callable[[Markup], Markup] = div,
+) -> Markup:
+    """`cards` is the five from `faces.spread`. With None, they are drawn small.
+
+    `each` wraps one thread, and `together` wraps them all.
+    """
+    spacing = _FULL_SIZE if cards else _SMALL
+    threads = joined(
+        each(step, _thread(count, step, spacing, first=not place))
+        for _, alike in groupby(steps, lambda step: step.combination.kind)
+        for place, step in enumerate(alike)
+    )
+    return under(cards, together(threads)) if cards else _framed(_small(count), together(threads))
+
+
+def under(cards: Markup, threads: str = "") -> Markup:
+    """The cards, at the size that they have in the figure, whether or not they are counted yet."""
+    return _framed(_to_scale(cards, "min-width:23.6em"), threads, "cribedu-count cribedu-large")
+
+
+def _framed(cards: Markup, threads: str, kind: str = "cribedu-count") -> Markup:
+    return tag("div", cards, threads, kind=kind, style="max-width:46em")
+
+
+def _to_scale(content: Iterable[Markup] | Markup, style: str) -> Markup:
+    """On a narrow screen, a style sheet shrinks the cards and the threads alike."""
+    return tag("div", content, kind="cribedu-scaled", style=style)
+
+
+def _small(count: Explanation) -> Markup:
+    gaps = (0, *[_SMALL.gap] * 3, _SMALL.before_starter)
+    places = (
+        span(faces.chip(card), f"display:flex;width:{_BEAD}em;margin-left:{gap}em")
+        for card, gap in zip((*count.hand, count.starter), gaps, strict=True)
+    )
+    return _to_scale(places, "display:flex;margin-top:0.5em")
+
+
+def _thread(count: Explanation, step: CountStep, spacing: Spacing, first: bool) -> Markup:
+    found, colour = step.combination, COLOURS[step.combination.kind]
+    five = (*count.hand, count.starter)
+    cards = [card for card in five if card in found.cards]
+    centres = [spacing.centre(five.index(card)) for card in cards]
+    parts = [span("", f"width:{centres[0] - _BEAD / 2:.2f}em"), bead(str(cards[0]), colour)]
+    for card, (start, end) in zip(cards[1:], pairwise(centres), strict=True):
+        join = f"width:{end - start - _BEAD:.2f}em;height:0.3em;background-color:{colour}"
+        parts += [span("", join), bead(str(card), colour)]
+    look = f"display:flex;align-items:center;flex-shrink:0;width:{spacing.width:.2f}em"
+    name = [found.kind.capitalize(), " ", tag("b", f"+{found.points}")]
+    return tag(
+        "div",
+        _to_scale(parts, look),
+        tag("span", name, kind="cribedu-points", style="min-width:5.4em;white-space:nowrap"),
+        tag("span", step.reason, kind="cribedu-why", style="flex-grow:1;font-size:0.9em"),
+        tag("span", f"→ {step.running_total}", kind="cribedu-sum", style="white-space:nowrap"),
+        kind="cribedu-thread",
+        style=f"display:flex;align-items:center;gap:0 0.5em;margin-top:{0.5 if first else 0.1}em",
+    )
+
+
+def bead(words: str, colour: str, width: str = _BEAD_SIZE) -> Markup:
+    look = "line-height:1.45;border-radius:0.75em;text-align:center;white-space:nowrap"
+    return span(words, f"{width};{look};color:#fff;font-weight:bold;background-color:{colour}")
+
+
+# A count, line by line.
 
 
 def explanation(count: Explanation) -> Markup:
@@ -32,7 +143,7 @@ def working(count: Explanation) -> Markup:
 
 
 def _whole(count: Explanation, cards: Markup | None) -> Markup:
-    return threads.figure(count, count.steps, cards) + total(count) + remarks(count)
+    return figure(count, count.steps, cards) + total(count) + remarks(count)
 
 
 def total(count: Explanation) -> Markup:

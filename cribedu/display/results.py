@@ -4,22 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from cribedu.cards import RANK_LABELS, RANKS
-from cribedu.deal import Ledger
+from cribedu.deal import Ledger, Seat
+from cribedu.display.chances import one_in, percent, roughly, signed
 from cribedu.display.faces import chip
 from cribedu.display.html import aside, div, joined, line, tag
 from cribedu.display.tables import Table
 from cribedu.explanation import Explanation
 from cribedu.game.analysis import Analysis
-from cribedu.game.tournaments import Tournament
-from cribedu.odds.chances import one_in, percent, roughly, signed
-from cribedu.odds.cribs import CribMeans
-from cribedu.odds.discarding import Discard, Discards
+from cribedu.game.matches import Tournament
+from cribedu.notation import RANK_LABELS, RANKS
+from cribedu.odds.discarding import CribMeans, Discard, Discards
 from cribedu.odds.distributions import Distribution
-from cribedu.odds.pattern_rows import PatternRow, Patterns
+from cribedu.odds.patterns import PatternRow, Patterns
 from cribedu.pegging import Play, Plays
 from cribedu.scoring import PARTS
-from cribedu.seats import Seat
 
 
 def text(result: object) -> str:

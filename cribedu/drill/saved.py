@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from cribedu.drill._summary import from_summary, summarised
 from cribedu.drill.mastery import Mastery
 from cribedu.drill.state import DrillState
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 from cribedu.progress import log
 from cribedu.progress.entries import (
     DrillEntry,

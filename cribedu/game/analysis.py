@@ -4,13 +4,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from cribedu.cards import Card, Cards, ShownTuple
-from cribedu.errors import CribbageError
-from cribedu.game.card_worth import card_worths
+from cribedu.display.words import plural
 from cribedu.game.outlook import Outlook
-from cribedu.game.positions import refuse_impossible
-from cribedu.game.throw_worth import Throw, throws
-from cribedu.game.view import View
-from cribedu.notation.words import plural
+from cribedu.game.view import View, refuse_impossible
+from cribedu.game.worth import ThrowWorth, card_worths, throws
+from cribedu.notation import CribbageError
 
 _PLACES = 12
 """Beyond these, two chances differ only by rounding."""
@@ -25,7 +23,7 @@ class Choice:
     win: float
     points: float
     """The play, mine less theirs, from here on. A throw's has my hand and the crib too."""
-    throw: Throw | None = field(default=None, compare=False)
+    throw: ThrowWorth | None = field(default=None, compare=False)
     outlook: Outlook | None = field(default=None, compare=False)
     """A throw has the working behind its figures, and a card has what is certain about it."""
 

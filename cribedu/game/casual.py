@@ -4,8 +4,8 @@ from itertools import combinations
 
 from cribedu.cards import Card, Cards
 from cribedu.game.view import View
+from cribedu.odds.quick_score import rank_points
 from cribedu.pegging import lay
-from cribedu.scoring import rank_points
 
 
 class Casual:

@@ -6,13 +6,13 @@ from functools import cache
 from itertools import combinations_with_replacement
 from math import comb, prod
 
-from cribedu.cards import JACK, RANK_PRIMES, RANKS, SUITS, Card, Cards, Rank
-from cribedu.game import _tables
-from cribedu.game._piles import Pile, Ranks, moves
-from cribedu.game.positions import turns
-from cribedu.game.view import View
+from cribedu.cards import RANK_PRIMES, Card, Cards, Rank
+from cribedu.deal import Seat
+from cribedu.game import winning
+from cribedu.game.search import Pile, Ranks, moves
+from cribedu.game.view import View, turns
+from cribedu.notation import JACK, RANKS, SUITS
 from cribedu.odds.counting import pattern_points
-from cribedu.seats import Seat
 
 _PASSING_UP = 8
 """A hand that could have pegged more with a card, and did not, is this many times less likely."""
@@ -52,12 +52,12 @@ def likely_hands(view: View) -> dict[Ranks, int]:
 def _keenness(view: View) -> Mapping[Ranks, int]:
     """When almost any hand would take pone out, both players keep cards for the play alone."""
     pone_needs = view.needs[1] if view.dealer else view.needs[0]
-    return (_to_peg if pone_needs <= _ANY_HAND else _tables.keenness)(view.seat.other)
+    return (_to_peg if pone_needs <= _ANY_HAND else winning.keenness)(view.seat.other)
 
 
 @cache
 def _to_peg(seat: Seat) -> dict[Ranks, int]:
-    margins = {hand: pegs.mine - pegs.theirs for hand, pegs in _tables.pegging(seat).items()}
+    margins = {hand: pegs.mine - pegs.theirs for hand, pegs in winning.pegging(seat).items()}
     worst = min(margins.values())
     return {hand: round(_A_POINT_BETTER ** (margin - worst)) for hand, margin in margins.items()}
 
@@ -100,7 +100,7 @@ class Shows:
         for suit in flushes:
             five = suit == self._starter.suit
             with_nobs = five and (JACK in hand or self._has_laid_nobs())
-            by_suits[4 + five + with_nobs] += _tables.flush_keenness()
+            by_suits[4 + five + with_nobs] += winning.flush_keenness()
             ways, nobs = ways - 1, nobs - with_nobs
         by_suits.update({0: ways - nobs, 1: nobs})
         by_ranks = pattern_points(None)[self._known * prod([RANK_PRIMES[rank] for rank in hand])]

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
-from cribedu.cards import JACK, Rank
-from cribedu.notation.keywords import Keyword
-from cribedu.scoring import rank_points
+from cribedu.cards import Rank
+from cribedu.notation import JACK, Keyword
+from cribedu.odds.quick_score import rank_points
 
 Selection: TypeAlias = tuple[int, ...]
 """Some of the cards, or none, by their places."""
 
 
-class Case(Keyword):
+class ProofCase(Keyword):
     FOUR_OF_A_KIND = "four-of-a-kind"
     RUN = "run"
     OTHER = "other"
@@ -30,17 +30,17 @@ class Points(NamedTuple):
 
 
 CEILINGS = {
-    Case.FOUR_OF_A_KIND: Points(16, 13),
-    Case.RUN: Points(12, 17),
-    Case.OTHER: Points(20, 9),
+    ProofCase.FOUR_OF_A_KIND: Points(16, 13),
+    ProofCase.RUN: Points(12, 17),
+    ProofCase.OTHER: Points(20, 9),
 }
 
 
-def case_of(ranks: Sequence[int]) -> Case:
+def case_of(ranks: Sequence[int]) -> ProofCase:
     if max(Counter(ranks).values()) == 4:
-        return Case.FOUR_OF_A_KIND
+        return ProofCase.FOUR_OF_A_KIND
     _, _, runs = rank_points(ranks)
-    return Case.RUN if runs else Case.OTHER
+    return ProofCase.RUN if runs else ProofCase.OTHER
 
 
 def best_points(ranks: Sequence[int]) -> Points:

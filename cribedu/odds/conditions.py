@@ -1,12 +1,23 @@
-"""What is known about a hand, checked for sense."""
+"""What a distribution is of: the conditions on a hand, or any other subject."""
 
 from dataclasses import dataclass
 
-from cribedu.cards import DECK, RANK_NAMES, Card, Cards, Rank, codes
-from cribedu.errors import CribbageError, flag
-from cribedu.notation import CardsLike, described, parse_cards, parse_ranks_or_cards
-from cribedu.notation.words import listed, plural, read_choice
+from cribedu.cards import (
+    DECK,
+    Card,
+    Cards,
+    CardsLike,
+    Rank,
+    codes,
+    described,
+    parse_cards,
+    parse_ranks_or_cards,
+)
+from cribedu.display.words import listed, plural
+from cribedu.notation import RANK_NAMES, CribbageError, flag, read_choice
 from cribedu.scoring import PARTS
+
+# What is known about a hand, checked for sense.
 
 _NO_CARDS = Cards()
 
@@ -136,3 +147,33 @@ def _refuse_no_cases(conditions: Conditions) -> None:
     if conditions.starter and not conditions.starters():
         name = RANK_NAMES[conditions.starter.rank]
         raise CribbageError(f"No {name} is left to be the starter: all four are held or excluded.")
+
+
+# What a distribution is of, for its titles and captions.
+
+_MOST_CASES_SAID = 10**12
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """Anything but a `Conditions`, which can say more about itself."""
+
+    label: str
+    exhaustive: bool = False
+    """Whether every case was counted, so that a score with none is impossible."""
+    weighted: bool = False
+    """Whether the counts are only weights, from a model."""
+    terms: tuple[str, ...] = ()
+    """What was added up, if this is a sum."""
+
+    axis = "Score"
+    part = None
+    starter = None
+
+    def scoring(self, points: object) -> str:
+        return f"a score of {points}"
+
+    def caption(self, cases: int | None = None) -> str:
+        if cases is None or self.weighted or cases > _MOST_CASES_SAID:
+            return self.label or "scores"
+        return f"{self.label} ({plural(cases, 'case')})" if self.label else plural(cases, "score")

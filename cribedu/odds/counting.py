@@ -1,22 +1,26 @@
-"""Count cases without dealing them.
-
-A case is a hand and a starter. Its *pattern* is its five ranks, stored as a product of primes.
-The pattern fixes fifteens, pairs and runs, and the cases with a given pattern number a product
-of binomial coefficients. Suits matter only in the few cases with a flush or nobs. Each of those
-is a smaller deal of the same kind, so it is counted the same way and moved out of the rest.
-"""
+"""Count cases without dealing them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from fractions import Fraction
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from math import comb, prod
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
-from cribedu.cards import JACK, RANK_PRIMES, RANKS, SUITS, Card
+from cribedu.cards import RANK_PRIMES, Card
+from cribedu.notation import JACK, RANKS, SUITS
 from cribedu.odds.conditions import Conditions
-from cribedu.scoring import PARTS, rank_points
+from cribedu.odds.quick_score import rank_points
+from cribedu.scoring import PARTS
+
+# Count cases without dealing them.
+#
+# A case is a hand and a starter. Its *pattern* is its five ranks, stored as a product of primes.
+# The pattern fixes fifteens, pairs and runs, and the cases with a given pattern number a product
+# of binomial coefficients. Suits matter only in the few cases with a flush or nobs. Each of those
+# is a smaller deal of the same kind, so it is counted the same way and moved out of the rest.
 
 Ways: TypeAlias = Counter[int]
 """How many cases have each label."""
@@ -32,7 +36,7 @@ class SuitPoints(NamedTuple):
         return {None: self.flush + self.nobs, "flush": self.flush, "nobs": self.nobs}.get(part, 0)
 
 
-class _Deal(NamedTuple):
+class _Supply(NamedTuple):
     """Fill `held` up to four cards from `pool`, and cut one of `starters`.
 
     The starters are all in the pool or all outside it.
@@ -67,7 +71,7 @@ def count_by_pattern(conditions: Conditions) -> dict[SuitPoints, Ways]:
 
 def count_cases(conditions: Conditions, label: Mapping[int, int]) -> dict[SuitPoints, Ways]:
     """Count the cases by their suit points, and then by the label of their pattern."""
-    everything = _Deal(conditions.holding, conditions.unseen(), conditions.starters())
+    everything = _Supply(conditions.holding, conditions.unseen(), conditions.starters())
     nobs, fours, fives, sixes = [], [], [], []
     for suit in SUITS:
         matching = everything._replace(starters=_of_suit(everything.starters, suit))
@@ -97,7 +101,7 @@ def _of_suit(cards: Iterable[Card], suit: str) -> list[Card]:
     return [card for card in cards if card.suit == suit]
 
 
-def _with_jack(deal: _Deal, suit: str) -> list[_Deal]:
+def _with_jack(deal: _Supply, suit: str) -> list[_Supply]:
     """The part of a deal in which the hand holds this suit's jack, if it can."""
     if any(card.rank == JACK and card.suit == suit for card in deal.held):
         return [deal]
@@ -105,10 +109,10 @@ def _with_jack(deal: _Deal, suit: str) -> list[_Deal]:
     if len(deal.held) == 4 or len(pool) == len(deal.pool):
         return []
     starters = [card for card in deal.starters if card.rank != JACK]
-    return [_Deal([*deal.held, Card(JACK, suit)], pool, starters)]
+    return [_Supply([*deal.held, Card(JACK, suit)], pool, starters)]
 
 
-def _ways(deals: Iterable[_Deal], label: Mapping[int, int]) -> Ways:
+def _ways(deals: Iterable[_Supply], label: Mapping[int, int]) -> Ways:
     by_label: dict[int, int] = defaultdict(int)
     for draws, prime, times in _batches(deals):
         for key, ways in draws:
@@ -116,7 +120,7 @@ def _ways(deals: Iterable[_Deal], label: Mapping[int, int]) -> Ways:
     return Counter(by_label)
 
 
-def _batches(deals: Iterable[_Deal]) -> Iterator[tuple[list[tuple[int, int]], int, int]]:
+def _batches(deals: Iterable[_Supply]) -> Iterator[tuple[list[tuple[int, int]], int, int]]:
     """Yield draws from the pool, the primes of the other cards, and how often that repeats."""
     # Deals that differ only in suit look the same by rank, so they are counted together.
     any_starter: dict[tuple[Ranks, Ranks], int] = defaultdict(int)
@@ -172,3 +176,26 @@ def _sparing_one(draws: list[tuple[int, int]], prime: int, supply: int) -> list[
         if left:
             sparing.append((key, ways * left // supply))
     return sparing
+
+
+# The mean score of some known cards, by linearity, without counting out each score.
+
+_draws = lru_cache(maxsize=4)(draws_from)  # Every throw from one deal has the same unseen cards.
+
+
+def mean_score(held: Sequence[Card], unseen: Sequence[Card], crib: bool) -> Fraction:
+    """Over every way to fill `held` up to four from `unseen`, and then to cut the starter."""
+    fill, points, key = 4 - len(held), pattern_points(None), prod(card.prime for card in held)
+    # The starter is drawn with the rest: any one of the cards drawn may be it.
+    draws = _draws(tuple(sorted(card.rank for card in unseen)), fill + 1)
+    total = (fill + 1) * sum(ways * points[key * drawn] for drawn, ways in draws)
+    left = Counter(card.suit for card in unseen)
+    for suit in SUITS:
+        if all(card.suit == suit for card in held):
+            total += 5 * (fill + 1) * comb(left[suit], fill + 1)
+            total += 0 if crib else 4 * comb(left[suit], fill) * (len(unseen) - left[suit])
+    for jack in (card for card in held if card.rank == JACK):
+        total += left[jack.suit] * comb(len(unseen) - 1, fill)
+    for jack in (card for card in unseen if card.rank == JACK and fill):
+        total += (left[jack.suit] - 1) * comb(len(unseen) - 2, fill - 1)
+    return Fraction(total, (fill + 1) * comb(len(unseen), fill + 1))

@@ -1,25 +1,33 @@
-"""Which cards to throw to the crib."""
+"""Which cards to throw to the crib, and what each throw is worth there."""
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
-from itertools import combinations
+from functools import cache, cached_property
+from itertools import combinations, combinations_with_replacement
 from typing import TYPE_CHECKING
 
-from cribedu.cards import Card, Cards, Shown, ShownTuple
-from cribedu.errors import CribbageError, flag, whole_number
-from cribedu.notation import CardsLike, parse_cards, parse_exactly
-from cribedu.notation.keywords import Keyword
-from cribedu.notation.words import plural
-from cribedu.odds._means import mean_score
-from cribedu.odds._skilled import Skilled
-from cribedu.odds.conditions import Conditions
+from cribedu.cards import (
+    DECK,
+    Card,
+    Cards,
+    CardsLike,
+    Shown,
+    ShownTuple,
+    parse_cards,
+    parse_exactly,
+)
+from cribedu.deal import Seat
+from cribedu.display.words import plural
+from cribedu.notation import RANKS, CribbageError, Keyword, flag, whole_number
+from cribedu.odds.conditions import Conditions, Subject
+from cribedu.odds.counting import mean_score
 from cribedu.odds.distributions import Distribution, count_scores, from_counts
-from cribedu.odds.subject import Subject
-from cribedu.scoring import score
-from cribedu.seats import Seat
+from cribedu.odds.quick_score import score
+from cribedu.odds.skilled import Skilled
+
+# Which cards to throw to the crib.
 
 if TYPE_CHECKING:
     import pandas
@@ -170,3 +178,55 @@ def read_opponent(opponent: str, players: int) -> Opponent:
             "A skilled opponent is modelled only for two players. Use a random one."
         )
     return opponent
+
+
+# The mean crib for each throw by its ranks: the table that club players learn.
+
+_SUITED = Fraction(1, 4)
+"""Of the 16 ways to give two ranks their suits, 4 match."""
+
+
+class CribMeans(Shown, dict[tuple[int, int], Fraction]):
+    """From (the low rank, the high rank) to the mean of the crib."""
+
+    def __init__(
+        self, means: Mapping[tuple[int, int], Fraction], dealer: bool, opponent: Opponent
+    ) -> None:
+        super().__init__(means)
+        self.dealer, self.opponent = dealer, opponent
+
+    @property
+    def caption(self) -> str:
+        whose = "your own crib" if self.dealer else "the dealer's crib"
+        return f"Mean of {whose} by your throw, against a {self.opponent} opponent"
+
+    def __repr__(self) -> str:
+        return f"<{self.caption}>"
+
+
+def crib_means(*, dealer: bool, opponent: str = "random") -> CribMeans:
+    """The mean crib for each of the 91 throws. Every way to give it suits counts equally.
+
+    Nothing is assumed about the four cards kept, so any of the other 50 may join the crib.
+
+    >>> round(float(crib_means(dealer=True)[5, 5]), 2)
+    8.99
+    """
+    dealer, modelled = flag("dealer", dealer), Opponent.read(opponent)
+    seat = Seat.of(dealer) if modelled is Opponent.SKILLED else None
+    throws = combinations_with_replacement(RANKS, 2)
+    return CribMeans({ranks: _mean(*ranks, seat) for ranks in throws}, dealer, modelled)
+
+
+@cache  # There are only 273.
+def _mean(low: int, high: int, seat: Seat | None) -> Fraction:
+    """Against a random opponent the seat makes no difference, and is None."""
+
+    def throwing(first_suit: str, second_suit: str) -> Fraction:
+        toss = Card(low, first_suit), Card(high, second_suit)
+        unseen = [card for card in DECK if card not in toss]
+        return Skilled(toss, unseen, seat).mean(toss) if seat else mean_score(toss, unseen, True)
+
+    if low == high:
+        return throwing("C", "D")
+    return _SUITED * throwing("C", "C") + (1 - _SUITED) * throwing("C", "D")

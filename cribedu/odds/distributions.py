@@ -1,5 +1,6 @@
 """How many cases make each score."""
 
+import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,16 +10,16 @@ from functools import cache, cached_property
 from itertools import accumulate, product, repeat
 from math import sqrt
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from cribedu.cards import Shown
-from cribedu.errors import CribbageError, whole_number
-from cribedu.notation import CardsLike
-from cribedu.odds._series import scores_or_counts
-from cribedu.odds.chances import rounded
-from cribedu.odds.conditions import Conditions, read_conditions
+from cribedu.cards import CardsLike, Shown
+from cribedu.display.chances import rounded
+from cribedu.notation import CribbageError, whole_number
+from cribedu.odds.conditions import Conditions, Subject, read_conditions
 from cribedu.odds.counting import count_cases, pattern_points
-from cribedu.odds.subject import Subject
+from cribedu.scoring import PARTS
+
+# How many cases make each score.
 
 if TYPE_CHECKING:
     import pandas
@@ -170,11 +171,6 @@ class Distribution(Shown, Mapping[int, int]):
         return range(lowest, max(self) + 1) if max(self) - lowest < _WIDEST_SPAN else list(self)
 
     @property
-    def question(self) -> Conditions | Subject:
-        """`about`, by the name that it was released with."""
-        return self.about
-
-    @property
     def heading(self) -> str:
         return f"{self.about.caption(self.cases)}, mean {rounded(self.mean, 6, 0)}"
 
@@ -227,3 +223,56 @@ def _integer(name: str, value: object) -> int:
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return whole_number(name, value)
+
+
+# Tell a pandas Series of scores from one of counts, which has the scores in its index.
+
+_WORDS_FOR_COUNTS = {
+    *("count", "counts", "ways", "cases", "n", "frequency", "freq", "size", "proportion"),
+    *("times", "many", "often", "tally", "occurrences"),
+}
+_WORDS_FOR_SCORES = {"score", "scores", "total", "totals", "points", "pts", *PARTS}
+
+
+def scores_or_counts(data: Any) -> Any:
+    """Turn a Series of counts into a mapping. Other data that is not in doubt stays as it is."""
+    if hasattr(data, "columns"):
+        raise CribbageError(
+            'That is a whole table. For a column of scores, give table["score"]. For counts, '
+            'give dict(zip(table["score"], table["count"])).'
+        )
+    if not hasattr(data, "value_counts") or not hasattr(data, "index"):
+        return data
+    return data.to_dict() if _holds_counts(data) else data
+
+
+def _holds_counts(series: Any) -> bool:
+    """Decide by the names of the Series and its index, and refuse if they do not settle it."""
+    index = series.index
+    if not index.is_unique or index.nlevels > 1 or not all(map(_could_be_a_score, index)):
+        return False
+    is_named_for_scores = _is_named(series, _WORDS_FOR_SCORES)
+    numbers_its_rows = index.name is None and list(index) == list(range(len(index)))
+    if _is_named(series, _WORDS_FOR_COUNTS):
+        if series.name == "count" or not numbers_its_rows:
+            return True
+    elif index.name is None:
+        is_a_plain_column = numbers_its_rows and hasattr(index, "step")  # Only a RangeIndex has it.
+        # A renamed value_counts() has the largest first, under any name, even "total".
+        may_be_a_tally = series.name != "score" and series.is_monotonic_decreasing
+        if is_a_plain_column or (is_named_for_scores and not may_be_a_tally):
+            return False
+    elif not is_named_for_scores and (series.name is None or _is_named(index, _WORDS_FOR_SCORES)):
+        return True
+    raise CribbageError(
+        "That Series could hold scores, or how often each score in its index came up. "
+        "For scores, give list(series). For counts, give series.to_dict()."
+    )
+
+
+def _is_named(column: Any, words: set[str]) -> bool:
+    return bool(words & set(re.findall("[a-z]+", str(column.name).lower())))
+
+
+def _could_be_a_score(label: object) -> bool:
+    return isinstance(label, int | float)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import NamedTuple, Self
 
-from cribedu.cards import JACK, Card
-from cribedu.notation.keywords import Keyword
+from cribedu.cards import Card
+from cribedu.notation import JACK, Keyword
 
 
 class CardEvent(Keyword):

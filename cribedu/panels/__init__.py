@@ -11,13 +11,8 @@ from typing import Any, NamedTuple, Self
 
 from markupsafe import Markup
 
-from cribedu.display.html import NOTHING as NOTHING
-from cribedu.display.html import Content as Content
-from cribedu.display.html import headline as headline
-from cribedu.display.html import joined as joined
-from cribedu.display.html import verdict as verdict
-from cribedu.errors import CribbageError
-from cribedu.files import File
+from cribedu.display.files import File
+from cribedu.notation import CribbageError
 from cribedu.panels._controls import with_error
 from cribedu.progress import log
 from cribedu.progress.entries import LogEntry

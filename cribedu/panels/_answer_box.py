@@ -6,7 +6,7 @@ from typing import Self
 from markupsafe import Markup
 
 from cribedu.display.html import tag
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 from cribedu.panels import Event
 from cribedu.panels import _controls as ui
 from cribedu.questions.exercises import verdict_on

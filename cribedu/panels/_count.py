@@ -5,17 +5,21 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from cribedu.cards import codes
-from cribedu.display import threads
+from cribedu.display import counts
 from cribedu.display.html import NOTHING, headline, line, tag
-from cribedu.explanation import Explanation, Step
+from cribedu.explanation import CountStep, Explanation
 
 
 def figure(
-    count: Explanation, steps: Sequence[Step], cards: Markup | None = None, *, current: bool = False
+    count: Explanation,
+    steps: Sequence[CountStep],
+    cards: Markup | None = None,
+    *,
+    current: bool = False,
 ) -> Markup:
     """With `current`, the last step is picked out. With no `cards`, they are drawn small."""
 
-    def listed(step: Step, thread: Markup) -> Markup:
+    def listed(step: CountStep, thread: Markup) -> Markup:
         found = step.combination
         return tag(
             "div",
@@ -32,10 +36,10 @@ def figure(
 
     if not (cards or steps):
         return NOTHING
-    return threads.figure(count, steps, cards, each=listed, together=together)
+    return counts.figure(count, steps, cards, each=listed, together=together)
 
 
-def so_far(step: Step) -> Markup:
+def so_far(step: CountStep) -> Markup:
     found, why, total = step
     return headline(f"So far: {total}") + line(
         f"{found.kind.capitalize()}: {why}, for {found.points}."

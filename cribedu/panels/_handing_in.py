@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 from cribedu.progress.copies import MAX_NAME
 from cribedu.progress.format import SUFFIX
 

@@ -4,8 +4,8 @@ from markupsafe import Markup
 
 from cribedu.display.html import NOTHING, aside, joined
 from cribedu.display.tables import Table
+from cribedu.display.words import listed
 from cribedu.drill.mastery import STREAK_TO_MASTER, Mastery, Watched
-from cribedu.notation.words import listed
 from cribedu.questions.topics import Topic
 
 

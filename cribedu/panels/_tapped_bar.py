@@ -2,14 +2,15 @@
 
 from markupsafe import Markup
 
-from cribedu.display import bars, charts, faces, threads
+from cribedu.display import bar_charts, charts, faces
+from cribedu.display import counts as threads
+from cribedu.display.chances import one_in, percent
 from cribedu.display.html import aside, div, line, row, tag
+from cribedu.display.words import plural
 from cribedu.explanation import Explanation, explain
-from cribedu.notation.words import plural
-from cribedu.odds import Distribution
-from cribedu.odds.chances import one_in, percent
 from cribedu.odds.conditions import Conditions
-from cribedu.odds.search import examples
+from cribedu.odds.distributions import Distribution
+from cribedu.odds.patterns import examples
 from cribedu.panels import _controls as ui
 from cribedu.scoring import PARTS
 
@@ -28,7 +29,7 @@ WHY_NEVER = {
 }
 
 
-def tappable(data: Distribution, chosen: int | None) -> bars.Columns:
+def tappable(data: Distribution, chosen: int | None) -> bar_charts.Columns:
     def button(score: int, drawing: Markup) -> Markup:
         return tag(
             "div",
@@ -53,7 +54,7 @@ def story(conditions: Conditions, data: Distribution, score: int | None) -> Mark
     """`data` is the distribution under those conditions."""
     if score is None:
         return div(ui.status(aside(f"Tap a bar to see {conditions.mode}s that make its score.")))
-    scores = bars.scores_of(data)
+    scores = bar_charts.scores_of(data)
     # A bar is narrower than a finger, so a miss can be put right with these.
     lower, higher = (
         ui.button(arrow, "score", near, enabled=near in scores, repeats=True, aria_label=label)

@@ -10,9 +10,8 @@ from typing import NamedTuple, Self
 
 from markupsafe import Markup
 
-from cribedu.cards import Card, Cards, codes
-from cribedu.errors import CribbageError
-from cribedu.notation import parse_cards
+from cribedu.cards import Card, Cards, codes, parse_cards
+from cribedu.notation import CribbageError
 from cribedu.panels import Event, Panel
 from cribedu.panels import _controls as ui
 from cribedu.progress import log

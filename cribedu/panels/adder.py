@@ -8,13 +8,13 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.display import bars, charts
+from cribedu.display import bar_charts, charts
 from cribedu.display.charts import Look
 from cribedu.display.html import ORANGE, div, line, span
-from cribedu.errors import CribbageError, whole_number
-from cribedu.notation.words import plural
-from cribedu.odds import Distribution
-from cribedu.odds.kept import kept_hands
+from cribedu.display.words import plural
+from cribedu.notation import CribbageError, whole_number
+from cribedu.odds.distributions import Distribution
+from cribedu.odds.skilled import kept_hands
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 
@@ -71,7 +71,7 @@ class AdderPanel(Panel):
         def layers(score: int) -> Iterator[Markup]:
             yield charts.bar(up.height(total.probability(score)), Look.SOLID)
 
-        plot = bars.still(bars.by_score(scores, layers))
+        plot = bar_charts.still(bar_charts.by_score(scores, layers))
         keys = [charts.key(Look.SOLID, "The total")]
         if with_bell:
             curve = (

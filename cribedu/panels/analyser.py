@@ -7,23 +7,21 @@ from typing import NamedTuple, Self
 
 from markupsafe import Markup
 
-from cribedu.cards import Cards
+from cribedu.cards import Cards, CardsLike, parse_cards
 from cribedu.coach import laying, throwing
+from cribedu.deal import GAME, Rules, Seat
 from cribedu.display import faces
+from cribedu.display.chances import roughly, signed
 from cribedu.display.html import NOTHING, aside, div, headline, joined, line, row, tag, verdict
-from cribedu.errors import CribbageError, flag
+from cribedu.display.words import listed
 from cribedu.game.analysis import Analysis, Choice, analyse, how_exact
 from cribedu.game.view import View
-from cribedu.notation import CardsLike, parse_cards
-from cribedu.notation.words import listed, read_choice
-from cribedu.odds.chances import roughly, signed
+from cribedu.kit.typed import BOXES, Position, read_position
+from cribedu.notation import CribbageError, flag, read_choice
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 from cribedu.pegging import count_of
 from cribedu.progress.game_moves import TARGETS
-from cribedu.rules import GAME, Rules
-from cribedu.seats import Seat
-from cribedu.typed_position import BOXES, Position, read_position
 
 _IN_THE_PLAY = {"starter": "5S", "thrown": "2C 9D", "laid": "4H", "faced": "7D KC"}
 """Each box, and an example for it."""

@@ -7,9 +7,9 @@ from typing import Self
 
 from markupsafe import Markup
 
+from cribedu.display.files import File
 from cribedu.display.html import NOTHING, tag
-from cribedu.errors import CribbageError
-from cribedu.files import File
+from cribedu.notation import CribbageError
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 from cribedu.progress import log

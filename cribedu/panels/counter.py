@@ -7,16 +7,25 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.cards import DECK, Card, Cards, toggled
-from cribedu.display import counts, faces, threads
+from cribedu.cards import (
+    DECK,
+    Card,
+    Cards,
+    CardsLike,
+    parse_card,
+    parse_show,
+    split_starter,
+    toggled,
+)
+from cribedu.display import counts, faces
+from cribedu.display import counts as threads
 from cribedu.display.html import div, line, tag
-from cribedu.errors import CribbageError, flag
+from cribedu.display.words import plural
 from cribedu.explanation import Explanation, explain
-from cribedu.notation import CardsLike, parse_card, parse_show, split_starter
-from cribedu.notation.words import plural
+from cribedu.kit.typed import typed_show
+from cribedu.notation import CribbageError, flag
 from cribedu.panels import Event, Panel, _count, unknown
 from cribedu.panels import _controls as ui
-from cribedu.shorthand import typed_show
 
 _EMPTY = Cards()
 _PRESETS = {

@@ -12,8 +12,8 @@ from cribedu.display import counts
 from cribedu.display.html import BLUE, NOTHING, callout, line, tag
 from cribedu.drill import saved
 from cribedu.drill.state import DrillState
-from cribedu.errors import whole_number
 from cribedu.explanation import running_totals
+from cribedu.notation import whole_number
 from cribedu.panels import Event, Panel, _answering, _count, _mastery
 from cribedu.panels import _controls as ui
 from cribedu.panels._gaps import Gaps

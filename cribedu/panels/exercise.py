@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from cribedu.display.faces import in_colour
 from cribedu.display.html import NOTHING, div, joined
-from cribedu.errors import CribbageError
 from cribedu.lessons import own_name
+from cribedu.notation import CribbageError
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels._answer_box import AnswerBox
 from cribedu.progress import log

@@ -7,17 +7,23 @@ from typing import Any, Self
 
 from markupsafe import Markup
 
-from cribedu.cards import RANK_CODES, RANK_LABELS, RANKS, Card, Cards, Rank, toggled
-from cribedu.display import bars, faces
-from cribedu.display.chart_file import chart_file
+from cribedu.cards import Card, Cards, Rank, toggled
+from cribedu.display import bar_charts, faces
+from cribedu.display.bar_charts import chart_file
+from cribedu.display.files import File
 from cribedu.display.html import div, joined, row, span, tag
-from cribedu.errors import CribbageError, flag, whole_number
-from cribedu.files import File
-from cribedu.notation.keywords import Keyword
-from cribedu.odds import Distribution
+from cribedu.notation import (
+    RANK_CODES,
+    RANK_LABELS,
+    RANKS,
+    CribbageError,
+    Keyword,
+    flag,
+    whole_number,
+)
 from cribedu.odds.conditions import Conditions, read_conditions
-from cribedu.odds.distributions import count_scores, of_all_hands
-from cribedu.odds.kept import kept_hands
+from cribedu.odds.distributions import Distribution, count_scores, of_all_hands
+from cribedu.odds.skilled import kept_hands
 from cribedu.panels import Event, Panel, _tapped_bar, unknown
 from cribedu.panels import _controls as ui
 from cribedu.scoring import PARTS
@@ -162,7 +168,7 @@ class ExplorerPanel(Panel):
 
     def draw(self) -> Markup:
         data = self.distribution
-        chart = bars.chart(
+        chart = bar_charts.compared(
             data, self.baseline, self.log_scale, _tapped_bar.tappable(data, self.score)
         )
         deck = ui.deck(self.holding, self.excluding, self.starter)
@@ -175,7 +181,7 @@ class ExplorerPanel(Panel):
         )
 
     def picture(self) -> Markup:
-        chart = bars.chart(self.distribution, self.baseline, self.log_scale)
+        chart = bar_charts.compared(self.distribution, self.baseline, self.log_scale)
         return _question(self) + chart + _python(self)
 
 

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from cribedu.display import charts
 from cribedu.display.html import BLUE, GREY, ORANGE, aside, div, line, row, span, tag
-from cribedu.errors import CribbageError, whole_number
 from cribedu.game.matches import Match
+from cribedu.notation import CribbageError, whole_number
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 

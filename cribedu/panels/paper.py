@@ -8,17 +8,10 @@ from typing import Self
 from markupsafe import Markup
 
 from cribedu.classroom.papers import Worksheet, deal_paper
-from cribedu.display.html import (
-    aside,
-    div,
-    headline,
-    joined,
-    line,
-    tag,
-)
-from cribedu.errors import CribbageError
-from cribedu.files import File
-from cribedu.notation.words import listed, plural
+from cribedu.display.files import File
+from cribedu.display.html import aside, div, headline, joined, line, tag
+from cribedu.display.words import listed, plural
+from cribedu.notation import CribbageError
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels._answer_box import AnswerBox

@@ -5,12 +5,11 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.cards import DECK, Card, Cards, codes
+from cribedu.cards import DECK, Card, Cards, CardsLike, codes, in_order, parse_cards
 from cribedu.display import faces, results
 from cribedu.display.html import line, verdict
-from cribedu.errors import CribbageError
-from cribedu.notation import CardsLike, in_order, parse_cards
-from cribedu.notation.numbers import read_points
+from cribedu.kit.numbers import read_points
+from cribedu.notation import CribbageError
 from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels._working import WorkingPanel

@@ -7,8 +7,8 @@ from typing import Self
 from markupsafe import Markup
 
 from cribedu.display.html import NOTHING, joined, tag
-from cribedu.errors import CribbageError
-from cribedu.notation.numbers import readings
+from cribedu.kit.numbers import readings
+from cribedu.notation import CribbageError
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 from cribedu.progress import log

@@ -7,12 +7,12 @@ from typing import Any, Self
 
 from markupsafe import Markup
 
+from cribedu.display.files import File
 from cribedu.display.html import NOTHING, aside, div, line, tag, verdict
+from cribedu.display.words import plural
 from cribedu.drill import saved
-from cribedu.errors import CribbageError
-from cribedu.files import File
 from cribedu.lessons import Lesson, syllabus
-from cribedu.notation.words import plural
+from cribedu.notation import CribbageError
 from cribedu.panels import Event, Panel, _mastery, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels._handing_in import file_name, read_name

@@ -8,11 +8,11 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.display import bars, charts
+from cribedu.display import bar_charts, charts
 from cribedu.display.charts import Look
 from cribedu.display.html import aside, line, tag
-from cribedu.errors import CribbageError
-from cribedu.notation.words import listed
+from cribedu.display.words import listed
+from cribedu.notation import CribbageError
 from cribedu.odds.conditions import Conditions
 from cribedu.odds.distributions import of_all_hands
 from cribedu.panels import Event, Panel, _tapped_bar, unknown
@@ -85,7 +85,7 @@ class SketcherPanel(Panel):
         )
 
     def picture(self) -> Markup:
-        return _sketched(_FLAT, bars.still)
+        return _sketched(_FLAT, bar_charts.still)
 
     def _compared(self) -> Markup:
         def layers(score: int) -> Iterator[Markup]:
@@ -94,7 +94,7 @@ class SketcherPanel(Panel):
 
         keys = [_YOURS, charts.key(Look.OUTLINE, "The true bars")]
         set_out = _tapped_bar.tappable(of_all_hands(), self.score)
-        return charts.frame(keys, _UP, set_out(bars.by_score(_SCORES, layers)), "Score")
+        return charts.frame(keys, _UP, set_out(bar_charts.by_score(_SCORES, layers)), "Score")
 
     def _verdict(self) -> str:
         peaks = [score for score in _SCORES if self.sketch[score] == max(self.sketch)]
@@ -116,8 +116,10 @@ def _written(heights: Sequence[int]) -> str:
     return " ".join(map(str, heights))
 
 
-def _sketched(heights: Sequence[int], set_out: bars.Columns) -> Markup:
-    drawn = bars.by_score(_SCORES, lambda n: iter([charts.bar(heights[n] / _TALLEST, Look.DRAWN)]))
+def _sketched(heights: Sequence[int], set_out: bar_charts.Columns) -> Markup:
+    drawn = bar_charts.by_score(
+        _SCORES, lambda n: iter([charts.bar(heights[n] / _TALLEST, Look.DRAWN)])
+    )
     return charts.frame([_YOURS], _UP, set_out(drawn), "Score")
 
 

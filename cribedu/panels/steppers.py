@@ -6,18 +6,16 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.cards import Card
-from cribedu.deal import Deal, read_deal, replay
+from cribedu.cards import Card, CardsLike
+from cribedu.deal import Deal, Seat, read_deal, replay
 from cribedu.display import counts, faces
-from cribedu.display.board import board
+from cribedu.display.faces import board
 from cribedu.display.html import headline, line, row, verdict
-from cribedu.errors import CribbageError, whole_number
 from cribedu.explanation import Explanation, explain
-from cribedu.notation import CardsLike
+from cribedu.notation import CribbageError, whole_number
 from cribedu.panels import Event, Panel, _count, unknown
 from cribedu.panels import _controls as ui
 from cribedu.scoring import fifteens, pairs, runs
-from cribedu.seats import Seat
 
 _NAMES = {Seat.PONE: "Pone", Seat.DEALER: "The dealer"}
 

@@ -9,22 +9,27 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.cards import DECK, Card, Cards, codes, toggled
+from cribedu.cards import DECK, Card, Cards, CardsLike, codes, described, parse_cards, toggled
+from cribedu.deal import Seat
 from cribedu.display import faces, results
+from cribedu.display.chances import rounded
 from cribedu.display.html import NOTHING, aside, headline, line, tag, verdict
 from cribedu.display.tables import Table
-from cribedu.errors import CribbageError, flag
-from cribedu.notation import CardsLike, described, parse_cards
-from cribedu.notation.words import in_words, listed, plural
-from cribedu.odds import Discard, discards
-from cribedu.odds.chances import rounded
-from cribedu.odds.discarding import CARDS_DEALT, Discards, Opponent, read_opponent
+from cribedu.display.words import in_words, listed, plural
+from cribedu.kit.typed import typed_cards
+from cribedu.notation import CribbageError, flag
+from cribedu.odds.discarding import (
+    CARDS_DEALT,
+    Discard,
+    Discards,
+    Opponent,
+    discards,
+    read_opponent,
+)
 from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels._working import WorkingPanel
 from cribedu.progress.entries import Working
-from cribedu.seats import Seat
-from cribedu.shorthand import typed_cards
 
 _BEST_SHOWN = 3
 _OPPONENTS = {str(opponent): opponent.label for opponent in Opponent}

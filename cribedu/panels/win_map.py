@@ -5,14 +5,14 @@ from typing import Self
 
 from markupsafe import Markup
 
+from cribedu.deal import GAME, Rules
 from cribedu.display import charts
+from cribedu.display.chances import roughly
 from cribedu.display.html import div, headline, line, row, span, tag
 from cribedu.game.winning import win_chance
-from cribedu.notation.keywords import Keyword
-from cribedu.odds.chances import roughly
+from cribedu.notation import Keyword
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
-from cribedu.rules import GAME, Rules
 
 # A band for each tenth. Orange and blue stay apart for colour-blind readers.
 _BANDS = (

@@ -4,10 +4,9 @@ Each function takes data and an optional `ax`, returns the Axes, and changes no 
 Any other options, such as `color` or `alpha`, go to the matplotlib call that draws the data.
 """
 
-from cribedu.plots._choices import crib_means, discards, mean_by_starter, starter_map
-from cribedu.plots._classes import mistakes
-from cribedu.plots._matches import intervals
-from cribedu.plots._scores import (
+from cribedu.plots.choices import crib_means, discards, mean_by_starter, starter_map
+from cribedu.plots.results import intervals, mistakes, win_chances
+from cribedu.plots.scores import (
     compare,
     convergence,
     cumulative,
@@ -15,8 +14,7 @@ from cribedu.plots._scores import (
     hand_against_crib,
     points_by_part,
 )
-from cribedu.plots._winning import win_chances
-from cribedu.plots.saving import save
+from cribedu.plots.style import save
 
 __all__ = [
     "compare", "convergence", "crib_means", "cumulative", "discards", "distribution",

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import assert_never
 
-from cribedu.cards import codes
-from cribedu.game.levels import Level
-from cribedu.notation import parse_card, parse_cards
-from cribedu.notation.words import read_choice
+from cribedu.cards import codes, parse_card, parse_cards
+from cribedu.game.players import Level
+from cribedu.notation import read_choice
 from cribedu.progress.game_moves import (
     GAME_STYLES,
     TARGETS,

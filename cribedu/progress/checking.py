@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from types import FrameType
 
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 from cribedu.progress import log
 from cribedu.progress.entries import ExerciseEntry
 from cribedu.questions.exercises import marked

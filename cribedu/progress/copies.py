@@ -7,11 +7,11 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from cribedu.errors import CribbageError
-from cribedu.files import File
+from cribedu.display.files import File
+from cribedu.display.words import plural, quoted
+from cribedu.kit.names import Register
 from cribedu.lessons import Syllabus
-from cribedu.notation.names import Register
-from cribedu.notation.words import plural, quoted
+from cribedu.notation import CribbageError
 from cribedu.progress import format as form
 from cribedu.progress._index import time_of
 from cribedu.progress.entries import LogEntry, MasteryEntry, PaperEntry, WorkingEntry

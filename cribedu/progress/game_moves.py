@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from cribedu.cards import Card, Cards
-from cribedu.game.levels import Level
+from cribedu.deal import GAME, SHORT_GAME
+from cribedu.game.players import Level
 from cribedu.questions.mistakes import Mistake
 from cribedu.questions.moves import Move, Style
-from cribedu.rules import GAME, SHORT_GAME
 
 GAME_STYLES = (Style.TAP, Style.TOTAL)
 TARGETS = (GAME, SHORT_GAME)

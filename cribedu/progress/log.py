@@ -12,7 +12,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TypeVar
 
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 from cribedu.progress import format as form
 from cribedu.progress._index import Index
 from cribedu.progress.entries import LogEntry

@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from cribedu.cards import ACE, JACK, KING, QUEEN, RANKS, SUITS, Card
+from cribedu.cards import Card
 from cribedu.explanation import Explanation, explain
+from cribedu.notation import ACE, JACK, KING, QUEEN, RANKS, SUITS
 from cribedu.questions.hands import HandQuestion
 from cribedu.questions.miscounts import of_kind
 from cribedu.scoring import Kind

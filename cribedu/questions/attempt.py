@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 from cribedu.questions.feedback import Feedback
 from cribedu.questions.mistakes import KnownMistake
 from cribedu.questions.moves import GiveAnswer, Move, Reveal, Style, TakeHint

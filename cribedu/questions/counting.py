@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from cribedu.cards import Card, Cards, toggled
-from cribedu.errors import CribbageError
-from cribedu.explanation import Explanation, reason
-from cribedu.explanation.misses import NearMiss, why_not
-from cribedu.notation.numbers import read_points
-from cribedu.notation.words import listed, plural
+from cribedu.display.words import listed, plural
+from cribedu.explanation import Explanation, NearMiss, reason, why_not
+from cribedu.kit.numbers import read_points
+from cribedu.notation import CribbageError
 from cribedu.questions.attempt import Attempt
 from cribedu.questions.feedback import Feedback
 from cribedu.questions.hands import HandQuestion

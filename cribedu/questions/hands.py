@@ -6,12 +6,12 @@ from functools import cached_property
 
 from markupsafe import Markup
 
-from cribedu.cards import RANK_LABELS, Card, Cards
+from cribedu.cards import Card, Cards, CardsLike
 from cribedu.display import counts, faces
 from cribedu.display.html import div
 from cribedu.explanation import Explanation, explain
-from cribedu.notation import CardsLike
-from cribedu.notation.numbers import Number, read_points
+from cribedu.kit.numbers import Number, read_points
+from cribedu.notation import RANK_LABELS
 from cribedu.questions.feedback import Feedback
 from cribedu.questions.miscounts import cards_concerned, mistaken_total
 from cribedu.questions.mistakes import KnownMistake, Mistake

@@ -10,8 +10,9 @@ from dataclasses import replace
 from itertools import combinations
 from typing import TypeAlias
 
-from cribedu.cards import ACE, JACK, KING, Card, Cards
+from cribedu.cards import Card, Cards
 from cribedu.explanation import Explanation
+from cribedu.notation import ACE, JACK, KING
 from cribedu.questions.mistakes import Mistake
 from cribedu.scoring import Combination, Kind, consecutive, flush, is_run, runs, same_suit, subsets
 

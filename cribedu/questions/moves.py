@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from cribedu.cards import Cards
-from cribedu.notation.keywords import Keyword
+from cribedu.notation import Keyword
 from cribedu.scoring import Kind
 
 

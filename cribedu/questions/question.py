@@ -14,17 +14,18 @@ from markupsafe import Markup
 
 from cribedu.cards import Cards
 from cribedu.display.html import NOTHING
-from cribedu.notation.numbers import Number, readings
-from cribedu.notation.rounding import (
+from cribedu.display.words import plural
+from cribedu.kit.numbers import (
     FIGURES,
+    Number,
     briefly,
     cut_to,
     decimal_places,
     last_place,
+    readings,
     rounded_to,
     stands_for,
 )
-from cribedu.notation.words import plural
 from cribedu.questions.feedback import Clue, Feedback
 from cribedu.questions.mistakes import KnownMistake
 

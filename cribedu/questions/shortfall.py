@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from cribedu.notation.words import in_words, listed
+from cribedu.display.words import in_words, listed
 from cribedu.scoring import Combination, Kind
 
 _MOST_WAYS = 3

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from cribedu.errors import CribbageError
+from cribedu.display.words import quoted
 from cribedu.explanation import explain
-from cribedu.notation.words import quoted
+from cribedu.notation import CribbageError
 from cribedu.questions.hands import HandQuestion
 from cribedu.questions.question import Columns, DealtQuestion
 from cribedu.questions.tasks import read_task

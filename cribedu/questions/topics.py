@@ -1,6 +1,6 @@
 """What a drill or a worksheet can be about. `dealing.py` has each topic's questions."""
 
-from cribedu.notation.keywords import Keyword
+from cribedu.notation import Keyword
 
 
 class Topic(Keyword):

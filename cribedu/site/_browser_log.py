@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
-from cribedu.notation.words import plural
+from cribedu.display.words import plural
 from cribedu.progress import format as form
 from cribedu.progress.format import Record
 from cribedu.progress.log import Log, Note, NotStored

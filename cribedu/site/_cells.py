@@ -10,6 +10,7 @@ from PIL import Image
 
 from cribedu.display.faces import red_suits
 from cribedu.display.html import NOTHING, joined, tag
+from cribedu.display.words import listed, quoted
 from cribedu.lessons import (
     SHOW_ANSWER,
     Cell,
@@ -20,7 +21,6 @@ from cribedu.lessons import (
     widgets_in,
     written_exercises,
 )
-from cribedu.notation.words import listed, quoted
 from cribedu.panels import ONLY_A_PICTURE
 from cribedu.site._code import PageCode
 from cribedu.site._panels import ENLARGE, panel, shown_widget, tool

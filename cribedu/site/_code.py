@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from cribedu.display.html import NOTHING, tag
+from cribedu.display.words import listed
 from cribedu.lessons import Cell, Lesson, source, tags
-from cribedu.notation.words import listed
 from cribedu.site._needs import Piece, lacking
 from cribedu.site._panels import panel
 from cribedu.site._prose import code

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from cribedu.errors import CribbageError
-from cribedu.files import draft_of, refuse_existing, write_new
+from cribedu.display.files import draft_of, refuse_existing, write_new
+from cribedu.notation import CribbageError
 
 _RECORD = ".cribedu-site.json"
 

@@ -18,9 +18,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
 from cribedu import lessons
-from cribedu.errors import CribbageError
+from cribedu.display.words import quoted
 from cribedu.lessons import Cell, source, tags
-from cribedu.notation.words import quoted
+from cribedu.notation import CribbageError
 from cribedu.site._cells import described
 
 _SECONDS_A_CELL = 600

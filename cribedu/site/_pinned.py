@@ -9,8 +9,8 @@ import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cribedu.errors import CribbageError
-from cribedu.files import using_temporary_files
+from cribedu.display.files import using_temporary_files
+from cribedu.notation import CribbageError
 
 _PINS = Path(__file__).with_name("pins.json")
 _MAX_BYTES = 20 * 2**20

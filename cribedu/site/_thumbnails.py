@@ -6,14 +6,14 @@ from random import Random
 
 from markupsafe import Markup
 
-from cribedu.cards import RANK_LABELS, SUIT_SYMBOLS
+from cribedu.cards import parse_cards
 from cribedu.display.faces import ink
 from cribedu.display.html import tag
 from cribedu.game.matches import Match
 from cribedu.game.winning import win_chance
-from cribedu.notation import parse_cards
-from cribedu.odds import Distribution, distribution
-from cribedu.odds.kept import kept_hands
+from cribedu.notation import RANK_LABELS, SUIT_SYMBOLS
+from cribedu.odds.distributions import Distribution, distribution
+from cribedu.odds.skilled import kept_hands
 
 _WIDTH, _HEIGHT, _MARGIN = 120, 84, 10
 _BAIZE, _CHALK, _GOLD = "#1d5c45", "#e8f3ee", "#f0b429"

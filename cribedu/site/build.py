@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import TypeAlias
 from urllib.parse import unquote, urlsplit
 
-from cribedu.errors import CribbageError
-from cribedu.files import using_temporary_files
+from cribedu.display.files import using_temporary_files
 from cribedu.lessons import learners_copy, lesson_files, outline, read
+from cribedu.notation import CribbageError
 from cribedu.site import _home_screen, _pages, _python
 from cribedu.site._cells import Body
 from cribedu.site._folder import publish

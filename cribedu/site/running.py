@@ -20,7 +20,7 @@ from markupsafe import Markup
 
 import cribedu
 from cribedu.display.html import aside, framed, line, tag, verdict
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 from cribedu.progress import log
 from cribedu.progress.entries import ExerciseEntry
 from cribedu.site._browser_log import BrowserLog

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from cribedu.cards import DECK
+from cribedu.cards import DECK, CardsLike
+from cribedu.deal import GAME
 from cribedu.lessons import outline
-from cribedu.notation import CardsLike
 from cribedu.panels.adder import AdderPanel
 from cribedu.panels.analyser import AnalyserPanel
 from cribedu.panels.ceiling import CeilingPanel
@@ -31,7 +31,6 @@ from cribedu.panels.tools import ToolsPanel
 from cribedu.panels.trainer import TrainerPanel
 from cribedu.panels.win_map import WinMapPanel
 from cribedu.progress import log
-from cribedu.rules import GAME
 from cribedu.widgets._host import Host, Mirror
 
 __all__ = [

@@ -8,7 +8,7 @@ import cribedu as cb
 from cribedu.classroom.marking import mark_files
 from cribedu.classroom.reading.class_list import class_list
 from cribedu.classroom.reading.options import Fix, ReadOptions
-from cribedu.files import File
+from cribedu.display.files import File
 from tests.support.class_files import FORM, LONG, as_text, zipped
 
 NO_FLAGS = ReadOptions(fixes=dict.fromkeys(Fix, "Mend it."))

@@ -10,7 +10,7 @@ import cribedu as cb
 from cribedu import classroom, lessons
 from cribedu.classroom.marking import mark_files
 from cribedu.classroom.reading.options import ReadOptions
-from cribedu.files import File
+from cribedu.display.files import File
 from tests.support import oracle
 from tests.support.class_files import (
     FORM,

@@ -9,7 +9,7 @@ from cribedu import classroom
 from cribedu.classroom.gradebook import canvas_file
 from cribedu.classroom.reading.class_list import class_list
 from cribedu.classroom.reading.options import ReadOptions
-from cribedu.files import File
+from cribedu.display.files import File
 from tests.support import oracle
 from tests.support.class_files import (
     FORM,

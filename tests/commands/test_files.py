@@ -7,7 +7,7 @@ import pytest
 import cribedu as cb
 from cribedu import classroom, course
 from cribedu.cli import main
-from cribedu.files import write_new
+from cribedu.display.files import write_new
 
 
 def test_an_interrupted_copy_leaves_no_part_of_a_lesson(tmp_path, monkeypatch):

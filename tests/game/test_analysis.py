@@ -12,13 +12,11 @@ import pytest
 import cribedu as cb
 from cribedu import game
 from cribedu.coach import laying
-from cribedu.deal import Deal, replay
-from cribedu.game import _tables, hidden
-from cribedu.game._piles import Pile, moves
-from cribedu.game._search import Search
-from cribedu.game.card_worth import losing_cards
-from cribedu.game.positions import in_the_play
-from cribedu.seats import Seat
+from cribedu.deal import Deal, Seat, replay
+from cribedu.game import hidden, winning
+from cribedu.game.search import Pile, Search, moves
+from cribedu.game.view import in_the_play
+from cribedu.game.worth import losing_cards
 from tests.scripts import game_tables
 from tests.support import oracle
 from tests.support.positions import could_hold, first_out, in_one_deal, position
@@ -67,18 +65,18 @@ def test_working_backward_agrees_with_playing_every_game_forward():
 
 @pytest.mark.parametrize("seat", Seat)
 def test_a_sample_of_the_pegging_table_is_derived_again(seat):
-    hands = Random(1).sample(_tables.HANDS, 6)
-    shipped = 100 * np.array([_tables.pegging(seat)[hand] for hand in hands])
+    hands = Random(1).sample(winning.HANDS, 6)
+    shipped = 100 * np.array([winning.pegging(seat)[hand] for hand in hands])
     levelling = np.array([game_tables.pegging(seat, hand) for hand in hands]) - shipped
     assert np.ptp(levelling, axis=0).max() < 1.01  # The same is taken off every hand.
 
 
 @pytest.mark.exhaustive
 def test_the_other_tables_are_derived_again():
-    assert game_tables.keenness(Seat.PONE) == list(_tables.keenness(Seat.PONE).values())
+    assert game_tables.keenness(Seat.PONE) == list(winning.keenness(Seat.PONE).values())
     deals = map(game_tables.played_for_points, range(250))
     table = game_tables.dealer_wins([w for d in deals for w in game_tables.with_any_starter(d)])
-    assert abs(table - np.array(_tables.dealer_wins())[1:, 1:]).mean() < 0.01
+    assert abs(table - np.array(winning.dealer_wins())[1:, 1:]).mean() < 0.01
 
 
 def test_the_quick_pile_agrees_with_the_rules():
@@ -125,7 +123,7 @@ def test_the_order_of_the_play_and_what_a_go_rules_out_come_from_the_view_alone(
 
 @pytest.mark.parametrize("theirs", ["5H 7H", "JH 2H", "JS 2C", "5C 6C"])
 def test_the_opponents_show_agrees_with_every_way_to_hold_it(theirs, monkeypatch):
-    monkeypatch.setattr(_tables, "flush_keenness", lambda: 1)
+    monkeypatch.setattr(winning, "flush_keenness", lambda: 1)
     view, scores = position("AD 3S 4D", "2D", theirs, starter="KH"), {}
     for two in combinations(hidden.unseen_cards(view), 2):
         ranks = tuple(card.rank for card in two)

@@ -17,7 +17,7 @@ from cribedu.coach.story import Cause, story
 from cribedu.drill import saved
 from cribedu.drill.state import DrillState
 from cribedu.game import analysis
-from cribedu.game.state import GameState
+from cribedu.game.playing import GameState
 from cribedu.panels import Live
 from cribedu.panels.drill import DrillPanel
 from cribedu.panels.game import _buttons

@@ -16,9 +16,9 @@ import pytest
 import cribedu as cb
 from cribedu import game
 from cribedu.coach import laying, throwing
-from cribedu.game.state import GameState
-from cribedu.game.throw_worth import dealer_pegs_out
-from cribedu.seats import Side
+from cribedu.deal import Side
+from cribedu.game.playing import GameState
+from cribedu.game.worth import dealer_pegs_out
 from tests.support import oracle
 from tests.support.playouts import Playouts
 from tests.support.positions import total

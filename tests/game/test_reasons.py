@@ -11,7 +11,7 @@ import pytest
 import cribedu as cb
 from cribedu import game
 from cribedu.coach import laying
-from cribedu.game import card_reasons as reasons
+from cribedu.game import reasons
 from cribedu.game.outlook import points_in
 from cribedu.panels.tools import ToolsPanel
 from tests.support.playouts import near_121
@@ -80,7 +80,7 @@ def check_card(truth, card, seen):
         assert truth.can_fail(card)
         seen["a missed win"] += 1
     if card != best:
-        check_reason(truth, best, card, found := reasons.reason_against(view, card))
+        check_reason(truth, best, card, found := reasons.reason_against_card(view, card))
         seen[type(found).__name__] += 1
         if risk := reasons.risk_of_the_best(view, card):
             check_reason(truth, card, best, risk)

@@ -5,7 +5,7 @@ import pytest
 import cribedu as cb
 from cribedu import game
 from cribedu.coach.coached_game import Stage
-from cribedu.rules import Rules
+from cribedu.deal import Rules
 from tests.support.learner import Learner
 
 CASUAL = game.player("casual")

@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 import cribedu as cb
 from cribedu import classroom
-from cribedu.display.board import board
+from cribedu.deal import Rules
+from cribedu.display.faces import board
 from cribedu.display.html import framed
-from cribedu.rules import Rules
 from tests.support.game_driver import act, log_of_a_new_game, play_until
 from tests.support.jupyterlab_driver import CURRENT, Lab, button, press, server
 

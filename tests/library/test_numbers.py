@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cribedu as cb
-from cribedu.notation.numbers import read_points, readings
+from cribedu.kit.numbers import read_points, readings
 
 
 @pytest.mark.parametrize(

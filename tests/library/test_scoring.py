@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import cribedu as cb
 from cribedu import scoring
-from cribedu.notation.words import in_words
+from cribedu.display.words import in_words
 from tests.support import oracle
 
 

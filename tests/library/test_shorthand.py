@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 
 import cribedu as cb
-from cribedu.shorthand import typed_cards, typed_show
+from cribedu.kit.typed import typed_cards, typed_show
 from tests.support import oracle
 
 

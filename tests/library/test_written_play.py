@@ -6,7 +6,7 @@ import pytest
 
 import cribedu as cb
 from cribedu.deal import Deal
-from cribedu.written_play import read_play
+from cribedu.kit.typed import read_play
 
 
 def points(text, **options):

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribedu as cb
-from cribedu.odds.chances import one_in, percent
-from cribedu.odds.search import examples
+from cribedu.display.chances import one_in, percent
+from cribedu.odds.patterns import examples
 from tests.support import oracle
 
 MODES = [(False, oracle.HAND_COUNTS), (True, oracle.CRIB_COUNTS)]

@@ -8,7 +8,7 @@ import pytest
 
 from cribedu import Card
 from cribedu.odds import ceilings
-from cribedu.odds.ceilings import Case
+from cribedu.odds.ceilings import ProofCase
 from cribedu.panels._tapped_bar import WHY_NEVER
 from tests.support import oracle
 
@@ -58,8 +58,8 @@ def totals(ranks):
 def in_case(case):
     def case_of(pattern):
         if shape(pattern)[0] == 4:
-            return Case.FOUR_OF_A_KIND
-        return Case.RUN if parts(pattern)["runs"] else Case.OTHER
+            return ProofCase.FOUR_OF_A_KIND
+        return ProofCase.RUN if parts(pattern)["runs"] else ProofCase.OTHER
 
     return [pattern for pattern in PATTERNS if case_of(pattern) is case]
 
@@ -71,7 +71,7 @@ def test_suits_add_six_at_most_and_one_if_there_are_three_ranks_or_fewer():
 
 
 def test_case_1_four_of_a_kind():
-    for pattern in in_case(Case.FOUR_OF_A_KIND):
+    for pattern in in_case(ProofCase.FOUR_OF_A_KIND):
         (four, _), (fifth, _) = Counter(pattern).most_common()
         assert (parts(pattern)["pairs"], parts(pattern)["runs"]) == (12, 0)
         assert totals([four] * 4).count(15) == (4 if four == 5 else 0)
@@ -80,7 +80,7 @@ def test_case_1_four_of_a_kind():
 
 
 def test_case_2_the_fifteens_in_each_column_whichever_three_are_taken():
-    for pattern in in_case(Case.RUN):
+    for pattern in in_case(ProofCase.RUN):
         for low in (rank for rank in pattern if {rank + 1, rank + 2} <= set(pattern)):
             run = [low, low + 1, low + 2]
             added = totals(list((Counter(pattern) - Counter(run)).elements()))
@@ -101,8 +101,8 @@ def test_case_2_the_fifteens_in_each_column_whichever_three_are_taken():
 @pytest.mark.parametrize(
     ("case", "table"),
     [
-        (Case.RUN, {5: (5, 0), 4: (8, 2), (2, 2, 1): (12, 4), (3, 1, 1): (9, 6)}),
-        (Case.OTHER, {5: (0, 2), 4: (0, 2), (2, 2, 1): (0, 6), (3, 1, 1): (0, 6), 2: (0, 8)}),
+        (ProofCase.RUN, {5: (5, 0), 4: (8, 2), (2, 2, 1): (12, 4), (3, 1, 1): (9, 6)}),
+        (ProofCase.OTHER, {5: (0, 2), 4: (0, 2), (2, 2, 1): (0, 6), (3, 1, 1): (0, 6), 2: (0, 8)}),
     ],
 )
 def test_the_tables_of_runs_and_pairs(case, table):
@@ -126,7 +126,7 @@ def test_case_3_ten_chains_hold_every_selection_and_one_fifteen_each_at_most():
         assert 2 * sum(lit) == parts(pattern)["fifteens"]
 
 
-@pytest.mark.parametrize("case", Case)
+@pytest.mark.parametrize("case", ProofCase)
 def test_what_the_widget_shows_is_right_and_is_under_its_ceilings(case):
     most = ceilings.CEILINGS[case]
     assert most.total == 29

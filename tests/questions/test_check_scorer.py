@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import cribedu as cb
-from cribedu import progress_bar
+from cribedu.display import progress_bar
 from cribedu.questions.scorer._cases import all_cases
 from tests.support import oracle
 

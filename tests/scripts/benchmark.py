@@ -26,7 +26,7 @@ import cribedu as cb
 from cribedu.classroom._csv import to_csv
 from cribedu.classroom._workbook import to_xlsx
 from cribedu.coach import throwing
-from cribedu.odds import _means
+from cribedu.odds import counting
 from cribedu.progress import format as form
 from cribedu.progress.entries import PaperEntry
 from cribedu.questions.hands import HandQuestion
@@ -128,7 +128,7 @@ def speed():
 
 
 def nets(deal, opponent):
-    _means._draws.cache_clear()  # Or the same deal again would flatter it.
+    counting._draws.cache_clear()  # Or the same deal again would flatter it.
     return [choice.net for choice in cb.discards(deal, dealer=True, opponent=opponent)]
 
 

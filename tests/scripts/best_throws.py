@@ -20,9 +20,9 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from cribedu.cards import JACK, RANK_CODES, RANKS
-from cribedu.scoring import rank_points
-from cribedu.seats import Seat
+from cribedu.deal import Seat
+from cribedu.notation import JACK, RANK_CODES, RANKS
+from cribedu.odds.quick_score import rank_points
 
 FILE = Path(__file__).parents[2] / "cribedu" / "odds" / "best_throws.json"
 

@@ -17,17 +17,16 @@ from random import Random
 import numpy as np
 
 import cribedu as cb
-from cribedu.cards import JACK, RANKS, Cards
-from cribedu.deal import Phase
-from cribedu.game import _tables, card_worth, hidden
-from cribedu.game._search import Search
-from cribedu.game.state import GameState
+from cribedu.cards import Cards
+from cribedu.deal import GAME, Phase, Seat, Side
+from cribedu.game import hidden, winning, worth
+from cribedu.game.playing import GameState
+from cribedu.game.search import Search
 from cribedu.game.view import View
-from cribedu.rules import GAME
-from cribedu.scoring import rank_points
-from cribedu.seats import Seat, Side
+from cribedu.notation import JACK, RANKS
+from cribedu.odds.quick_score import rank_points
 
-FILE = Path(_tables.__file__).with_name("tables.json")
+FILE = Path(winning.__file__).with_name("tables.json")
 SEED, DEALS = 2_000_000, 4000
 WAVERING = 0.3
 """A throw that is worse by this many points is made 1/e times as often."""
@@ -63,7 +62,7 @@ def keenness(seat):
         share = ways(six) / sum(weight for _, weight in appeal)
         for hand, weight in appeal:
             kept[hand] += weight * share
-    return [max(round(1000 * kept[h] / ways(h) / comb(48, 2)), LEAST_KEEN) for h in _tables.HANDS]
+    return [max(round(1000 * kept[h] / ways(h) / comb(48, 2)), LEAST_KEEN) for h in winning.HANDS]
 
 
 def flush_keenness(deals=4000):
@@ -98,7 +97,7 @@ class ForPoints:
 
     def discard(self, view):
         def points(choice):
-            pegs = _tables.pegging(view.seat)[tuple(sorted(card.rank for card in choice.keep))]
+            pegs = winning.pegging(view.seat)[tuple(sorted(card.rank for card in choice.keep))]
             return choice.net + pegs.mine - pegs.theirs
 
         return max(cb.discards(view.cards, dealer=view.dealer, opponent="skilled"), key=points).toss
@@ -106,7 +105,7 @@ class ForPoints:
     def lay(self, view):
         if len(view.legal) == 1:
             return view.legal[0]
-        worths = card_worth.searched(view, lambda *_: 0)
+        worths = worth.searched(view, lambda *_: 0)
         return max(view.legal, key=lambda card: (worths[card.rank], card.rank))
 
 
@@ -164,7 +163,7 @@ def dealer_wins(deals, target=GAME):
 
 def levelled(seat, deals):
     """The search knows its opponent's habits, and so flatters every hand. Take that off."""
-    table, really = _tables.pegging(seat), Counter()
+    table, really = winning.pegging(seat), Counter()
     for entry in (entry for deal in deals for entry in deal.entries if entry.play):
         really[entry.player] += entry.points / len(deals)
     kept = (tuple(sorted(card.rank for card in deal.hands[seat.place])) for deal in deals)
@@ -179,15 +178,15 @@ def in_parallel(work, jobs):
 
 def main():
     tables = {"keenness": {seat: keenness(seat) for seat in Seat}, "flush": flush_keenness()}
-    _tables._shipped = lambda: tables
+    winning._shipped = lambda: tables
     tables["pegging"] = {
-        seat: list(zip(*in_parallel(pegging, [(seat, h) for h in _tables.HANDS]), strict=True))
+        seat: list(zip(*in_parallel(pegging, [(seat, h) for h in winning.HANDS]), strict=True))
         for seat in Seat
     }
     deals = in_parallel(played_for_points, [(SEED + number,) for number in range(DEALS)])
     tables["pegging"] = {seat: levelled(seat, deals) for seat in Seat}
     wins = dealer_wins([way for deal in deals for way in with_any_starter(deal)])
-    tables["dealer_wins"] = np.rint(wins * _tables.WIN_SCALE).astype(int).tolist()
+    tables["dealer_wins"] = np.rint(wins * winning.WIN_SCALE).astype(int).tolist()
     FILE.write_text(json.dumps(tables, separators=(",", ":")).replace("],", "],\n") + "\n")
 
 

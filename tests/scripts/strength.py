@@ -20,10 +20,10 @@ from tqdm import tqdm
 import cribedu as cb
 from cribedu import game
 from cribedu.coach import laying
-from cribedu.game import _tables, card_worth, hidden
+from cribedu.deal import Seat, Side
+from cribedu.game import hidden, winning, worth
 from cribedu.game.matches import Match
-from cribedu.game.state import GameState
-from cribedu.seats import Seat, Side
+from cribedu.game.playing import GameState
 from tests.scripts.released_expert import Released
 from tests.support.positions import in_one_deal
 
@@ -123,12 +123,12 @@ def races(games):
 
 @contextmanager
 def without(idea):
-    evenly, unpegged = (dict.fromkeys(_tables.HANDS, x) for x in (1, _tables.Pegging(3, 3)))
+    evenly, unpegged = (dict.fromkeys(winning.HANDS, x) for x in (1, winning.Pegging(3, 3)))
     changes = {
-        "the play in a throw": (_tables, "pegging", lambda _: unpegged),
+        "the play in a throw": (winning, "pegging", lambda _: unpegged),
         "which hands are kept": (hidden, "_keenness", lambda _: evenly),
         "points passed up": (hidden, "_PASSING_UP", 1),
-        "the second choice": (card_worth, "_CHOICES", 1),
+        "the second choice": (worth, "_CHOICES", 1),
     }
     with patch.object(*changes[idea]):
         yield

@@ -13,7 +13,7 @@ import pytest
 
 from cribedu import lessons
 from cribedu.cli import main
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 from cribedu.site._folder import publish
 from cribedu.site._prose import prose
 

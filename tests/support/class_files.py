@@ -13,7 +13,7 @@ import openpyxl
 import cribedu as cb
 from cribedu.classroom.marking import mark_files
 from cribedu.classroom.reading.options import ReadOptions
-from cribedu.files import File
+from cribedu.display.files import File
 from tests.support import oracle
 
 QUESTIONS = [

@@ -5,9 +5,9 @@ from dataclasses import replace
 import cribedu as cb
 from cribedu import game
 from cribedu.cards import Cards
-from cribedu.game.positions import in_the_play
-from cribedu.game.state import GameState
-from cribedu.seats import Side
+from cribedu.deal import Side
+from cribedu.game.playing import GameState
+from cribedu.game.view import in_the_play
 from tests.support import oracle
 
 

@@ -6,8 +6,8 @@ from collections import defaultdict
 
 from cribedu.classroom.reading.grid import tidy
 from cribedu.classroom.reading.options import Fix, Fixable
-from cribedu.errors import CribbageError
-from cribedu.notation.words import listed, quoted
+from cribedu.display.words import listed, quoted
+from cribedu.notation import CribbageError
 
 CARD_COLUMNS = ("card1", "card2", "card3", "card4")
 # Beside one of these, a plain "answer" may well be the teacher's key.

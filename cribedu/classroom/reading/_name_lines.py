@@ -10,8 +10,8 @@ from cribedu.classroom.reading.ids import EMAIL, Ids
 from cribedu.classroom.reading.names import SUMMARY
 from cribedu.classroom.reading.options import Fix, Fixable
 from cribedu.classroom.reading.sources import Source
-from cribedu.errors import CribbageError
-from cribedu.notation.words import quoted
+from cribedu.display.words import quoted
+from cribedu.notation import CribbageError
 
 ADDRESS = re.compile(r"(?<![\w.+'’-])([\w.+'’-]+@[\w-]+(?:\.[\w-]+)+)")
 _AROUND_A_NAME = ' \t,;:"<>[]–-'

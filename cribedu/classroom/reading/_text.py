@@ -9,8 +9,8 @@ from functools import partial
 from cribedu.classroom.reading.grid import SAVE_AS, Budget, Grid, Row, make_row, tidy
 from cribedu.classroom.reading.options import Fix, ReadOptions
 from cribedu.decoding import Decoded, decode
-from cribedu.errors import CribbageError
-from cribedu.notation.words import quoted
+from cribedu.display.words import quoted
+from cribedu.notation import CribbageError
 
 # No file uses the first, so with it each line is one cell.
 _SEPARATORS = {"\x1f": "lines", ",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}

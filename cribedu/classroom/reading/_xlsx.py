@@ -15,7 +15,7 @@ from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from cribedu.classroom.reading.grid import A_DATE, MAX_COLUMNS, Budget, Grid, Row, make_row
-from cribedu.notation.words import quoted
+from cribedu.display.words import quoted
 
 _LAST_ROW = 2**20
 # The built-in dates of Chinese, Japanese and Korean Excel, which openpyxl takes for numbers.

@@ -24,8 +24,8 @@ from cribedu.classroom.reading.responses import AnswerSet, Key
 from cribedu.classroom.reading.roster import Roster
 from cribedu.classroom.reading.sources import Source, open_source
 from cribedu.classroom.reading.stored import StoredFile, unzipped
-from cribedu.errors import CribbageError
-from cribedu.notation.words import listed, plural, quoted
+from cribedu.display.words import listed, plural, quoted
+from cribedu.notation import CribbageError
 
 _PRINTED_PAGES = ("worksheet.html", "key.html")
 

@@ -4,15 +4,15 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
+from cribedu.cards import parse_card, split_starter
 from cribedu.classroom._csv import unguarded
 from cribedu.classroom.reading._columns import CARD_COLUMNS, LABEL, mentions_cards
 from cribedu.classroom.reading.grid import A_DATE, Row
 from cribedu.classroom.reading.headed import CellError, HeadedGrid, blame
-from cribedu.errors import CribbageError
+from cribedu.display.words import quoted
 from cribedu.explanation import Explanation, explain
-from cribedu.notation import parse_card, split_starter
-from cribedu.notation.numbers import Number, is_number, readings
-from cribedu.notation.words import quoted
+from cribedu.kit.numbers import Number, is_number, readings
+from cribedu.notation import CribbageError
 from cribedu.questions.hands import HandQuestion
 from cribedu.questions.question import Columns, DealtQuestion
 from cribedu.questions.stored import from_columns

@@ -15,9 +15,9 @@ from cribedu.classroom.reading.options import ReadOptions
 from cribedu.classroom.reading.roster import Person, Roster, telling_heading
 from cribedu.classroom.reading.sources import one_source
 from cribedu.classroom.reading.stored import load
-from cribedu.errors import CribbageError
-from cribedu.files import File, PathLike
-from cribedu.notation.words import listed, quoted
+from cribedu.display.files import File, PathLike
+from cribedu.display.words import listed, quoted
+from cribedu.notation import CribbageError
 
 _LONGEST_NAME = 120
 _ALSO_NAMES = {"first", "last", "student", "pupil"}

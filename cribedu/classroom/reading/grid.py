@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 
 MAX_BYTES = 10 * 2**20
 MAX_UNPACKED_BYTES = 100 * 2**20

@@ -22,9 +22,9 @@ from cribedu.classroom.reading.responses import AnswerSet, Response
 from cribedu.classroom.reading.roster import Roster
 from cribedu.classroom.reading.stored import StoredFile
 from cribedu.decoding import decode
-from cribedu.errors import CribbageError
+from cribedu.display.words import quoted
 from cribedu.lessons import Syllabus
-from cribedu.notation.words import quoted
+from cribedu.notation import CribbageError
 from cribedu.progress import format as form
 from cribedu.progress.copies import others_papers
 from cribedu.progress.entries import (

@@ -6,9 +6,9 @@ from cribedu.classroom.reading.headed import CellError, HeadedGrid, require_head
 from cribedu.classroom.reading.options import ReadOptions
 from cribedu.classroom.reading.sources import one_source
 from cribedu.classroom.reading.stored import load
-from cribedu.errors import CribbageError
+from cribedu.display.files import PathLike
 from cribedu.explanation import Explanation
-from cribedu.files import PathLike
+from cribedu.notation import CribbageError
 from cribedu.questions.hands import HandQuestion
 
 

@@ -10,8 +10,8 @@ from cribedu.classroom.reading import _columns as columns
 from cribedu.classroom.reading._columns import find_columns, mentions_cards, role_of
 from cribedu.classroom.reading.grid import Grid, Row
 from cribedu.classroom.reading.sources import Source
-from cribedu.errors import CribbageError
-from cribedu.notation.words import listed, quoted
+from cribedu.display.words import listed, quoted
+from cribedu.notation import CribbageError
 
 _HEADER_ROWS = 50
 """The header is looked for among this many rows that are not blank."""

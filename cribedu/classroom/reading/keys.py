@@ -9,8 +9,8 @@ from cribedu.classroom.reading.responses import Key
 from cribedu.classroom.reading.roster import Roster
 from cribedu.classroom.reading.sources import Source, one_source
 from cribedu.classroom.reading.stored import load
-from cribedu.errors import CribbageError
-from cribedu.files import File, PathLike, to_path
+from cribedu.display.files import File, PathLike, to_path
+from cribedu.notation import CribbageError
 
 _KEY_MARK = "cribedu key, version "
 KEY_TITLE = f"{_KEY_MARK}1"

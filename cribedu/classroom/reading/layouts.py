@@ -17,9 +17,9 @@ from cribedu.classroom.reading.responses import Key, Response
 from cribedu.classroom.reading.roster import Person, Roster
 from cribedu.classroom.reading.sources import Source
 from cribedu.classroom.reading.times import times_in
-from cribedu.errors import CribbageError
-from cribedu.notation.numbers import is_number
-from cribedu.notation.words import listed, quoted
+from cribedu.display.words import listed, quoted
+from cribedu.kit.numbers import is_number
+from cribedu.notation import CribbageError
 from cribedu.questions.question import DealtQuestion
 
 _NUMBERED = re.compile(r"(?:q|question|response|answer)?[ ._]*(\d{1,3})[.):]?", re.IGNORECASE)

@@ -11,8 +11,8 @@ from cribedu.classroom.reading.grid import Row, tidy
 from cribedu.classroom.reading.headed import HeadedGrid, Problem
 from cribedu.classroom.reading.ids import id_columns, ids_in
 from cribedu.classroom.reading.options import Fix, Fixable
-from cribedu.errors import CribbageError
-from cribedu.notation.words import listed, quoted
+from cribedu.display.words import listed, quoted
+from cribedu.notation import CribbageError
 
 _NOBODY = {"", "anonymous"}
 # The labels of rows that gradebooks and teachers put among the students.

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 
 
 class Fix(Enum):

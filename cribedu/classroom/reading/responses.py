@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from cribedu.classroom.reading.ids import Ids
 from cribedu.classroom.reading.times import Submitted
-from cribedu.notation.names import Register
-from cribedu.notation.numbers import Number
+from cribedu.kit.names import Register
+from cribedu.kit.numbers import Number
 from cribedu.questions.question import DealtQuestion
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cribedu.classroom.reading._name_lines import bare_name
 from cribedu.classroom.reading.ids import EMAIL, SECTION, Ids
-from cribedu.notation.names import Register, unaccented
+from cribedu.kit.names import Register, unaccented
 
 
 class Person(NamedTuple):

@@ -13,8 +13,8 @@ from cribedu.classroom.reading._text import text_grids
 from cribedu.classroom.reading.grid import SAVE_AS, Budget, Grid, Row, make_row
 from cribedu.classroom.reading.options import ReadOptions
 from cribedu.classroom.reading.stored import ZIP, StoredFile, unpacking, unzipped
-from cribedu.errors import CribbageError
-from cribedu.files import File
+from cribedu.display.files import File
+from cribedu.notation import CribbageError
 
 _OUR_HEADER = "student,question,hand,starter,mode,answer"
 

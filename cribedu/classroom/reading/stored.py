@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import IO, NamedTuple, Self
 
 from cribedu.classroom.reading.grid import MAX_BYTES, SAVE_AS, Budget, tidy
-from cribedu.errors import CribbageError
-from cribedu.files import File, PathLike, to_path
+from cribedu.display.files import File, PathLike, to_path
+from cribedu.notation import CribbageError
 
 ZIP = b"PK\x03\x04"
 # What operating systems and office programs leave beside people's files.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from cribedu.classroom.reading.grid import Row
 from cribedu.classroom.reading.headed import HeadedGrid
-from cribedu.errors import CribbageError
-from cribedu.notation.words import listed, quoted
+from cribedu.display.words import listed, quoted
+from cribedu.notation import CribbageError
 
 # Google's, Microsoft's, Moodle's and Canvas's. An attempt's end says more than its start.
 _HEADINGS = ("timestamp", "completion time", "completed", "submitted", "start time", "started")

@@ -6,11 +6,10 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.cards import JACK, RANK_LABELS, RANK_NAMES, RANKS
 from cribedu.display import faces
 from cribedu.display.html import BLUE, GREY, div, joined, line, row, tag
-from cribedu.errors import CribbageError
-from cribedu.odds.ceilings import CEILINGS, Case, best_points, case_of
+from cribedu.notation import JACK, RANK_LABELS, RANK_NAMES, RANKS, CribbageError
+from cribedu.odds.ceilings import CEILINGS, ProofCase, best_points, case_of
 from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels._working import WorkingPanel, read_count
@@ -18,21 +17,25 @@ from cribedu.panels.ceiling._pictures import PICTURES
 from cribedu.progress.entries import Working
 
 # Cards that change together, each given by how far it is above the rank that is chosen for them.
-_GROUPS: dict[Case, dict[str, tuple[int, ...]]] = {
-    Case.FOUR_OF_A_KIND: {"The four": (0, 0, 0, 0), "Fifth": (0,)},
-    Case.RUN: {"The run": (0, 1, 2), "Fourth": (0,), "Fifth": (0,)},
-    Case.OTHER: dict.fromkeys(("First", "Second", "Third", "Fourth", "Fifth"), (0,)),
+_GROUPS: dict[ProofCase, dict[str, tuple[int, ...]]] = {
+    ProofCase.FOUR_OF_A_KIND: {"The four": (0, 0, 0, 0), "Fifth": (0,)},
+    ProofCase.RUN: {"The run": (0, 1, 2), "Fourth": (0,), "Fifth": (0,)},
+    ProofCase.OTHER: dict.fromkeys(("First", "Second", "Third", "Fourth", "Fifth"), (0,)),
 }
-_TO_BEGIN = {Case.FOUR_OF_A_KIND: (6, 9), Case.RUN: (3, 7, 13), Case.OTHER: (2, 3, 5, 7, 13)}
+_TO_BEGIN = {
+    ProofCase.FOUR_OF_A_KIND: (6, 9),
+    ProofCase.RUN: (3, 7, 13),
+    ProofCase.OTHER: (2, 3, 5, 7, 13),
+}
 _BELONGS = {
-    Case.FOUR_OF_A_KIND: "That is four of a kind, which has a ceiling of its own.",
-    Case.RUN: "That has a run, so it has a ceiling of its own.",
+    ProofCase.FOUR_OF_A_KIND: "That is four of a kind, which has a ceiling of its own.",
+    ProofCase.RUN: "That has a run, so it has a ceiling of its own.",
 }
 
 
 @dataclass(frozen=True)
 class CeilingPanel(WorkingPanel):
-    case: Case
+    case: ProofCase
     chosen: tuple[int, ...]
     """A rank for each group."""
     changing: int
@@ -41,7 +44,7 @@ class CeilingPanel(WorkingPanel):
 
     @classmethod
     def start(cls, case: str) -> Self:
-        case = Case.read(case)
+        case = ProofCase.read(case)
         panel = cls(case, _TO_BEGIN[case], len(_TO_BEGIN[case]) - 1)
         return panel.recorded().resumed("ceiling", case)
 

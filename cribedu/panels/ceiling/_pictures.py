@@ -5,10 +5,11 @@ from math import comb
 
 from markupsafe import Markup
 
-from cribedu.cards import RANK_LABELS, Rank
+from cribedu.cards import Rank
+from cribedu.display.counts import COLOURS
 from cribedu.display.html import GREY, Content, aside, div, span, tag
-from cribedu.display.threads import COLOURS
-from cribedu.odds.ceilings import Case, Selection, chains, selections, total_of
+from cribedu.notation import RANK_LABELS
+from cribedu.odds.ceilings import ProofCase, Selection, chains, selections, total_of
 from cribedu.scoring import Kind
 
 _CELL = "text-align:center;border-radius:0.6em;line-height:1.5"
@@ -65,10 +66,10 @@ def _chains(ranks: Sequence[int]) -> Markup:
     return div([heading, top, map(chain, chains(5))], "max-width:30em") + aside(note)
 
 
-PICTURES: dict[Case, Callable[[Sequence[int]], Markup]] = {
-    Case.FOUR_OF_A_KIND: _four_of_a_kind,
-    Case.RUN: _run,
-    Case.OTHER: _chains,
+PICTURES: dict[ProofCase, Callable[[Sequence[int]], Markup]] = {
+    ProofCase.FOUR_OF_A_KIND: _four_of_a_kind,
+    ProofCase.RUN: _run,
+    ProofCase.OTHER: _chains,
 }
 
 

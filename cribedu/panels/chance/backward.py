@@ -10,8 +10,7 @@ from cribedu.cards import DECK
 from cribedu.display import diagrams
 from cribedu.display.diagrams import Branch
 from cribedu.display.html import Content, div, line, tag
-from cribedu.errors import CribbageError
-from cribedu.notation.words import read_choice
+from cribedu.notation import CribbageError, read_choice
 from cribedu.odds.events import PATHS, Ratio, Regions
 from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui

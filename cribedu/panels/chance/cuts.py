@@ -11,7 +11,7 @@ from markupsafe import Markup
 from cribedu.cards import DECK, Card
 from cribedu.display import charts, diagrams, faces
 from cribedu.display.html import BLUE, GREY, div, line, span
-from cribedu.errors import CribbageError, flag, whole_number
+from cribedu.notation import CribbageError, flag, whole_number
 from cribedu.odds.events import CardEvent, Ratio
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui

@@ -9,9 +9,8 @@ from markupsafe import Markup
 from cribedu.cards import DECK, Card
 from cribedu.display import diagrams, faces
 from cribedu.display.html import div, joined, line, span, tag
-from cribedu.errors import CribbageError
-from cribedu.notation.keywords import Keyword
-from cribedu.notation.words import plural
+from cribedu.display.words import plural
+from cribedu.notation import CribbageError, Keyword
 from cribedu.odds.events import CardEvent, Ratio, Regions
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui

@@ -5,12 +5,11 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.cards import DECK, Card, Cards, codes
+from cribedu.cards import DECK, Card, Cards, CardsLike, codes, parse_cards
 from cribedu.display import diagrams, faces
 from cribedu.display.diagrams import Branch
 from cribedu.display.html import NOTHING, div, line, span
-from cribedu.errors import CribbageError, flag
-from cribedu.notation import CardsLike, parse_cards
+from cribedu.notation import CribbageError, flag
 from cribedu.odds.events import PATHS, CardEvent, TwoDraws
 from cribedu.panels import Event, unknown
 from cribedu.panels import _controls as ui

@@ -6,11 +6,11 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.classroom import ClassReport
+from cribedu.classroom._report import ClassReport
 from cribedu.classroom.gradebook import canvas_file
+from cribedu.display.files import File
 from cribedu.display.html import aside, div, joined, line, tag, verdict
-from cribedu.errors import CribbageError
-from cribedu.files import File
+from cribedu.notation import CribbageError
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels.desk import _steps

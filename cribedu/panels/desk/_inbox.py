@@ -7,11 +7,11 @@ from os.path import splitext
 from pathlib import Path
 from typing import Self
 
-from cribedu.classroom import ClassReport
+from cribedu.classroom._report import ClassReport
 from cribedu.classroom.marking import mark_files
-from cribedu.errors import CribbageError
-from cribedu.files import File
-from cribedu.notation.words import listed, plural, quoted
+from cribedu.display.files import File
+from cribedu.display.words import listed, plural, quoted
+from cribedu.notation import CribbageError
 from cribedu.panels.desk._options import AT_THE_DESK, as_a_file
 from cribedu.panels.desk._setting import read_class
 

@@ -1,7 +1,7 @@
 """How the desk reads a file: it has boxes and buttons where the command has flags."""
 
 from cribedu.classroom.reading.options import Fix, ReadOptions
-from cribedu.files import File
+from cribedu.display.files import File
 
 AT_THE_DESK = ReadOptions(
     fixes={

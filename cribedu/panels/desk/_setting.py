@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 from cribedu.classroom.papers import Worksheet
 from cribedu.classroom.reading.class_list import class_list
 from cribedu.classroom.worksheets import worksheet_files
-from cribedu.errors import CribbageError
-from cribedu.notation.words import quoted
+from cribedu.display.words import quoted
+from cribedu.notation import CribbageError
 from cribedu.panels.desk._options import FOR_THE_CLASS_LIST, as_a_file
 from cribedu.questions.topics import Difficulty, Topic
 

@@ -2,11 +2,11 @@
 
 from markupsafe import Markup
 
-from cribedu.classroom import ClassReport
+from cribedu.classroom._report import ClassReport
 from cribedu.classroom.gradebook import has_canvas_ids
 from cribedu.classroom.papers import Worksheet
 from cribedu.display.html import NOTHING, aside, div, joined, line, tag, verdict
-from cribedu.notation.words import plural
+from cribedu.display.words import plural
 from cribedu.panels import _controls as ui
 from cribedu.panels.desk._inbox import MAX_BYTES, Inbox
 from cribedu.panels.desk._setting import Boxes, Setting, read_class

@@ -13,9 +13,9 @@ from cribedu.cards import Card, Cards, toggled
 from cribedu.coach import review, saved
 from cribedu.coach.coached_game import CoachedGame, Stage
 from cribedu.display.html import BLUE, ORANGE, Content, callout, div, line, tag
-from cribedu.errors import CribbageError, flag, whole_number
-from cribedu.game.levels import Level
-from cribedu.notation.words import listed, read_choice
+from cribedu.display.words import listed
+from cribedu.game.players import Level
+from cribedu.notation import CribbageError, flag, read_choice, whole_number
 from cribedu.panels import Event, Panel, _answering, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels._working import Picked

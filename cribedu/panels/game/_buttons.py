@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from cribedu.coach.coached_game import CoachedGame, Stage
 from cribedu.display.html import Content, line, tag
-from cribedu.game.levels import Level
+from cribedu.game.players import Level
 from cribedu.panels import _answering
 from cribedu.panels import _controls as ui
 from cribedu.panels.game import _pace

@@ -9,15 +9,15 @@ from cribedu.coach.coached_game import CoachedGame, Decision, Stage
 from cribedu.coach.review import GameReview, deal_review, game_review
 from cribedu.coach.story import Cause, Step, story
 from cribedu.display import faces
+from cribedu.display.chances import roughly, signed
 from cribedu.display.html import BLUE, NOTHING, Content, aside, callout, div, joined, line, tag
 from cribedu.display.tables import Table
-from cribedu.game.levels import Level
+from cribedu.display.words import listed, plural
+from cribedu.game.players import Level
+from cribedu.kit.typed import position_link
 from cribedu.lessons import lesson_files
-from cribedu.notation.words import listed, plural
-from cribedu.odds.chances import roughly, signed
 from cribedu.panels import _controls as ui
 from cribedu.panels.game import _story
-from cribedu.typed_position import position_link
 
 _WORTH_A_LESSON = 3
 """Points lost in one way, over a whole game."""

@@ -8,10 +8,10 @@ from cribedu.cards import Card
 from cribedu.coach.coached_game import CoachedGame, Stage
 from cribedu.deal import Deal, LedgerEntry
 from cribedu.display import faces
-from cribedu.display.board import board
+from cribedu.display.faces import board
 from cribedu.display.html import NOTHING, aside, headline, joined, row, tag
+from cribedu.display.words import plural
 from cribedu.explanation import Explanation, running_totals
-from cribedu.notation.words import plural
 from cribedu.panels import _answering, _count
 from cribedu.panels import _controls as ui
 from cribedu.panels.game import _talk

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from cribedu.coach.story import Cause, Step
 from cribedu.display import charts
+from cribedu.display.chances import roughly
 from cribedu.display.html import BLUE, GREY, ORANGE, div, span
-from cribedu.odds.chances import roughly
 
 _MOST_MARKED = 3
 _WORTH_MARKING = 0.01

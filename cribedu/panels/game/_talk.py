@@ -3,16 +3,15 @@
 from markupsafe import Markup
 
 from cribedu.coach.coached_game import CoachedGame, Stage
-from cribedu.deal import Deal, LedgerEntry
+from cribedu.deal import Deal, LedgerEntry, Seat
 from cribedu.display.html import line
-from cribedu.notation.words import listed
+from cribedu.display.words import listed
 from cribedu.panels import _answering
 from cribedu.panels import _controls as ui
 from cribedu.panels.game import _pace, _verdicts
 from cribedu.pegging import LIMIT
 from cribedu.questions.feedback import draw_feedback
 from cribedu.questions.moves import Style
-from cribedu.seats import Seat
 
 _SKUNKS = ("", " That is a skunk.", " That is a double skunk.")
 _GO = "1 for the last card."

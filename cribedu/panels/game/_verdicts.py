@@ -6,7 +6,7 @@ from cribedu.coach.checking import Check
 from cribedu.coach.coached_game import CoachedGame, PeggedCount
 from cribedu.deal import LedgerEntry, Phase
 from cribedu.display.html import joined, line, verdict
-from cribedu.notation.words import plural
+from cribedu.display.words import plural
 from cribedu.questions.feedback import draw_clues
 from cribedu.questions.shortfall import shortfall
 from cribedu.scoring import Combination, Kind

@@ -10,7 +10,7 @@ from cribedu.coach import first_deal
 from cribedu.coach.coached_game import CoachedGame, Stage
 from cribedu.display import faces
 from cribedu.display.html import NOTHING, Content, div, line, row, tag
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 from cribedu.panels import Event
 from cribedu.panels import _controls as ui
 from cribedu.panels.game import GamePanel, _buttons, _pace, _scene, _talk

@@ -10,18 +10,17 @@ from markupsafe import Markup
 from cribedu.cards import DECK, Card, Cards
 from cribedu.display import faces
 from cribedu.display.html import div, headline, line
-from cribedu.errors import CribbageError, whole_number
-from cribedu.notation.keywords import Keyword
-from cribedu.notation.words import plural
+from cribedu.display.words import plural
+from cribedu.notation import CribbageError, Keyword, whole_number
 from cribedu.odds.conditions import Conditions
 from cribedu.odds.distributions import of_all_hands
+from cribedu.odds.quick_score import score
 from cribedu.panels import Event, _tapped_bar, unknown
 from cribedu.panels import _controls as ui
 from cribedu.panels._working import WorkingPanel
 from cribedu.panels.simulator import _figures, _pooling
 from cribedu.panels.simulator._pooling import Result
 from cribedu.progress.entries import Working
-from cribedu.scoring import score
 
 _BATCHES = (1, 10, 1000)
 _MOST_DEALS = 100_000

@@ -7,10 +7,10 @@ from math import ceil, log10, sqrt
 
 from markupsafe import Markup
 
-from cribedu.display import bars, charts
+from cribedu.display import bar_charts, charts
 from cribedu.display.charts import Look
 from cribedu.display.html import BLUE, GREY, ORANGE, div, span, tag
-from cribedu.notation.words import plural
+from cribedu.display.words import plural
 from cribedu.odds.distributions import of_all_hands
 from cribedu.panels.simulator._pooling import Result, pooled
 
@@ -23,7 +23,7 @@ def histogram(
     own: Result,
     others: Sequence[Result],
     latest: int | None = None,
-    set_out: bars.Columns = bars.still,
+    set_out: bar_charts.Columns = bar_charts.still,
 ) -> Markup:
     exact, dealt = of_all_hands(), Result.of(pooled([own, *others]).tally)
     shares = {score: Fraction(times, dealt.deals) for score, times in dealt.tally.items()}
@@ -42,7 +42,9 @@ def histogram(
         charts.key(Look.SOLID, f"{whose} {plural(dealt.deals, 'deal') if shares else 'deals'}"),
         charts.key(Look.OUTLINE, f"All {exact.cases:,} cases"),
     )
-    return charts.frame(keys, up, set_out(bars.by_score(bars.scores_of(exact), layers)), "Score")
+    return charts.frame(
+        keys, up, set_out(bar_charts.by_score(bar_charts.scores_of(exact), layers)), "Score"
+    )
 
 
 def funnel(scores: Sequence[int], others: Sequence[Result]) -> Markup:

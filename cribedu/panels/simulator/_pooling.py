@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 from markupsafe import Markup
 
 from cribedu.display.html import NOTHING, div, line, tag
-from cribedu.errors import CribbageError
-from cribedu.notation.words import plural, quoted
+from cribedu.display.words import plural, quoted
+from cribedu.notation import CribbageError
 from cribedu.odds.distributions import of_all_hands
 from cribedu.panels import _controls as ui
 

@@ -6,7 +6,7 @@ from typing import Self
 from markupsafe import Markup
 
 from cribedu.display.html import NOTHING, div, tag, verdict
-from cribedu.errors import CribbageError
+from cribedu.notation import CribbageError
 from cribedu.panels import Event, Panel
 from cribedu.panels import _controls as ui
 from cribedu.panels.analyser import AnalyserPanel

@@ -5,14 +5,14 @@ from typing import Self
 
 from markupsafe import Markup
 
-from cribedu.cards import RANK_LABELS
 from cribedu.display import results
 from cribedu.display.html import aside, joined, line, verdict
-from cribedu.notation.words import plural
+from cribedu.display.words import plural
+from cribedu.kit.typed import WrittenPlay, read_play
+from cribedu.notation import RANK_LABELS
 from cribedu.panels import Event, Panel, unknown
 from cribedu.panels import _controls as ui
 from cribedu.pegging import Plays
-from cribedu.written_play import WrittenPlay, read_play
 
 
 @dataclass(frozen=True)

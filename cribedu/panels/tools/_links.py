@@ -4,17 +4,16 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 from urllib.parse import parse_qsl, urlencode
 
-from cribedu.cards import Card
-from cribedu.errors import CribbageError
-from cribedu.notation import parse_cards
-from cribedu.notation.words import listed, quoted, read_choice
+from cribedu.cards import Card, parse_cards
+from cribedu.deal import Seat
+from cribedu.display.words import listed, quoted
+from cribedu.kit.typed import BOXES, position_link
+from cribedu.notation import CribbageError, read_choice
 from cribedu.odds.discarding import CARDS_DEALT, Opponent
 from cribedu.panels.analyser import AnalyserPanel
 from cribedu.panels.counter import CounterPanel
 from cribedu.panels.tools._checker import CheckerPanel
 from cribedu.panels.trainer import AdviserPanel
-from cribedu.seats import Seat
-from cribedu.typed_position import BOXES, position_link
 
 Tool: TypeAlias = CounterPanel | CheckerPanel | AdviserPanel | AnalyserPanel
 

@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from cribedu.errors import CribbageError
-from cribedu.notation.arithmetic import bounded
+from cribedu.kit.numbers import bounded
+from cribedu.notation import CribbageError
 from cribedu.questions.exercises.catalogue import EXERCISES
 from cribedu.questions.feedback import Feedback
 from cribedu.questions.question import Question

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import permutations, product
 from typing import TypeVar
 
-from cribedu.cards import DECK, JACK
-from cribedu.notation import parse_cards
+from cribedu.cards import DECK, parse_cards
+from cribedu.notation import JACK
 from cribedu.questions.exercises._kinds import OneNumber
 from cribedu.questions.question import Question
 

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from cribedu.cards import DECK, Cards, codes
-from cribedu.errors import CribbageError
+from cribedu.cards import DECK, Cards, codes, parse_cards, parse_exactly, parse_ranks_or_cards
+from cribedu.display.chances import rounded
 from cribedu.explanation import Explanation, explain
-from cribedu.notation import parse_cards, parse_exactly, parse_ranks_or_cards
-from cribedu.notation.numbers import Number
-from cribedu.odds import Distribution, discards
-from cribedu.odds.chances import rounded
+from cribedu.kit.numbers import Number
+from cribedu.kit.typed import typed_cards, typed_show
+from cribedu.notation import CribbageError
+from cribedu.odds.discarding import discards
+from cribedu.odds.distributions import Distribution
 from cribedu.questions.exercises.as_text import as_text
 from cribedu.questions.feedback import Feedback
 from cribedu.questions.hands import HandQuestion
 from cribedu.questions.question import NumberQuestion, Question, WrongAnswer
 from cribedu.questions.scorer import check_scorer
-from cribedu.shorthand import typed_cards, typed_show
 
 
 def right_or_hint(correct: bool, hint: str) -> Feedback:

@@ -9,10 +9,12 @@ from math import comb, isqrt, sqrt
 from statistics import mean
 from typing import Any
 
-from cribedu.cards import DECK, RANKS, Card
+from cribedu.cards import DECK, Card, parse_card, parse_cards
 from cribedu.explanation import explain
-from cribedu.notation import parse_card, parse_cards
-from cribedu.odds import distribution, patterns
+from cribedu.notation import RANKS
+from cribedu.odds.distributions import distribution
+from cribedu.odds.patterns import patterns
+from cribedu.odds.quick_score import score
 from cribedu.pegging import peg
 from cribedu.questions.exercises._chance import ON_CHANCE
 from cribedu.questions.exercises._kinds import (
@@ -27,7 +29,6 @@ from cribedu.questions.exercises._kinds import (
 from cribedu.questions.exercises._winning import ON_WINNING
 from cribedu.questions.feedback import Feedback
 from cribedu.questions.question import Question
-from cribedu.scoring import score
 
 _DISCARD_DEAL = "5H 5S 7C 8D 9C QD"
 

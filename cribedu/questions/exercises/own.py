@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from cribedu.errors import CribbageError
-from cribedu.notation.numbers import Number, readings
-from cribedu.notation.words import listed, quoted
+from cribedu.display.words import listed, quoted
+from cribedu.kit.numbers import Number, readings
+from cribedu.notation import CribbageError
 from cribedu.questions.exercises._kinds import OneNumber
 
 _LARGEST_DENOMINATOR = 10**7

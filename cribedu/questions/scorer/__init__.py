@@ -9,20 +9,19 @@ from numbers import Real
 from typing import Any
 
 from cribedu.cards import Card, Cards
-from cribedu.cards import Shown as Shown
 from cribedu.display import counts
 from cribedu.display.html import framed, line, tag, verdict
-from cribedu.errors import CribbageError
+from cribedu.display.progress_bar import progress_bar
 from cribedu.explanation import Explanation, explain
+from cribedu.notation import CribbageError
 from cribedu.odds.conditions import read_part
-from cribedu.odds.search import part_points
-from cribedu.progress_bar import progress_bar
+from cribedu.odds.patterns import part_points
+from cribedu.odds.quick_score import score
 from cribedu.questions.miscounts import ONE_OFF, recount
 from cribedu.questions.mistakes import Mistake
 from cribedu.questions.scorer import _faults
 from cribedu.questions.scorer._cases import Case, all_cases
-from cribedu.questions.scorer._faults import HOMES as HOMES
-from cribedu.scoring import PARTS, score
+from cribedu.scoring import PARTS
 
 _SAMPLE = 1500
 _MOST_PRINTED = 2000

@@ -6,7 +6,8 @@ from itertools import combinations, product
 from random import Random
 from typing import NamedTuple
 
-from cribedu.cards import DECK, JACK, RANKS, SUITS, Card, Cards
+from cribedu.cards import DECK, Card, Cards
+from cribedu.notation import JACK, RANKS, SUITS
 from cribedu.odds.counting import all_patterns
 
 _CARD = {(card.rank, card.suit): card for card in DECK}

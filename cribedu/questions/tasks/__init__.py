@@ -10,10 +10,9 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from cribedu.cards import DECK, JACK, codes
-from cribedu.errors import CribbageError
-from cribedu.notation import parse_cards
-from cribedu.notation.words import quoted
+from cribedu.cards import DECK, codes, parse_cards
+from cribedu.display.words import quoted
+from cribedu.notation import JACK, CribbageError
 from cribedu.questions.tasks import _events, _maths, _pegging, _two_cards
 from cribedu.questions.tasks.task import Task
 from cribedu.questions.topics import Topic

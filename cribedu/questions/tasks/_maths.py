@@ -4,8 +4,9 @@ from dataclasses import replace
 from fractions import Fraction
 from math import comb, factorial, perm, prod
 
-from cribedu.cards import DECK, JACK, Cards
-from cribedu.notation.words import listed, plural
+from cribedu.cards import DECK, Cards
+from cribedu.display.words import listed, plural
+from cribedu.notation import JACK
 from cribedu.questions.mistakes import Slip
 from cribedu.questions.question import TRIVIAL
 from cribedu.questions.tasks.task import Task

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from itertools import takewhile
 from random import Random
 
-from cribedu.cards import DECK, KING, Card, Cards
-from cribedu.notation.words import in_words
+from cribedu.cards import DECK, Card, Cards
+from cribedu.display.words import in_words
+from cribedu.notation import KING
 from cribedu.pegging import LIMIT, POINTS_FOR_COUNT, PlayKind, count_of, peg
 from cribedu.questions.mistakes import Slip
 from cribedu.questions.tasks.task import Task

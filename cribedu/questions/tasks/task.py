@@ -8,10 +8,9 @@ from markupsafe import Markup
 from cribedu.cards import Cards
 from cribedu.display import faces
 from cribedu.display.html import NOTHING, div, headline, line, tag
-from cribedu.errors import CribbageError
-from cribedu.notation.numbers import Number, read_points, readings
-from cribedu.notation.rounding import FIGURES, figures_in, written
-from cribedu.notation.words import plural
+from cribedu.display.words import plural
+from cribedu.kit.numbers import FIGURES, Number, figures_in, read_points, readings, written
+from cribedu.notation import CribbageError
 from cribedu.odds.events import Ratio
 from cribedu.questions.mistakes import Slip
 from cribedu.questions.question import LIKE_A_PERCENTAGE, Columns, DealtQuestion, WrongAnswer

@@ -1,0 +1,226 @@
+"""A game as immutable state, and how two players play one out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from cribedu.cards import DECK, Card, Cards, parse_cards
+from cribedu.deal import Deal, Ledger, Rules, Seat, Side
+from cribedu.display.words import listed, plural
+from cribedu.game.view import Player, View
+from cribedu.notation import CribbageError, whole_number
+from cribedu.pegging import LIMIT, count_of
+
+# A game as immutable state: one `Deal` after another, with a throw before each.
+
+_NONE = Cards()
+
+
+def cut_for_deal(seed: int, number: int) -> tuple[Card, Card]:
+    """A card for each player. The lower rank deals first, and equal ranks cut again."""
+    first, second = Random(f"{seed}/cut/{number}").sample(DECK, 2)
+    return first, second
+
+
+@dataclass(frozen=True)
+class GameState:
+    """Each pair has the first side's, and then the second's."""
+
+    seed: int
+    ledgers: tuple[Ledger, ...] = ()
+    """Those of the deals before this one."""
+    before: tuple[int, int] = (0, 0)
+    """Each side's score as this deal began."""
+    thrown: tuple[Cards, Cards] = (_NONE, _NONE)
+    deal: Deal | None = None
+    """None until both have thrown."""
+    stacked: Cards = _NONE
+    """Chosen cards for this deal alone: six for each side, and then the starter."""
+    rules: Rules = field(default_factory=Rules)
+
+    def seat(self, side: Side) -> Seat:
+        return side.seat_in(len(self.ledgers))
+
+    def side(self, seat: Seat) -> Side:
+        return Side.FIRST if self.seat(Side.FIRST) is seat else Side.SECOND
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        if not self.deal:
+            return self.before
+        pone, dealer = self.deal.scores
+        return (pone, dealer) if self.seat(Side.FIRST) is Seat.PONE else (dealer, pone)
+
+    @cached_property
+    def _top_of_the_deck(self) -> list[Card]:
+        """It depends on nothing that the players chose."""
+        shuffle = Random(f"{self.seed}/deal/{len(self.ledgers)}")
+        return list(self.stacked) or shuffle.sample(DECK, 13)
+
+    def dealt(self, side: Side) -> Cards:
+        cards = self._top_of_the_deck
+        return Cards(sorted(cards[:6] if side is Side.FIRST else cards[6:12]))
+
+    def view(self, side: Side) -> View:
+        seat, scores = self.seat(side), self.scores
+        mine_first, dealer = (scores[side], scores[side.other]), seat is Seat.DEALER
+        if not (deal := self.deal):
+            six = self.dealt(side)
+            return View.dealt(six, dealer=dealer, scores=mine_first, target=self.rules.target)
+        return View(
+            cards=deal.held(seat),
+            dealer=dealer,
+            scores=mine_first,
+            thrown=self.thrown[side],
+            starter=deal.starter,
+            pile=deal.pile,
+            laid=(deal.laid(seat), deal.laid(seat.other)),
+            legal=deal.legal if deal.turn is seat else _NONE,
+            target=self.rules.target,
+        )
+
+    def throw(self, thrown: Mapping[Side, Cards]) -> "GameState":
+        """Each side's two cards go to the crib, and the starter is cut."""
+        first, second = thrown[Side.FIRST], thrown[Side.SECOND]
+        kept = {side: Cards(c for c in self.dealt(side) if c not in thrown[side]) for side in Side}
+        pone, dealer = self.side(Seat.PONE), self.side(Seat.DEALER)
+        deal = Deal(
+            hands=(kept[pone], kept[dealer]),
+            crib=Cards(sorted(first + second)),
+            starter=self._top_of_the_deck[12],
+            start=(self.before[pone], self.before[dealer]),
+            rules=self.rules,
+        )
+        return replace(self, thrown=(first, second), deal=deal)
+
+    def next_deal(self, finished: Deal) -> "GameState":
+        return GameState(self.seed, (*self.ledgers, finished.ledger), self.scores, rules=self.rules)
+
+
+# Play one game out between two players, and refuse a move that breaks the rules.
+
+
+@dataclass(frozen=True, repr=False)
+class GameResult:
+    winner: int
+    scores: tuple[int, int]
+    """The winner's may be past the target."""
+    _opening: GameState
+    _moves: tuple[Card, ...]
+    """Every card that was thrown or laid, in order."""
+    first_dealer: int = 0
+
+    @property
+    def seed(self) -> int:
+        return self._opening.seed
+
+    @cached_property
+    def ledgers(self) -> tuple[Ledger, ...]:
+        """The last ends at the winning point. A long match has no room for these until asked."""
+        moves = iter(self._moves)
+        end = _the_end(self._opening, lambda _, view: Cards(islice(moves, _cards_wanted(view))))
+        assert end.deal
+        return *end.ledgers, end.deal.ledger
+
+    @property
+    def margin(self) -> int:
+        """On the board: the first player's lead, which is negative if they lost."""
+        first, second = map(self._opening.rules.on_the_board, self.scores)
+        return first - second
+
+    @property
+    def skunks(self) -> int:
+        return self._opening.rules.skunks(min(self.scores))
+
+    def turned_round(self) -> "GameResult":
+        """The same game, with the players numbered the other way."""
+        winner, first_dealer = 1 - self.winner, 1 - self.first_dealer
+        return replace(self, winner=winner, scores=self.scores[::-1], first_dealer=first_dealer)
+
+    def __repr__(self) -> str:
+        return f"<Game: player {self.winner} won, {self.scores[0]} to {self.scores[1]}>"
+
+
+class Entrant(NamedTuple):
+    player: Player
+    argument: str
+    """Its name in `play` and `match`, or in a tournament."""
+    called: str
+    """In a message, after "the"."""
+
+    def __str__(self) -> str:
+        return self.called
+
+
+def read_seed(seed: int | None) -> int:
+    return Random().getrandbits(32) if seed is None else whole_number("seed", seed)
+
+
+def refuse_non_player(entrant: Entrant) -> None:
+    player = entrant.player
+    if isinstance(player, type):
+        raise CribbageError(f"Give the {entrant} with its brackets: {player.__name__}().")
+    if not all(hasattr(player, method) for method in ("discard", "lay")):
+        raise CribbageError(
+            f"The {entrant}, {player!r}, needs the functions discard and lay. "
+            'For one of ours, write game.player("casual").'
+        )
+
+
+def played_out(
+    entrants: Mapping[Side, Entrant], state: GameState, move: Callable[[Entrant, View], Cards]
+) -> GameResult:
+    moves: list[Card] = []
+
+    def noted(side: Side, view: View) -> Cards:
+        moves.extend(cards := move(entrants[side], view))
+        return cards
+
+    scores = _the_end(state, noted).scores
+    return GameResult(scores.index(max(scores)), scores, state, tuple(moves))
+
+
+def _the_end(state: GameState, move: Callable[[Side, View], Cards]) -> GameState:
+    while True:
+        if not (deal := state.deal):
+            state = state.throw({side: move(side, state.view(side)) for side in Side})
+        elif deal.winner:
+            return state
+        elif deal.legal:
+            side = state.side(deal.turn)
+            (card,) = move(side, state.view(side))
+            state = replace(state, deal=deal.lay(card))
+        else:
+            state = replace(state, deal=deal.take_points()) if deal.phase else state.next_deal(deal)
+
+
+def _cards_wanted(view: View) -> int:
+    return 1 if view.starter else 2
+
+
+def checked_move(entrant: Entrant, view: View) -> Cards:
+    """The two cards that a player throws, or once the starter is cut, the one that they lay."""
+    verb, wanted = "lay" if view.starter else "discard", _cards_wanted(view)
+    given = entrant.player.lay(view) if view.starter else entrant.player.discard(view)
+    try:
+        cards = parse_cards(given)
+    except CribbageError:
+        cards = Cards()
+    if len(cards) != wanted or not all(card in view.legal for card in cards):
+        raise CribbageError(
+            f"The {entrant}, {type(entrant.player).__name__}, tried to {verb} "
+            f"{cards or repr(given)[:80]}. It must give {plural(wanted, 'card')} "
+            f"from {listed(view.legal)}.{_likely_cause(given, cards, view)}"
+        )
+    return cards
+
+
+def _likely_cause(given: object, cards: Cards, view: View) -> str:
+    if given is None:
+        return " Did you forget to return it?"
+    if len(cards) == 1 and cards[0] in view.cards and cards[0] not in view.legal:
+        return f" The count is {count_of(view.pile)}, and may not pass {LIMIT}."
+    return ""

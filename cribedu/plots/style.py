@@ -1,0 +1,117 @@
+"""The look that the figures share, and how a figure is saved."""
+
+import io
+from collections.abc import Mapping
+from pathlib import Path
+from textwrap import fill
+from typing import Any, TypeVar
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.cbook import normalize_kwargs
+from matplotlib.figure import Figure
+
+from cribedu.display.files import PathLike, checked_suffix, to_path, write_numbered
+from cribedu.notation import CribbageError
+
+# The look that the figures share.
+
+# From Okabe and Ito's palette for colour-blind readers.
+BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
+PINK, SKY, RED = "#CC79A7", "#56B4E9", "#D55E00"
+INK = "#222222"
+
+T = TypeVar("T")
+
+
+def axes(ax: Axes | None, height: float = 4.8) -> Axes:
+    if ax is None:
+        import matplotlib.pyplot as plt  # Late: a caller with its own Axes needs no backend.
+
+        ax = plt.subplots(figsize=(9, height), layout="constrained", facecolor="white")[1]
+    elif not isinstance(ax, Axes):
+        raise CribbageError(f"ax must be a matplotlib Axes, not {type(ax).__name__}.")
+    return ax
+
+
+def styled(kind: type[Artist], options: Mapping[str, Any], **ours: Any) -> dict[str, Any]:
+    """Our look for the data, under the caller's options, by whichever of their names."""
+    theirs = normalize_kwargs(dict(options), kind)
+    for name in theirs:
+        is_for_the_axes = name == "figsize" or hasattr(Axes, f"set_{name}")
+        if is_for_the_axes and not hasattr(kind, f"set_{name}"):
+            raise CribbageError(
+                f"A plot's options change how its data are drawn, so it takes no {name!r}. Set "
+                "that on the Axes that it returns, like ax.set(xlabel='Points'), or pass your "
+                "own Axes as ax."
+            )
+    return normalize_kwargs(ours, kind) | theirs
+
+
+def inches_wide(ax: Axes) -> float:
+    return ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
+
+
+def finish(ax: Axes, title: str | None, finding: str, about: str, xlabel: str, ylabel: str) -> Axes:
+    """Give the figure the caller's title or else its finding, and under that what was counted."""
+    width = max(int(inches_wide(ax) * 9), 20)
+    about = fill(about, width * 8 // 5)
+    ax.set_title(
+        _wrapped(finding if title is None else str(title), width),
+        parse_math=False,
+        fontsize=14,
+        fontweight="bold",
+        pad=25 + 13 * about.count("\n"),
+    )
+    ax.annotate(
+        about,
+        (0.5, 1),
+        (0, 8),
+        xycoords="axes fraction",
+        textcoords="offset points",
+        parse_math=False,
+        ha="center",
+        va="bottom",
+        fontsize=10.5,
+    )
+    legend = ax.get_legend()
+    for text in legend.get_texts() if legend else ():
+        text.set_parse_math(False)  # A user's label may have dollar signs in it.
+    ax.set_xlabel(xlabel, fontsize=12)
+    ax.set_ylabel(ylabel, fontsize=12)
+    ax.tick_params(labelsize=10.5)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def _wrapped(title: str, width: int) -> str:
+    return "\n".join(fill(line, width) for line in title.splitlines())
+
+
+def expect(data: object, kind: type[T], source: str) -> T:
+    if not isinstance(data, kind):
+        raise CribbageError(f"This plot needs {source}, not {type(data).__name__}.")
+    return data
+
+
+def leaders(values: Mapping[T, Any]) -> list[T]:
+    """Every key that ties for the greatest value, so that a title never picks just one."""
+    greatest = max(values.values())
+    return [key for key, value in values.items() if value == greatest]
+
+
+# Save a figure without replacing a file.
+
+
+def save(plot: Axes | Figure, file: PathLike) -> Path:
+    """Write a .png, .svg or .pdf, and return its path. A name that is taken gets a number."""
+    path = to_path(file)
+    return write_numbered(path, encoded(plot, path))
+
+
+def encoded(plot: Axes | Figure, path: Path) -> bytes:
+    kind, image = checked_suffix(path, (".png", ".svg", ".pdf")).lstrip("."), io.BytesIO()
+    figure = expect(plot.figure if isinstance(plot, Axes) else plot, Figure, "a figure or its axes")
+    figure.savefig(image, format=kind, dpi=150)
+    return image.getvalue()
