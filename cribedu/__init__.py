@@ -30,16 +30,16 @@ if TYPE_CHECKING:
     from cribedu.deal import Ledger, score_deal
     from cribedu.display.bar_charts import chart
     from cribedu.display.tables import facts, table
+    from cribedu.kit.progress.checking import check
+    from cribedu.kit.questions.hands import diagnose
+    from cribedu.kit.questions.mistakes import Mistake
+    from cribedu.kit.questions.question import Feedback
+    from cribedu.kit.questions.scorer import ScorerReport, check_scorer
     from cribedu.odds.discarding import Discard, crib_means, discards
     from cribedu.odds.distributions import Distribution, distribution
     from cribedu.odds.patterns import find_hands, patterns
     from cribedu.odds.skilled import kept_hands
     from cribedu.pegging import Play, peg
-    from cribedu.progress.checking import check
-    from cribedu.questions.feedback import Feedback
-    from cribedu.questions.hands import diagnose
-    from cribedu.questions.mistakes import Mistake
-    from cribedu.questions.scorer import ScorerReport, check_scorer
 else:  # Hidden from type checkers, which would otherwise accept any misspelt name.
     _NAMES_LOADED_ON_USE = {
         "pegging": ("Play", "peg"),
@@ -50,11 +50,11 @@ else:  # Hidden from type checkers, which would otherwise accept any misspelt na
         "odds.distributions": ("Distribution", "distribution"),
         "odds.patterns": ("find_hands", "patterns"),
         "odds.skilled": ("kept_hands",),
-        "progress.checking": ("check",),
-        "questions.feedback": ("Feedback",),
-        "questions.hands": ("diagnose",),
-        "questions.mistakes": ("Mistake",),
-        "questions.scorer": ("ScorerReport", "check_scorer"),
+        "kit.progress.checking": ("check",),
+        "kit.questions.question": ("Feedback",),
+        "kit.questions.hands": ("diagnose",),
+        "kit.questions.mistakes": ("Mistake",),
+        "kit.questions.scorer": ("ScorerReport", "check_scorer"),
     }
 
     def __getattr__(name: str) -> object:

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import expect
 
-from cribedu.course.progress import FileLog
-from cribedu.progress import log
+from cribedu.kit.lab.file_log import FileLog
+from cribedu.kit.progress import log
 from tests.support.class_files import as_text
 from tests.support.jupyterlab_driver import chromium, find_chromium
 

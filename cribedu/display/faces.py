@@ -8,7 +8,6 @@ from typing import TypeAlias
 from markupsafe import Markup, escape
 
 from cribedu.cards import Card, Rank
-from cribedu.deal import Rules
 from cribedu.display.html import div, joined, row, span, tag
 from cribedu.notation import RANK_LABELS, SUIT_SYMBOLS
 
@@ -160,11 +159,10 @@ _COLOURS = ("#005a8f", "#a33b00")
 _HOLE = "display:inline-block;box-sizing:border-box;width:1.25em;height:1.25em;line-height:1.25em"
 
 
-def board(pegs: Pegs, rules: Rules) -> Markup:
-    last = rules.target
-    pegs = {who: (back, rules.on_the_board(front)) for who, (back, front) in pegs.items()}
-    fives = (_block(n, 5, str(n + 4), pegs) for n in range(1, last, 5))
-    finish = div(_block(last, 1, str(last), pegs), "align-self:flex-end;border-left:1px solid")
+def board(pegs: Pegs, target: int) -> Markup:
+    pegs = {who: (back, min(front, target)) for who, (back, front) in pegs.items()}
+    fives = (_block(n, 5, str(n + 4), pegs) for n in range(1, target, 5))
+    finish = div(_block(target, 1, str(target), pegs), "align-self:flex-end;border-left:1px solid")
     streets = row(fives, "0.5em 0", "max-width:57em")
     return div(
         _block(0, 1, "Start", pegs) + streets + finish,

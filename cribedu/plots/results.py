@@ -9,7 +9,7 @@ from matplotlib.image import AxesImage
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from cribedu.classroom._report import ClassReport
+from cribedu.classroom import ClassReport
 from cribedu.deal import GAME, Rules
 from cribedu.display.words import listed, plural
 from cribedu.game.matches import Match

@@ -11,12 +11,12 @@ import pytest
 
 import cribedu as cb
 from cribedu import game
-from cribedu.coach import laying
 from cribedu.deal import Deal, Seat, replay
 from cribedu.game import hidden, winning
 from cribedu.game.search import Pile, Search, moves
 from cribedu.game.view import in_the_play
 from cribedu.game.worth import losing_cards
+from cribedu.kit.coach import advice
 from tests.scripts import game_tables
 from tests.support import oracle
 from tests.support.positions import could_hold, first_out, in_one_deal, position
@@ -188,7 +188,7 @@ def test_no_card_is_chosen_that_another_dominates(deals):
             if losses[0] < losses[1] and all(a == "me" or b == "them" for a, b in pairs):
                 dominated += 1
                 assert EXPERT.lay(view) == good
-                assert laying.hint(view).startswith(f"Lay {good}.")
+                assert advice.card_hint(view).startswith(f"Lay {good}.")
     assert dominated > deals / 5
 
 

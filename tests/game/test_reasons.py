@@ -10,10 +10,10 @@ import pytest
 
 import cribedu as cb
 from cribedu import game
-from cribedu.coach import laying
 from cribedu.game import reasons
 from cribedu.game.outlook import points_in
-from cribedu.panels.tools import ToolsPanel
+from cribedu.kit.coach import advice
+from cribedu.kit.panels.tools import ToolsPanel
 from tests.support.playouts import near_121
 from tests.support.positions import position
 
@@ -101,7 +101,7 @@ def test_every_count_and_every_sure_win_or_loss_comes_about(positions, kinds):
 def test_the_go_is_counted_among_the_ways_that_the_opponent_goes_out():
     link = "#cards=5S+JH+JS&starter=6S&thrown=AS+4D&laid=KD&faced=5D&mine=113&theirs=120&seat=pone"
     view = ToolsPanel.start(link).tools[-1].view
-    words = laying.reason(view, cb.Card.parse("JH"))
+    words = advice.card_reason(view, cb.Card.parse("JH"))
     assert "counting any go. That is 41 cards that they could hold, against 16 after J♥." in words
 
 
@@ -119,14 +119,14 @@ def test_the_go_is_counted_among_the_ways_that_the_opponent_goes_out():
 def test_a_card_that_wins_through_the_go_missed_nothing(cards, card, score, words):
     view = position(*cards, scores=(score, 115), thrown="8S 8H")
     card = cb.Card.parse(card)
-    assert laying.review(view, card).words == ""
-    assert re.match(words, laying.reason(view, card))
+    assert advice.review_card(view, card).words == ""
+    assert re.match(words, advice.card_reason(view, card))
 
 
 def test_a_win_that_is_only_put_off_is_not_missed():
     """The dealer always pegs a point, and pone is too far behind to get there first."""
     view = position("7C AD 2H QD", "", "7D", scores=(120, 60))
-    assert [laying.review(view, card).words for card in view.legal] == [""] * 4
+    assert [advice.review_card(view, card).words for card in view.legal] == [""] * 4
 
 
 @pytest.mark.exhaustive

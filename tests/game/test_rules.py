@@ -4,8 +4,8 @@ import pytest
 
 import cribedu as cb
 from cribedu import game
-from cribedu.coach.coached_game import Stage
 from cribedu.deal import Rules
+from cribedu.kit.coach.coached_game import Stage
 from tests.support.learner import Learner
 
 CASUAL = game.player("casual")

@@ -3,8 +3,8 @@
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
-from cribedu.course import kernel
-from cribedu.progress.entries import LogEntry
+from cribedu.kit.lab import kernel
+from cribedu.kit.progress.entries import LogEntry
 
 
 @pytest.fixture

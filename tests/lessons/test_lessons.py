@@ -9,8 +9,8 @@ import nbformat
 import pytest
 
 import cribedu as cb
-from cribedu import lessons
-from cribedu.questions.exercises.catalogue import EXERCISES, RETIRED
+from cribedu.kit import lessons
+from cribedu.kit.questions.exercises import EXERCISES, RETIRED
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 LESSONS = [path for path in NOTEBOOKS if re.match(r"(\d\d|[A-Z])_", path.name)]

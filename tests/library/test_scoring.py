@@ -175,4 +175,4 @@ str(count), count._repr_html_(), count.hand._repr_html_()
 print(*{name.split(".")[1] for name in sys.modules if name.startswith("cribedu.")})
 """
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert loaded == {"errors", "cards", "notation", "scoring", "explanation", "display"}
+    assert loaded == {"cards", "notation", "scoring", "explanation", "odds", "display"}

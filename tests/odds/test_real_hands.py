@@ -15,8 +15,8 @@ import pytest
 
 import cribedu as cb
 from cribedu import plots, widgets
-from cribedu.cli import main
-from cribedu.panels import Event
+from cribedu.kit.cli import main
+from cribedu.kit.panels import Event
 from tests.scripts import best_throws
 from tests.support import oracle
 from tests.support.widget_driver import send, text

@@ -7,9 +7,9 @@ from itertools import combinations, combinations_with_replacement, pairwise, pro
 import pytest
 
 from cribedu import Card
+from cribedu.kit.panels.explorer import WHY_NEVER
 from cribedu.odds import ceilings
 from cribedu.odds.ceilings import ProofCase
-from cribedu.panels._tapped_bar import WHY_NEVER
 from tests.support import oracle
 
 PATTERNS = [p for p in combinations_with_replacement(range(1, 14), 5) if len(set(p)) > 1]

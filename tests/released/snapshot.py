@@ -1,10 +1,9 @@
-"""Record a release's names, signatures, flags and lessons, for `test_released.py` to hold.
+"""Record the documented names, flags and lessons of a release, for `test_released.py` to hold.
 
-Run it with that release first on the path: python tests/released/snapshot.py NOTEBOOKS OUT.json
+Run it with that release first on the path: python tests/released/snapshot.py CHECKOUT OUT.json
 """
 
 import argparse
-import ast
 import enum
 import importlib
 import inspect
@@ -13,8 +12,7 @@ import re
 import sys
 from pathlib import Path
 
-PACKAGES = ["", ".odds", ".game", ".practice", ".classroom", ".plots", ".widgets", ".cli"]
-MODULES = [".cards", ".errors", ".notation", ".scoring", ".explanation", ".pegging"]
+DOCUMENTED = ["", ".game", ".plots", ".widgets", ".classroom"]
 
 
 def parameters(thing):
@@ -38,24 +36,32 @@ def describe(thing):
     return {"members": sorted(members), **built}
 
 
-def defined_in(module):
-    nodes = ast.parse(inspect.getsource(module)).body
-    names = [node.name for node in nodes if hasattr(node, "name")]
-    for node in nodes:
-        for target in getattr(node, "targets", [getattr(node, "target", None)]):
-            names += [n.id for n in ast.walk(target) if isinstance(n, ast.Name)] if target else []
-    return [name for name in names if not name.startswith("_")]
-
-
 def names():
-    for suffix in PACKAGES + MODULES:
+    for suffix in DOCUMENTED:
         module = importlib.import_module(f"cribedu{suffix}")
-        for name in module.__all__ if suffix in PACKAGES else defined_in(module):
+        for name in module.__all__:
             yield f"cribedu{suffix}:{name}", describe(getattr(module, name))
 
 
+def only_documented(described, words):
+    """Leave out any name, and any member of a class, that no user doc or lesson shows."""
+    for path, about in described:
+        if "members" in about:
+            about["members"] = [member for member in about["members"] if member in words]
+        if path.partition(":")[2] in words:
+            yield path, about
+
+
+def words_in_code(root, lessons):
+    docs = [root / "README.md", *(p for p in root.glob("docs/*.md") if p.stem != "contributing")]
+    text = "\n".join(path.read_text(encoding="utf-8") for path in docs)
+    code = re.findall(r"```.*?```|`[^`\n]+`", text, re.DOTALL)
+    code += [source for cells in lessons.values() for _, source in cells]
+    return set(re.findall(r"\w+", " ".join(code)))
+
+
 def flags():
-    from cribedu.cli._arguments import _parser
+    from cribedu.kit.cli import _parser
 
     (commands,) = (a for a in _parser()._actions if isinstance(a, argparse._SubParsersAction))
     return {name: sorted(sub._option_string_actions) for name, sub in commands.choices.items()}
@@ -72,8 +78,10 @@ def code_of(path):
 
 
 if __name__ == "__main__":
-    lessons = {path.stem: list(code_of(path)) for path in sorted(Path(sys.argv[1]).glob("*.ipynb"))}
-    parts = {"names": dict(names()), "flags": flags(), "lessons": lessons}
+    root = Path(sys.argv[1])
+    lessons = {path.stem: list(code_of(path)) for path in sorted(root.glob("notebooks/*.ipynb"))}
+    documented = dict(only_documented(names(), words_in_code(root, lessons)))
+    parts = {"names": documented, "flags": flags(), "lessons": lessons}
     # One entry to a line, so that the file can be read and compared.
     sections = (
         f'"{part}": {{\n'

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pytest
 
-from cribedu.classroom.papers import Worksheet, deal_paper
+from cribedu.kit.marking.papers import Worksheet, deal_paper
 from tests.support.stored import entries_in, marks_in, opened, page_holding, press
 
 STORED = Path(__file__).parent / "dfc32f4"

@@ -19,8 +19,8 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 from cribedu import widgets
-from cribedu.classroom.papers import Worksheet, deal_paper
-from cribedu.course import kernel
+from cribedu.kit.lab import kernel
+from cribedu.kit.marking.papers import Worksheet, deal_paper
 from tests.support.stored import entries_in, marks_in, opened, page_holding, press
 
 STORED = Path(__file__).parent / "edac335"

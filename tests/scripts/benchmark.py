@@ -23,13 +23,12 @@ from typing import NamedTuple
 from cribbage_scorer.cribbage_scorer import show_calc_score
 
 import cribedu as cb
-from cribedu.classroom._csv import to_csv
-from cribedu.classroom._workbook import to_xlsx
-from cribedu.coach import throwing
+from cribedu.kit.coach import advice
+from cribedu.kit.marking.spreadsheets import to_csv, to_xlsx
+from cribedu.kit.progress import format as form
+from cribedu.kit.progress.entries import PaperEntry
+from cribedu.kit.questions.hands import HandQuestion
 from cribedu.odds import counting
-from cribedu.progress import format as form
-from cribedu.progress.entries import PaperEntry
-from cribedu.questions.hands import HandQuestion
 from cribedu.scoring import PARTS
 from tests.scripts import benchmark_site
 from tests.support import oracle
@@ -161,7 +160,7 @@ def games():
             cb.game.View.dealt(rng.sample(cb.DECK, 6), dealer=bool(n % 2), scores=(112, 112))
             for n in range(6)
         )
-        return max(seconds(partial(throwing.hint, view)) for view in views)
+        return max(seconds(partial(advice.throw_hint, view)) for view in views)
 
     report("The slowest of six hints at 112-112", cost(slowest_hint))
 

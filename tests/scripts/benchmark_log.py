@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect
 
-from cribedu.site.build import build
+from cribedu.kit.site.build import build
 from tests.scripts.benchmark_site import READY, TAPS
 from tests.support.jupyterlab_driver import CURRENT, Lab, chromium, download, restore, server
 from tests.support.long_log import long_log

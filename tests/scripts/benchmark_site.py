@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
-from cribedu.site._pinned import PYODIDE
-from cribedu.site.build import build
+from cribedu.kit.site.build import build
+from cribedu.kit.site.bundles import PYODIDE
 from tests.support import oracle
 from tests.support.game_driver import act, log_of_a_new_game, play_until
 from tests.support.jupyterlab_driver import chromium

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cribedu.site.build import build
+from cribedu.kit.site.build import build
 from tests.support.game_driver import act
 from tests.support.jupyterlab_driver import Lab, chromium, find_chromium, server
 from tests.support.site_driver import Visitor, live, serving

@@ -19,11 +19,11 @@ from tqdm import tqdm
 
 import cribedu as cb
 from cribedu import game
-from cribedu.coach import laying
 from cribedu.deal import Seat, Side
 from cribedu.game import hidden, winning, worth
 from cribedu.game.matches import Match
 from cribedu.game.playing import GameState
+from cribedu.kit.coach import advice
 from tests.scripts.released_expert import Released
 from tests.support.positions import in_one_deal
 
@@ -187,13 +187,13 @@ def faults(seed):
     found = []
     for state, view in in_one_deal(seed, casual := OPPONENTS["casual"]):
         card, side = casual.lay(view), state.side(view.seat)
-        if "cost about" in (remark := laying.review(view, card)).words:
+        if "cost about" in (remark := advice.review_card(view, card)).words:
             ours = EXPERT.lay(view)
             gained = [
                 margin(state, side, ours, p) - margin(state, side, card, p)
                 for p in (casual, EXPERT)
             ]
-            found.append(("passes up" in laying.hint(view), remark.points, *gained))
+            found.append(("passes up" in advice.card_hint(view), remark.points, *gained))
     return found
 
 

@@ -11,9 +11,9 @@ from random import Random
 import openpyxl
 
 import cribedu as cb
-from cribedu.classroom.marking import mark_files
-from cribedu.classroom.reading.options import ReadOptions
 from cribedu.display.files import File
+from cribedu.kit.marking.files import ReadOptions
+from cribedu.kit.marking.pipeline import mark_files
 from tests.support import oracle
 
 QUESTIONS = [

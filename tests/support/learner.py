@@ -4,9 +4,9 @@ import html
 import re
 
 from cribedu import game
-from cribedu.coach.coached_game import Stage
-from cribedu.panels import Live
-from cribedu.panels.game import GamePanel, _buttons
+from cribedu.kit.coach.coached_game import Stage
+from cribedu.kit.panels import Live, game_scene
+from cribedu.kit.panels.game import GamePanel
 from tests.support import oracle
 
 CASUAL = game.player("casual")
@@ -55,7 +55,7 @@ class Learner:
             case Stage.CHECK:
                 self.send("challenge", really=str(self.true_count))
             case _:
-                self.send("next", _buttons.step_id(self.coached))
+                self.send("next", game_scene.step_id(self.coached))
 
     def until(self, stage, test=lambda: True):
         for _ in range(400):

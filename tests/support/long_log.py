@@ -9,14 +9,14 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from cribedu.coach.coached_game import Stage
-from cribedu.course.progress import FileLog
-from cribedu.panels import Live
-from cribedu.panels.drill import DrillPanel
-from cribedu.panels.game import GamePanel
-from cribedu.progress import format as form
-from cribedu.progress import log
-from cribedu.progress.entries import LogEntry, MasteryEntry
+from cribedu.kit.coach.coached_game import Stage
+from cribedu.kit.lab.file_log import FileLog
+from cribedu.kit.panels import Live
+from cribedu.kit.panels.drill import DrillPanel
+from cribedu.kit.panels.game import GamePanel
+from cribedu.kit.progress import format as form
+from cribedu.kit.progress import log
+from cribedu.kit.progress.entries import LogEntry, MasteryEntry
 
 ID = re.compile(r'"([0-9a-f]{10})[0-9a-f]{6}"')
 BUTTON = re.compile(r'data-action="(\w+)" data-value="([^"]*)"')

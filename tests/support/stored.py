@@ -3,7 +3,7 @@
 import json
 
 from cribedu import classroom
-from cribedu.site.in_page import Page
+from cribedu.kit.site.in_page import Page
 
 
 def page_holding(rows, notes=()):

@@ -1,1 +1,0 @@
-"""Practice to mastery: which question comes next, and what a learner has mastered."""

@@ -1,0 +1,471 @@
+"""The `cribedu` command: arguments in, one library call, text out."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import warnings
+from argparse import Action, ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TextIO
+
+from cribedu import classroom
+from cribedu.cards import parse_ranks_or_cards
+from cribedu.display.files import checked_suffix, refuse_existing, to_path, write_new
+from cribedu.display.words import plural
+from cribedu.explanation import explain
+from cribedu.game.analysis import analyse, how_exact
+from cribedu.game.view import View
+from cribedu.kit import lab as course
+from cribedu.kit.coach import advice
+from cribedu.kit.marking.report import canvas_file
+from cribedu.kit.marking.worksheets import FILES
+from cribedu.kit.questions.mistakes import Difficulty, Topic
+from cribedu.kit.typed import Typed, read_play, typed_cards, typed_show
+from cribedu.notation import SUIT_SYMBOLS, CribbageError
+from cribedu.odds import distributions
+from cribedu.odds.conditions import read_starter
+from cribedu.odds.discarding import Opponent, discards
+from cribedu.odds.distributions import Distribution
+from cribedu.scoring import PARTS
+
+# Print to consoles and pipes, whatever they can encode.
+
+_PLAIN = str.maketrans(
+    {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()}
+    | {"−": "-", "–": "-", "✓": "ok", "≈": "~", "“": '"', "”": '"'}
+)
+
+
+class NoReader(Exception):
+    """The output is closed or full, or its reader, such as `head`, has had enough."""
+
+
+def say(text: object) -> None:
+    try:
+        _write(str(text), sys.stdout)
+    except (OSError, ValueError) as error:
+        if not isinstance(error, BrokenPipeError):
+            warn(f"cribedu: Cannot print the result: {getattr(error, 'strerror', error)}.")
+        raise NoReader from error
+
+
+def warn(text: object) -> None:
+    with suppress(OSError, ValueError):  # There is nowhere left to report that.
+        _write(str(text), sys.stderr)
+
+
+def say_json(data: object) -> None:
+    say(json.dumps(data, indent=2))
+
+
+def _write(text: str, stream: TextIO | None) -> None:
+    if stream is None:
+        raise ValueError("the output is closed")
+    encoding = stream.encoding or "utf-8"
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        text = text.translate(_PLAIN).encode(encoding, "backslashreplace").decode(encoding)
+    print(text, file=stream, flush=True)
+
+
+# What each command does. Its docstring is its line in `cribedu --help`.
+
+
+def lessons(args: Namespace) -> None:
+    """Copy the lessons to a folder, never overwriting a file."""
+    copied, existing = course.copy_lessons(args.folder, solutions=not args.no_solutions)
+    say(f"Copied {plural(len(copied), 'notebook')} to {args.folder}.")
+    if existing:
+        say(f"Already there, and left unchanged: {', '.join(path.name for path in existing)}.")
+
+
+def lab(args: Namespace) -> int:
+    """Copy the lessons and open them in JupyterLab. Other flags go to Jupyter."""
+    lessons(args)
+    command = course.lab_command(args.folder, args.jupyter)
+    if os.name == "posix":
+        os.execve(command[0], command, course.lab_environment(args.folder))
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for Jupyter to answer.
+    return subprocess.call(command, env=course.lab_environment(args.folder))
+
+
+def site(args: Namespace) -> None:
+    """Build the course as a website that needs no installing."""
+    from cribedu.kit.site.build import build  # Late: no other command needs its libraries.
+
+    given = {name: getattr(args, name) for name in ("pyodide", "lessons", "editor")}
+    build(args.folder, solutions=not args.no_solutions, say=say, warn=_warning, **given)
+    folder = f'"{args.folder}"' if " " in str(args.folder) else args.folder
+    say(
+        f"Built the site in {folder}.\n"
+        f"To look at it, run this and open http://localhost:8000/\n"
+        f"    python3 -m http.server --bind 127.0.0.1 --directory {folder}\n"
+        "To publish it, copy that folder to any web host, such as GitHub Pages or your school's,\n"
+        "and give out its address. With https, it also works offline after one visit."
+    )
+
+
+def _warning(words: str) -> None:
+    warn(f"Warning: {words}")
+
+
+def score(args: Namespace) -> int:
+    """Count a hand and explain every point, or score a table of hands."""
+    if args.file:
+        return _score_file(args)
+    typed = typed_show(" ".join(args.cards), args.starter)
+    count = explain(typed.cards, typed.starter, crib=args.crib)
+    _say_what_was_assumed(args, *typed.notes)
+    say_json(count.to_dict()) if args.json else say(count)
+    return 0
+
+
+def _score_file(args: Namespace) -> int:
+    if args.cards or args.starter or args.crib:
+        raise CribbageError("With --file, the cards, starter and mode all come from its columns.")
+    scored = classroom.score_file(args.file, encoding=args.encoding)
+    say_json([count.to_dict() for count in scored]) if args.json else say(scored)
+    return _report_problems(scored.problems, scored.notes)
+
+
+def distribution(args: Namespace) -> None:
+    """Count exactly how many hands make each score."""
+    texts = " ".join(args.holding), " ".join(args.excluding)
+    named = [read_starter(args.starter), *parse_ranks_or_cards(texts[1])]
+    held = typed_cards(texts[0], named)
+    gone = typed_cards(texts[1], [*named, *held.cards])
+    data = distributions.distribution(
+        crib=args.crib,
+        holding=held.cards,
+        starter=args.starter,
+        excluding=gone.cards,
+        part=args.part,
+    )
+    if args.plot:
+        _save_plot(data, args.plot)
+    _say_what_was_assumed(args, *held.notes, *gone.notes)
+    say_json({"crib": args.crib, **_summary(data)}) if args.json else say(data)
+
+
+def _summary(data: Distribution) -> dict[str, object]:
+    counts = {str(points): data[points] for points in range(30)}
+    return {"cases": data.cases, "mean": float(data.mean), "counts": counts}
+
+
+def _save_plot(data: Distribution, path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    from cribedu import plots
+    from cribedu.plots.style import encoded
+
+    ax = Figure(figsize=(9, 4.8), layout="constrained").subplots()
+    write_new({path: encoded(plots.distribution(data, ax), path)})
+
+
+def discard(args: Namespace) -> None:
+    """Rank the ways to throw to the crib: two of six cards, or one of five."""
+    typed = typed_cards(" ".join(args.cards))
+    if args.scores:
+        return _discard_to_win(args, typed)
+    players = args.players or (3 if len(typed.cards) == 5 else 2)
+    if players == 2 and len(typed.cards) == 5:
+        raise CribbageError("A deal for two needs 6 cards. For five, use --players 3 or 4.")
+    choices = discards(typed.cards, dealer=args.dealer, opponent=args.opponent, players=players)
+    if not args.players and players == 3:
+        _say_what_was_assumed(args, "Five cards were given, so this is for three players.")
+    _say_what_was_assumed(args, *typed.notes)
+    if not args.json:
+        return say(choices)
+    rows = [
+        {
+            "keep": [card.code for card in choice.keep],
+            "toss": [card.code for card in choice.toss],
+            "hand": _summary(choice.hand),
+            "crib": _summary(choice.crib),
+            "net": float(choice.net),
+        }
+        for choice in choices
+    ]
+    say_json(
+        {
+            "dealer": args.dealer,
+            "opponent": args.opponent,
+            "players": players,
+            "assumptions": choices[0].assumptions,
+            "choices": rows,
+        }
+    )
+
+
+def _discard_to_win(args: Namespace, typed: Typed) -> None:
+    if args.players not in (None, 2) or ("opponent" in args.given and args.opponent == "random"):
+        raise CribbageError("--scores is for two players, and takes the opponent as skilled.")
+    view = View.dealt(typed.cards, dealer=args.dealer, scores=args.scores)
+    choices = analyse(view)
+    _say_what_was_assumed(args, *typed.notes)
+    if not args.json:
+        return say(f"{choices}\n{advice.throw_hint(view)}\n{how_exact(view)}")
+    rows = [
+        {
+            "keep": [card.code for card in view.cards if card not in choice.cards],
+            "toss": [card.code for card in choice.cards],
+            "win": choice.win,
+            "points": choice.points,
+        }
+        for choice in choices
+    ]
+    about = {"dealer": args.dealer, "scores": args.scores, "assumptions": how_exact(view)}
+    say_json(about | {"choices": rows})
+
+
+def peg(args: Namespace) -> None:
+    """Score the play card by card: one count, or all of it as players write it."""
+    plays, notes, differences = read_play(" ".join(args.cards), last=args.last)
+    say_json([play.to_dict() for play in plays]) if args.json else say(plays)
+    _say_what_was_assumed(args, *notes, *differences)
+
+
+def worksheet(args: Namespace) -> None:
+    """Write a printable worksheet, its key, and sheets for the answers."""
+    options = ("topic", "hands", "seed", "students", "encoding", "name_column", "difficulty")
+    classroom.worksheet(args.out, **{name: getattr(args, name) for name in options})
+    for name in FILES:
+        say(f"Wrote {args.out / name}")
+
+
+def mark(args: Namespace) -> int:
+    """Mark a class's answers, and say what to teach again."""
+    if args.canvas and args.canvas == args.out:
+        raise CribbageError("--out and --canvas need two different files.")
+    options = ("encoding", "key", "name_column", "students")
+    report = classroom.mark(args.file, **{name: getattr(args, name) for name in options})
+    for_canvas = {args.canvas: _for_canvas(report, args.canvas)} if args.canvas else {}
+    if args.out:
+        report.save(args.out)
+    write_new(for_canvas)
+    say_json(report.to_dict()) if args.json else say(report)
+    return _report_problems(report.problems, report.notes)
+
+
+def _for_canvas(report: classroom.ClassReport, path: Path) -> bytes:
+    checked_suffix(path, [".csv"])
+    refuse_existing([path])
+    if data := canvas_file(report):
+        return data
+    raise CribbageError(
+        "Canvas needs a column 'ID', 'SIS User ID' or 'SIS Login ID', and neither the answers nor "
+        "the class list has one. Export Canvas's gradebook, and give that with --students."
+    )
+
+
+def _say_what_was_assumed(args: Namespace, *notes: str) -> None:
+    for note in notes:
+        (warn if args.json else say)(note)
+
+
+def _report_problems(problems: Sequence[object], notes: Sequence[str]) -> int:
+    for note in notes:
+        warn(f"Note: {note}")
+    for problem in problems:
+        warn(problem)
+    return 1 if problems else 0
+
+
+# The commands and their flags.
+
+_CARDS = "like 5H 10S JC, or just 5 10 J"
+_JUPYTER_SWITCHES = {"--no-browser", "--allow-root", "--debug", "--autoreload", "-y"}
+
+
+class _Once(Action):
+    """argparse lets the last of a repeated flag win in silence."""
+
+    def __call__(
+        self, parser: ArgumentParser, args: Namespace, value: Any, flag: Any = None
+    ) -> None:
+        given = vars(args).setdefault("given", set())
+        if self.dest in given:
+            if self.dest == "starter":
+                parser.error("--starter is given twice, but there is only one starter")
+            warn(f"Note: {flag} is given twice. Using the last, {value}.")
+        given.add(self.dest)
+        setattr(args, self.dest, value)
+
+
+def parse(words: list[str]) -> Namespace:
+    if words[:1] != ["lab"]:
+        return _parser().parse_args(words)
+    ours, for_jupyter = _split_lab_flags(words[1:])
+    return _parser().parse_args(["lab", *ours], Namespace(jupyter=for_jupyter))
+
+
+def _split_lab_flags(words: list[str]) -> tuple[list[str], list[str]]:
+    """argparse would take the 9000 in `--port 9000` for the folder."""
+    ours: list[str] = []
+    theirs: list[str] = []
+    is_value = False
+    for word in words:
+        is_flag = word.startswith("-")
+        mine = word in ("-h", "--help", "--no-solutions") or not (is_flag or is_value)
+        (ours if mine else theirs).append(word)
+        is_value = is_flag and not mine and "=" not in word and word not in _JUPYTER_SWITCHES
+    return ours, theirs
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="cribedu", description="Learn cribbage scoring. Start with: cribedu lab"
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Callable[[Namespace], int | None], *flags: str) -> ArgumentParser:
+        sub = commands.add_parser(
+            run.__name__, help=run.__doc__, description=run.__doc__, allow_abbrev=False
+        )
+        sub.set_defaults(run=run)
+        sub.register("action", None, _Once)
+        _add_shared(sub, flags)
+        return sub
+
+    command(lab, "--no-solutions").add_argument(
+        "folder", nargs="?", default="cribedu-lessons", type=to_path, help="default: %(default)s"
+    )
+    command(lessons, "--no-solutions").add_argument("folder", type=to_path)
+    _add_site(command(site, "--no-solutions"))
+    _add_score(command(score, "--crib", "--json", "--encoding"))
+    _add_distribution(command(distribution, "--crib", "--json"))
+    _add_discard(command(discard, "--json"))
+    _add_peg(command(peg, "--json"))
+    _add_worksheet(command(worksheet, "--encoding"))
+    _add_mark(command(mark, "--json", "--encoding"))
+    return parser
+
+
+def _add_shared(sub: ArgumentParser, flags: tuple[str, ...]) -> None:
+    switches = {
+        "--no-solutions": "leave out the worked solutions",
+        "--crib": "count as a crib",
+        "--json": "print JSON",
+    }
+    for flag in flags:
+        if flag == "--encoding":
+            sub.add_argument(flag, help="of a text file that is not Unicode, like cp1251")
+        else:
+            sub.add_argument(flag, action="store_true", help=switches[flag])
+
+
+def _add_site(sub: ArgumentParser) -> None:
+    sub.add_argument("folder", type=to_path)
+    about = "npm's pyodide package, as a folder or a tarball; by default, npm fetches it"
+    sub.add_argument("--pyodide", type=to_path, metavar="PATH", help=about)
+    about = "npm's prism-code-editor package, in the same way"
+    sub.add_argument("--editor", type=to_path, metavar="PATH", help=about)
+    about = "a folder of your own notebooks, which are run, in place of ours"
+    sub.add_argument("--lessons", type=to_path, metavar="FOLDER", help=about)
+
+
+def _add_score(sub: ArgumentParser) -> None:
+    sub.add_argument("cards", nargs="*", help=f"{_CARDS}; the last of five is the starter")
+    sub.add_argument("--starter", metavar="CARD")
+    sub.add_argument("--file", type=to_path, help="score a CSV, TSV or xlsx table of hands")
+
+
+def _add_distribution(sub: ArgumentParser) -> None:
+    for flag, where in (("--holding", "in the hand"), ("--excluding", "elsewhere")):
+        sub.add_argument(
+            flag,
+            nargs="+",
+            action="extend",
+            default=[],
+            metavar="CARD",
+            help=f"known to be {where}",
+        )
+    sub.add_argument("--starter", metavar="CARD", help="a card like 5H, or a rank like 5")
+    sub.add_argument("--part", help=f"count only one of: {', '.join(PARTS)}")
+    sub.add_argument(
+        "--plot", type=to_path, metavar="FILE", help="also draw a new .png, .svg or .pdf"
+    )
+
+
+def _add_discard(sub: ArgumentParser) -> None:
+    sub.add_argument("cards", nargs="+", help=f"six cards or five, {_CARDS}")
+    sub.add_argument("--opponent", type=str.lower, choices=list(Opponent), default="random")
+    sub.add_argument(
+        "--scores",
+        type=int,
+        nargs=2,
+        metavar=("MINE", "THEIRS"),
+        help="rank by the chance of winning from these",
+    )
+    sub.add_argument(
+        "--players", type=int, choices=(2, 3, 4), help="default: 2, or 3 for five cards"
+    )
+    seat = sub.add_mutually_exclusive_group(required=True)
+    seat.add_argument("--dealer", action="store_true", help="the crib is yours")
+    seat.add_argument("--pone", action="store_true", help="the crib is your opponent's")
+
+
+def _add_peg(sub: ArgumentParser) -> None:
+    sub.add_argument("cards", nargs="+", help="in the order laid, like 4 6 5 or '7 8 (15-2) 9'")
+    sub.add_argument("--last", action="store_true", help="the final card ended the count")
+
+
+def _add_worksheet(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--topic", default="mixed", help=f"one or more, with commas: {', '.join(Topic)}"
+    )
+    sub.add_argument("--hands", type=int, default=8, metavar="N", help="each; default: %(default)s")
+    sub.add_argument("--difficulty", type=str.lower, choices=list(Difficulty), default="standard")
+    sub.add_argument("--seed", type=int, help="the same seed gives the same files")
+    sub.add_argument("--students", type=to_path, metavar="FILE", help="one name a line, or a table")
+    sub.add_argument("--name-column", metavar="HEADING", help="of the names in the class list")
+    sub.add_argument("--out", type=to_path, required=True, metavar="DIR")
+
+
+def _add_mark(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "file",
+        type=to_path,
+        help="filled-in answers, a form's export, or a folder or zip of hand-ins",
+    )
+    sub.add_argument("--key", type=to_path, metavar="FOLDER", help="the worksheet of a gradebook")
+    sub.add_argument("--name-column", metavar="HEADING", help="the column that has the names")
+    sub.add_argument("--students", type=to_path, metavar="FILE", help="to say who is missing")
+    sub.add_argument(
+        "--out",
+        type=to_path,
+        metavar="FILE",
+        help="also save a new .csv, .xlsx, .html, .txt or .json",
+    )
+    about = "also save a new .csv for Canvas's gradebook to import"
+    sub.add_argument("--canvas", type=to_path, metavar="FILE", help=about)
+
+
+# The `cribedu` command: arguments in, one library call, text out.
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Return 0 for success, 1 if some rows of a file were unusable, or 2 for bad input."""
+    arguments = parse(list(sys.argv[1:] if argv is None else argv))
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: warn(f"Note: {message}")
+            return int(arguments.run(arguments) or 0)
+    except CribbageError as error:
+        warn(f"cribedu: {error}")
+        return 2
+    except NoReader:
+        if sys.stdout and not sys.stdout.closed:  # Or Python would fail again, flushing it at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        warn(f"cribedu: {error.strerror or error}{place}.")
+        return 2
+    except KeyboardInterrupt:
+        return 130

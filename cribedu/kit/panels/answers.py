@@ -1,0 +1,297 @@
+"""The controls with which a learner answers: a box for a number, a diagram's gaps, or a count."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from markupsafe import Markup
+
+from cribedu.cards import Card, Cards, codes
+from cribedu.display import counts, faces
+from cribedu.display.html import NOTHING, Content, aside, headline, joined, line, tag
+from cribedu.display.tables import Table
+from cribedu.display.words import listed
+from cribedu.explanation import CountStep, Explanation
+from cribedu.kit.drill import STREAK_TO_MASTER, Mastery, Watched
+from cribedu.kit.panels import Event, unknown
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.progress.entries import Working
+from cribedu.kit.questions.attempts import (
+    Attempt,
+    Claim,
+    Complete,
+    Counting,
+    GiveAnswer,
+    GiveSubtotals,
+    Move,
+    Reveal,
+    Style,
+    TakeHint,
+)
+from cribedu.kit.questions.exercises import verdict_on
+from cribedu.kit.questions.mistakes import Topic
+from cribedu.kit.questions.question import DealtQuestion, Feedback, Question, draw_feedback
+from cribedu.notation import CribbageError
+from cribedu.scoring import PARTS, Kind
+
+# The figure of a count, live: pointing at a thread, or focusing it, lights up its cards.
+
+
+def figure(
+    count: Explanation,
+    steps: Sequence[CountStep],
+    cards: Markup | None = None,
+    *,
+    current: bool = False,
+) -> Markup:
+    """With `current`, the last step is picked out. With no `cards`, they are drawn small."""
+
+    def listed(step: CountStep, thread: Markup) -> Markup:
+        found = step.combination
+        return tag(
+            "div",
+            thread,
+            kind="cb-step cb-latest" if current and step is steps[-1] else "cb-step",
+            role="listitem",
+            aria_label=f"{found.kind}: {', '.join(card.name for card in found.cards)}. "
+            f"Scores {found.points}, making {step.running_total}.",
+            data_lights=codes(found.cards),
+        )
+
+    def together(items: Markup) -> Markup:
+        return tag("div", items, role="list", aria_label="Combinations", data_roving="")
+
+    if not (cards or steps):
+        return NOTHING
+    return counts.figure(count, steps, cards, each=listed, together=together)
+
+
+def so_far(step: CountStep) -> Markup:
+    found, why, total = step
+    return headline(f"So far: {total}") + line(
+        f"{found.kind.capitalize()}: {why}, for {found.points}."
+    )
+
+
+# The box in which a learner types a number: for an exercise, a tree, the race or a diagram.
+
+
+@dataclass(frozen=True)
+class AnswerBox:
+    """What a learner typed in one box, and what they are told about it."""
+
+    label: str
+    name: str
+    """The name under which the page sends the box's text."""
+    typed: str = ""
+    feedback: Feedback | None = None
+
+    def checked(self, event: Event, question: Question) -> Self:
+        """The box after a press of its Check button."""
+        if not (typed := event.fields[self.name].strip()):
+            raise CribbageError("Type your answer in the box first.")
+        return self.judged(typed, question)
+
+    def judged(self, typed: str, question: Question) -> Self:
+        """The box with this text in it, and with the verdict on the text."""
+        return replace(self, typed=typed, feedback=verdict_on(question, typed) if typed else None)
+
+    def queried(self, typed: str, question: DealtQuestion) -> Self:
+        """The box with this text in it, and with any query on how the number is written.
+
+        The query never shows whether the number is right.
+        """
+        if not typed:
+            return self.emptied()
+        try:
+            question.read(typed)
+        except CribbageError as error:
+            return replace(self, typed=typed, feedback=Feedback(False, str(error)))
+        doubt = question.doubt_about(typed)
+        query = Feedback(False, doubt, tried=False) if doubt else None
+        return replace(self, typed=typed, feedback=query)
+
+    def emptied(self, news: Feedback | None = None) -> Self:
+        """The box for the next question. Any `news` of the last stays until the learner types."""
+        return replace(self, typed="", feedback=news)
+
+    def draw(self, *more_buttons: Markup, key: str = "") -> Markup:
+        """The box, its Check button and the verdict. Each `key` gets a new box on the page."""
+        box = ui.field(self.label, self.name, "check", key=key, example="", value=self.typed)
+        return self._with_controls(box, ui.main_button("Check", "check"), *more_buttons)
+
+    def draw_finished(self, button: Markup) -> Markup:
+        """The verdict on the last answer of all, with a button where the box was."""
+        return self._with_controls(button)
+
+    def _with_controls(self, *controls: Markup) -> Markup:
+        return tag("div", controls, kind="cb-row", data_home="") + ui.alert() + self.remark()
+
+    def remark(self) -> Markup:
+        """The verdict, which the page hides as soon as the text in the box is changed."""
+        return ui.status(ui.about([self.name], draw_feedback(self.feedback)))
+
+
+# The gaps in a question's diagram, as answer boxes. They hold working, which earns no mark.
+
+_MAX_TYPED = 200
+
+
+@dataclass(frozen=True)
+class Gaps:
+    question: DealtQuestion
+    place: str
+    """It tells this diagram's boxes from those of any other that the panel shows."""
+    typed: Working
+    """The text in each gap that has any, by the gap's label."""
+
+    def after(self, event: Event) -> Working:
+        """The text in the gaps once a box has been left. The box may be another diagram's."""
+        typed = dict(self.typed)
+        for gap in self.question.gaps:
+            if event.value == self._box(gap).name:
+                typed[gap.prompt] = event.fields[event.value].strip()[:_MAX_TYPED]
+        return {label: text for label, text in typed.items() if text}
+
+    def diagram(self, action: str, note: str) -> Markup:
+        """The diagram, with a `note` under it. Leaving one of its boxes sends `action`."""
+        if not self.question.gaps:
+            return NOTHING
+        boxes = {
+            box.label: ui.gap(box.label, box.name, action, box.typed)
+            for box in map(self._box, self.question.gaps)
+        }
+        return tag("div", self.question.to_fill_in(boxes), aside(note), data_key=self.place)
+
+    def remarks(self, *, judging: bool) -> Markup:
+        """Queries on how the gaps' numbers are written or, if `judging`, a hint for each wrong one.
+
+        They belong under a question's controls, where they cannot move a button as it is pressed.
+        """
+        remarks = []
+        for gap in self.question.gaps:
+            box = self._box(gap)
+            box = box.judged(box.typed, gap) if judging else box.queried(box.typed, gap)
+            if box.feedback is not None and not box.feedback.correct:
+                named = replace(box.feedback, message=f"“{box.label}”: {box.feedback.message}")
+                remarks.append(replace(box, feedback=named).remark())
+        return tag("div", remarks, aria_live="polite") if self.question.gaps else NOTHING
+
+    def _box(self, gap: DealtQuestion) -> AnswerBox:
+        return AnswerBox(gap.prompt, f"{self.place}/{gap.prompt}", self.typed.get(gap.prompt, ""))
+
+
+# The controls with which a learner answers a question, in a drill or in a game.
+
+_STYLE_LABELS = {
+    Style.TAP: "Tap the cards",
+    Style.TOTAL: "Give the total",
+    Style.SUBTOTALS: "Give subtotals",
+}
+
+
+def style_switch(styles: Iterable[Style], chosen: Style) -> Markup:
+    return ui.switch("How to answer", "style", {s: _STYLE_LABELS[s] for s in styles}, chosen)
+
+
+def cards(counting: Counting) -> Markup:
+    def draw(card: Card) -> Markup:
+        if counting.style is Style.TAP and not counting.done:
+            return ui.card_button(card, "tap", card.name, pressed=card in counting.tapped)
+        return ui.still_card(card)
+
+    count = counting.count
+    return faces.spread(map(draw, count.hand), draw(count.starter), count.crib)
+
+
+def prompt(counting: Counting) -> str:
+    if counting.style is Style.TAP:
+        return "Tap cards that score together, then say what they make."
+    return counting.question.prompt
+
+
+def typing_controls(attempt: Attempt, *more: Markup) -> Markup:
+    typed = attempt.typed.get("total", "")
+    box = ui.field("Your answer", "total", "total", key=_key(attempt), example="", value=typed)
+    return _rows(box, ui.main_button("Check", "total"), more)
+
+
+def counting_controls(counting: Counting, *more: Markup) -> Markup:
+    if counting.style is Style.TAP:
+        kinds = (ui.button(kind.capitalize(), "claim", kind.value) for kind in Kind)
+        return _rows(kinds, ui.main_button("That's all", "complete"), more)
+    names = ["total"] if counting.style is Style.TOTAL else list(PARTS)
+    boxes = (
+        ui.field(
+            name.capitalize(),
+            name,
+            counting.style,
+            key=_key(counting),
+            value=counting.typed.get(name, ""),
+        )
+        for name in names
+    )
+    return _rows(boxes, ui.main_button("Check", counting.style), more)
+
+
+def verdict(attempt: Attempt) -> Markup:
+    """The feedback on the latest move, which the page hides once a box's answer is changed."""
+    return ui.about(["total", *PARTS], draw_feedback(attempt.feedback))
+
+
+def _key(attempt: Attempt) -> str:
+    """A box is emptied when its question changes."""
+    return " ".join(attempt.question.columns)
+
+
+def _rows(inputs: Content, finish: Markup, more: Content) -> Markup:
+    return ui.box("row", inputs) + ui.box("row", finish, ui.button("Hint", "hint"), more)
+
+
+def move_for(event: Event, tapped: Iterable[Card]) -> Move:
+    """What a press of one of those controls means."""
+    match event.action:
+        case "claim":
+            return Claim(Kind(event.value), Cards(tapped))
+        case "total":
+            return GiveAnswer(event.fields.get("total", ""))
+        case "subtotals":
+            return GiveSubtotals({part: event.fields.get(part, "") for part in PARTS})
+        case "complete":
+            return Complete()
+        case "hint":
+            return TakeHint()
+        case "reveal":
+            return Reveal()
+    raise unknown(event)
+
+
+# What a learner has mastered, as the drill and the contents show it.
+
+
+def table(mastery: Mastery) -> Markup:
+    mastered, rows = mastery.mastered, []
+    for topic in Topic:
+        if (tally := mastery.tally(topic)).finished:
+            state = "✓ mastered" if topic in mastered else "not yet"
+            rows.append((topic.label, state, f"{tally.clean:,} of {tally.finished:,}"))
+    return Table([("Topic", "Mastered?", "Right first time"), *rows], 2).html() if rows else NOTHING
+
+
+def still_to_do(mastery: Mastery, topic: Topic) -> Markup:
+    notes = [_to_test_again(watched, topic) for watched in mastery.watched]
+    uncovered = [other.label for other in mastery.uncovered(topic)]
+    if uncovered and topic not in mastery.mastered:
+        notes.append(
+            f"To master Mixed, you still need a hand right first time in {listed(uncovered)}."
+        )
+    elif not mastery.tallies:
+        notes.append(
+            f"Get {STREAK_TO_MASTER} right in a row with no slip or hint to master a topic."
+        )
+    return joined(map(aside, dict.fromkeys(notes)))
+
+
+def _to_test_again(watched: Watched, topic: Topic) -> str:
+    where = "" if watched.topic is topic else f" in {watched.topic.label}"
+    return f"To test again{where}: you may have {watched.mistake.wording}."

@@ -1,0 +1,105 @@
+"""Keeps what a learner has made of a page's code. It never runs any: `site/running.py` does."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from markupsafe import Markup
+
+from cribedu.display.files import File
+from cribedu.display.html import NOTHING, tag
+from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.progress import log
+from cribedu.kit.progress.checking import new_tries
+from cribedu.kit.progress.entries import CodeEntry, ExerciseEntry, LogEntry
+from cribedu.kit.questions.exercises import EXERCISES
+from cribedu.notation import CribbageError
+
+_MAX_SOURCE = 100_000
+_MAX_SAID = 1000
+
+
+@dataclass(frozen=True)
+class CodePanel(Panel):
+    lesson: str
+    places: Mapping[str, str]
+    """For each cell that can be edited, by its id: where a teacher would find it."""
+    edits: Mapping[str, str]
+    made: tuple[LogEntry, ...] = ()
+
+    @classmethod
+    def start(cls, lesson: str, places: Mapping[str, str]) -> Self:
+        return cls(lesson, places, {}).caught_up()
+
+    def caught_up(self) -> Self:
+        latest = {cell: self._latest(cell) for cell in self.places}
+        edits = {cell: entry.source for cell, entry in latest.items() if entry and entry.source}
+        return self if edits == self.edits else replace(self, edits=edits)
+
+    def _latest(self, cell: str) -> CodeEntry | None:
+        return log.latest(CodeEntry, f"{self.lesson}/{cell}")
+
+    def apply(self, event: Event) -> Self:
+        match event.action:
+            case "keep":
+                return self._keep(event.value, event.fields)
+            case "notebook":
+                return self
+        raise unknown(event)
+
+    def _keep(self, cell: str, fields: Mapping[str, str]) -> Self:
+        """The `source` is empty if it is as the lesson has it. After a run, there is a `result`."""
+        if len(source := _as_text(fields["source"])) > _MAX_SOURCE:
+            raise CribbageError(
+                f"This is over {_MAX_SOURCE:,} characters, so it is not being kept."
+            )
+        verdict, tries = _read_result(fields.get("result", ""))
+        last = self._latest(cell)
+        is_new = source != (last.source if last else "")
+        if is_new or (source and "result" in fields and last and verdict != last.verdict):
+            tries.append(CodeEntry(f"{self.lesson}/{cell}", self.places[cell], source, verdict))
+        edits = {each: text for each, text in {**self.edits, cell: source}.items() if text}
+        return replace(self, edits=edits, made=tuple(tries))
+
+    def entries_since(self, before: Self) -> Sequence[LogEntry]:
+        return () if self.made is before.made else self.made
+
+    def downloads(self, event: Event) -> Sequence[File]:
+        if event.action != "notebook":
+            return ()
+        notebook = json.loads(event.fields["notebook"])
+        follows_an_edit = False
+        for cell in notebook["cells"]:
+            if source := self.edits.get(cell["id"]):
+                cell["source"], follows_an_edit = source.splitlines(keepends=True), True
+            if follows_an_edit and "outputs" in cell:  # The learner's code did not make them.
+                cell["outputs"] = []
+        text = json.dumps(notebook, indent=1, ensure_ascii=False)
+        return [File(f"{self.lesson}.ipynb", f"{text}\n".encode())]
+
+    def draw(self) -> Markup:
+        return tag("div", ui.alert(), data_edits=json.dumps(self.edits))
+
+    def picture(self) -> Markup:
+        return NOTHING
+
+
+def _as_text(text: object) -> str:
+    """Half of a surrogate pair is not text, and would spoil its line of the log."""
+    return str(text).encode(errors="replace").decode()
+
+
+def _read_result(result: str) -> tuple[str, list[LogEntry]]:
+    """It comes from beside the learner's code, so no more is taken from it than has to be."""
+    try:
+        said = json.loads(result)
+        tries = [
+            ExerciseEntry(name, _as_text(answer)[:_MAX_SAID], correct is True)
+            for name, answer, correct in said["tries"][-len(EXERCISES) :]
+            if name in EXERCISES
+        ]
+        return _as_text(said["verdict"])[:_MAX_SAID], list(new_tries(tries))
+    except (ValueError, LookupError, TypeError):
+        return "", []

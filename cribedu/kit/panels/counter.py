@@ -1,0 +1,221 @@
+"""The card picker, which counts what is picked."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+from typing import Self
+
+from markupsafe import Markup
+
+from cribedu.cards import (
+    DECK,
+    Card,
+    Cards,
+    CardsLike,
+    parse_card,
+    parse_show,
+    split_starter,
+    toggled,
+)
+from cribedu.display import counts, faces
+from cribedu.display import counts as threads
+from cribedu.display.html import div, line, tag
+from cribedu.display.words import plural
+from cribedu.explanation import Explanation, explain
+from cribedu.kit.panels import Event, Panel, answers, unknown
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.typed import typed_show
+from cribedu.notation import CribbageError, flag
+
+_EMPTY = Cards()
+_PRESETS = {
+    "The perfect hand": "5C 5D 5H JS | 5S",
+    "Nothing at all": "AC 2D 9H KS | QC",
+    "Four hearts": "AH 2H 6H 9H | KC",
+}
+
+
+@dataclass(frozen=True)
+class CounterPanel(Panel):
+    hand: Cards = _EMPTY
+    starter: Card | None = None
+    crib: bool = False
+    revealed: int | None = None
+    """How many steps of the count are on show, or None for all at once."""
+    notes: tuple[str, ...] = ()
+    """What was assumed about cards that were typed."""
+
+    @classmethod
+    def start(
+        cls, hand: CardsLike | None = None, starter: CardsLike | None = None, *, crib: bool = False
+    ) -> Self:
+        panel = cls().with_crib(crib).with_hand(hand)
+        if starter is not None and panel.starter is not None:
+            raise CribbageError("The starter is given twice: in the hand's text, and apart.")
+        return panel if starter is None else panel.with_starter(starter)
+
+    def apply(self, event: Event) -> Self:
+        match event.action:
+            case "pick":
+                return self.pick(Card.parse(event.value))
+            case "swap":
+                return self.swap(Card.parse(event.value))
+            case "mode":
+                return self.with_crib(event.value == "crib")
+            case "clear":
+                return self.clear()
+            case "deal":
+                return self.deal(Random())
+            case "type":
+                return self.typed(event.fields["cards"])
+            case "preset":
+                return self.typed(event.value)
+            case "stepwise":
+                return self.toggle_steps()
+            case "back" | "next":
+                return self.reveal(1 if event.action == "next" else -1)
+        raise unknown(event)
+
+    def draw(self) -> Markup:
+        whole = " cb-whole" if self.explanation else ""
+        return ui.box(f"columns cb-counter{whole}", _picker(self), _counted(self))
+
+    def picture(self) -> Markup:
+        if count := self.explanation:
+            return counts.explanation(count)
+        return faces.many(DECK) + faces.show(self.hand, self.starter, self.crib)
+
+    @cached_property
+    def explanation(self) -> Explanation | None:
+        if len(self.hand) < 4 or self.starter is None:
+            return None
+        return explain(self.hand, self.starter, crib=self.crib)
+
+    @property
+    def total(self) -> int | None:
+        count = self.explanation
+        return count.total if count else None
+
+    @property
+    def missing(self) -> str:
+        wanted = 4 - len(self.hand)
+        if not wanted:
+            return "Now pick the starter."
+        cards = plural(wanted, "more card" if self.hand else "card")
+        then = "." if self.starter else ", then the starter."
+        return f"Pick {cards} for the {'crib' if self.crib else 'hand'}{then}"
+
+    def pick(self, card: Card) -> Self:
+        """Clear a picked card. Otherwise fill the hand, then the starter."""
+        if card == self.starter:
+            return self._holding(self.hand, None)
+        if card in self.hand or len(self.hand) < 4:
+            return self._holding(toggled(self.hand, card), self.starter)
+        if self.starter is None:
+            return self._holding(self.hand, card)
+        raise CribbageError("All five cards are chosen. Tap one to put it back, or press Clear.")
+
+    def swap(self, card: Card) -> Self:
+        if self.starter is None or card not in self.hand:
+            return self
+        return self._holding(Cards(self.starter if c == card else c for c in self.hand), card)
+
+    def clear(self) -> Self:
+        return self._holding(_EMPTY, None)
+
+    def deal(self, rng: Random) -> Self:
+        *hand, starter = rng.sample(DECK, 5)
+        return self._holding(Cards(hand), starter)
+
+    def typed(self, text: str) -> Self:
+        if not text.strip():
+            raise CribbageError("Type some cards first, like 5C 5D 5H JS | 5S.")
+        typed = typed_show(text)
+        return replace(self._holding(typed.cards, typed.starter), notes=typed.notes)
+
+    def with_hand(self, cards: CardsLike | None) -> Self:
+        """Up to four cards. The starter stays, unless the text marks a new one."""
+        hand, marked = split_starter(() if cards is None else cards)
+        return self._holding(hand, marked if marked or len(hand) > 4 else self.starter)
+
+    def with_starter(self, card: CardsLike | None) -> Self:
+        return self._holding(self.hand, None if card is None else parse_card(card))
+
+    def with_crib(self, crib: bool) -> Self:
+        if (chosen := flag("crib", crib)) == self.crib:
+            return self
+        return replace(self._holding(self.hand, self.starter), crib=chosen, notes=self.notes)
+
+    def toggle_steps(self) -> Self:
+        return replace(self, revealed=0 if self.revealed is None else None)
+
+    def reveal(self, more: int) -> Self:
+        """The step after the last combination shows the total."""
+        count = self.explanation
+        if count is None or self.revealed is None:
+            return self
+        return replace(
+            self, revealed=max(0, min(self.revealed + more, len(count.combinations) + 1))
+        )
+
+    def _holding(self, hand: Cards, starter: Card | None) -> Self:
+        if len(hand) > 4:
+            parse_show(hand, starter)  # Raises, showing how a hand is written.
+        if starter in hand:
+            raise CribbageError(f"{starter} cannot be both in the hand and the starter.")
+        revealed = None if self.revealed is None else 0
+        return replace(self, hand=hand, starter=starter, revealed=revealed, notes=())
+
+
+def _picker(state: CounterPanel) -> Markup:
+    stepwise = state.revealed is not None
+    return ui.box(
+        "picker",
+        ui.deck(state.hand, starter=state.starter),
+        ui.box(
+            "row",
+            ui.mode_switch(state.crib),
+            ui.button("Clear", "clear"),
+            ui.button("Random deal", "deal", repeats=True),
+            ui.button("One step at a time", "stepwise", aria_pressed=stepwise),
+        ),
+        ui.box("row", *(ui.button(name, "preset", cards) for name, cards in _PRESETS.items())),
+        ui.card_box("5C 5D 5H JS | 5S", state.notes),
+    )
+
+
+def _slots(state: CounterPanel) -> Markup:
+    found = state.explanation.combinations if state.explanation else ()
+    lit = [card for step, c in enumerate(found, 1) if step == state.revealed for card in c.cards]
+
+    def slot(card: Card) -> Markup:
+        return ui.card_button(card, "pick", f"Put back the {card.name}", lit=card in lit)
+
+    def swap(card: Card) -> Markup:
+        label = f"Swap the {card.name} with the starter"
+        return ui.button("Swap", "swap", card.code, enabled=bool(state.starter), aria_label=label)
+
+    # Room is kept for Swap, so that the deck does not move under a finger when it appears.
+    room = tag("span", "Swap", kind="cb-button", style="visibility:hidden")
+    held = [ui.box("stack", swap(card), slot(card)) for card in state.hand]
+    held += [ui.box("stack", room, faces.empty_slot())] * (4 - len(held))
+    starter = slot(state.starter) if state.starter else faces.empty_slot()
+    return faces.spread(held, ui.box("stack", room, starter), state.crib)
+
+
+def _counted(state: CounterPanel) -> Markup:
+    count = state.explanation
+    if count is None:
+        asking = ui.box("total", ui.status(line(state.missing, "font-size:1.15em")))
+        return ui.box("count", div(asking + threads.under(_slots(state))))
+    last = len(count.combinations) + 1
+    shown = last if state.revealed is None else state.revealed
+    steps, done = count.steps[:shown], shown == last
+    so_far = answers.so_far(steps[-1]) if steps else line("Count it yourself, then check.")
+    top = ui.box(
+        "total",
+        ui.status(counts.total(count) if done else so_far),
+        "" if state.revealed is None else ui.back_and_next(shown, last),
+    )
+    figure = answers.figure(count, steps, _slots(state), current=not done)
+    return ui.box("count", ui.reply(top, figure), counts.remarks(count) if done else "")

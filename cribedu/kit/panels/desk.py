@@ -1,0 +1,503 @@
+"""The teacher's desk: set the work, give it out, and mark it."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import count
+from os.path import splitext
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from markupsafe import Markup
+
+from cribedu.display.files import File
+from cribedu.display.html import NOTHING, aside, div, joined, line, tag, verdict
+from cribedu.display.words import listed, plural, quoted
+from cribedu.kit.marking.class_list import class_list
+from cribedu.kit.marking.files import Fix, ReadOptions
+from cribedu.kit.marking.papers import Worksheet
+from cribedu.kit.marking.pipeline import mark_files
+from cribedu.kit.marking.report import ClassReport, canvas_file, has_canvas_ids
+from cribedu.kit.marking.worksheets import worksheet_files
+from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.progress import log
+from cribedu.kit.questions.mistakes import Difficulty, Topic
+from cribedu.notation import CribbageError
+
+# How the desk reads a file: it has boxes and buttons where the command has flags.
+
+AT_THE_DESK = ReadOptions(
+    fixes={
+        Fix.NAME_THE_COLUMN: "Type the heading of the names in the box, and press Mark again.",
+        Fix.TIDY_THE_CLASS_LIST: "Give one name a line, or put 'name' above the names.",
+        Fix.GIVE_THE_KEY: "Add the worksheet's workbook, which has the key.",
+        Fix.NAME_THE_ENCODING: "If that looks wrong, save the file as CSV UTF-8.",
+    }
+)
+FOR_THE_CLASS_LIST = ReadOptions(
+    fixes={
+        **AT_THE_DESK.fixes,
+        Fix.NAME_THE_COLUMN: "In the class list, put 'name' above just one column.",
+    }
+)
+
+
+def as_a_file(pasted: str) -> File | None:
+    return File("the class list", pasted.encode(errors="replace")) if pasted else None
+
+
+# What a teacher has typed and made at the desk. The device keeps it until they clear it.
+
+
+class Boxes(NamedTuple):
+    """The text in each, under the name that it has in the page."""
+
+    names: str = ""
+    hands: str = "8"
+    seed: str = ""
+
+    def changed_in(self, fields: Mapping[str, str]) -> dict[str, str]:
+        typed = {name: fields.get(name, old).strip() for name, old in self._asdict().items()}
+        return {name: text for name, text in typed.items() if text != getattr(self, name)}
+
+
+class ClassAsRead(NamedTuple):
+    names: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    fault: str = ""
+
+
+@lru_cache(maxsize=1)
+def read_class(pasted: str) -> ClassAsRead:
+    try:
+        file = as_a_file(pasted)
+        names, notes = class_list(file, FOR_THE_CLASS_LIST) if file else ([], [])
+    except CribbageError as error:
+        return ClassAsRead(fault=FOR_THE_CLASS_LIST.words_for(error))
+    return ClassAsRead(tuple(names), tuple(notes))
+
+
+class Papers(NamedTuple):
+    sheet: Worksheet
+    names: tuple[str, ...]
+
+
+@lru_cache(maxsize=1)
+def files_for(papers: Papers) -> Mapping[str, bytes]:
+    """They are not kept, since the same papers always give the same files."""
+    return worksheet_files(*papers)
+
+
+@dataclass(frozen=True)
+class Setting:
+    boxes: Boxes = Boxes()  # noqa: RUF009 (it is a tuple)
+    topics: tuple[Topic, ...] = (Topic.MIXED,)
+    papers: Papers | None = None
+    sheets: tuple[Worksheet, ...] = ()
+    """All that have been made, latest first."""
+    difficulty: Difficulty = Difficulty.STANDARD
+    seed_was_drawn: bool = False
+    """Whether the desk chose the latest sheet's seed, because none was typed."""
+
+    def toggled(self, topic: Topic) -> Self:
+        chosen = set(self.topics) ^ {topic}
+        return replace(self, topics=tuple(each for each in Topic if each in chosen))
+
+    def made(self, *, afresh: bool) -> Self:
+        """Make papers for the class list. With `afresh`, no seed that was drawn is used again."""
+        names, _, fault = read_class(self.boxes.names)
+        if fault:
+            raise CribbageError(fault)
+        seed = _whole(self.boxes.seed, "The seed") if self.boxes.seed else None
+        hands = _whole(self.boxes.hands, "The number of questions")
+        sheet = Worksheet.read(self.topics, hands, seed, self.difficulty)
+        if seed is None and self.seed_was_drawn and not afresh:
+            # With the same choices, this is the same work. A late student changes no other paper.
+            latest = self.sheets[0]
+            sheet = latest if sheet._replace(seed=latest.seed) == latest else sheet
+        files_for(papers := Papers(sheet, names))  # If they cannot be made, it is said now.
+        sheets = tuple(dict.fromkeys((sheet, *self.sheets)))
+        return replace(self, papers=papers, sheets=sheets, seed_was_drawn=seed is None)
+
+    def to_note(self) -> str:
+        if self == Setting():
+            return ""
+        fields = {
+            "boxes": self.boxes._asdict(),
+            "topics": self.topics,
+            "difficulty": self.difficulty,
+            "links": [sheet.link for sheet in self.sheets],
+            "made_for": self.papers and self.papers.names,
+            "seed_was_drawn": self.seed_was_drawn,
+        }
+        return json.dumps(fields)
+
+    @classmethod
+    def from_note(cls, note: str) -> Self:
+        try:
+            kept = json.loads(note)
+            boxes = Boxes(*(str(kept["boxes"][name]) for name in Boxes._fields))
+            sheets, names = tuple(map(Worksheet.from_link, kept["links"])), kept["made_for"]
+            papers = None if names is None else Papers(sheets[0], tuple(map(str, names)))
+            difficulty = Difficulty(kept.get("difficulty", Difficulty.STANDARD))
+            drawn = bool(sheets and kept.get("seed_was_drawn", not boxes.seed))
+            return cls(boxes, tuple(map(Topic, kept["topics"])), papers, sheets, difficulty, drawn)
+        except (ValueError, LookupError, TypeError, AttributeError):  # There may be no note.
+            return cls()
+
+
+def _whole(text: str, what: str) -> int:
+    if not (text.isdecimal() and len(text) < 20):
+        raise CribbageError(f"{what} must be a whole number, not {quoted(text)}.")
+    return int(text)
+
+
+# The files that a teacher has dropped on the desk, and their marks.
+
+MAX_BYTES = 100 * 2**20
+
+
+@dataclass(frozen=True)
+class Inbox:
+    files: tuple[File, ...] = ()
+    """Each has a name of its own."""
+    news: str = ""
+    report: ClassReport | None = None
+    failure: str = ""
+    class_list: str = ""
+    """As it was when they were marked."""
+    column: str = ""
+    """What the box for the column of names shows."""
+    name_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each file, the headings that were typed in that box while it was here, latest first."""
+
+    def joined_by(self, dropped: Sequence[File], typed: str) -> Self:
+        """Add any files that were dropped. `typed` is the text in the box for the names' column."""
+        files, repeats, namesakes = {file.name: file for file in self.files}, 0, []
+        for file in dropped:
+            if any(file.data == other.data for other in files.values()):
+                repeats += 1
+                continue
+            if file.name in files:
+                namesakes.append(quoted(file.name))
+            name = _unused(file.name, files)
+            files[name] = File(name, file.data)
+        if sum(len(file.data) for file in files.values()) > MAX_BYTES:
+            raise CribbageError(
+                f"The desk takes {MAX_BYTES // 2**20} MB in all, so those were not added. "
+                "Zip them, or mark fewer at a time."
+            )
+        joined = replace(self, files=tuple(files.values()), news=_news(repeats, namesakes))
+        if typed != self.column:
+            return joined.with_column(typed)
+        # The heading that is still in the box was for the earlier files, which keep it.
+        return replace(joined, column="") if len(files) > len(self.files) else joined
+
+    def with_column(self, typed: str) -> Self:
+        """Set a heading for the files that are here, in place of the one that the box showed."""
+        name_columns = {}
+        for name, _ in self.files:
+            earlier = [each for each in self.name_columns.get(name, ()) if each != self.column]
+            name_columns[name] = tuple(filter(None, (typed, *earlier)))
+        return replace(self, column=typed, name_columns=name_columns)
+
+    def without(self, name: str) -> Self:
+        files = tuple(file for file in self.files if file.name != name)
+        name_columns = {key: each for key, each in self.name_columns.items() if key != name}
+        return replace(self, files=files, name_columns=name_columns, news="")
+
+    def marked(self, class_list: str, lessons_folder: Path | None) -> Self:
+        """The files are kept after a failure, so that it can be mended and tried again."""
+        if not self.files:
+            return type(self)()
+        if fault := read_class(class_list).fault:
+            return replace(self, report=None, failure=fault)
+        options = AT_THE_DESK._replace(lessons_folder=lessons_folder)
+        try:
+            report = mark_files(self.files, as_a_file(class_list), options, self.name_columns)
+        except CribbageError as error:
+            return replace(self, report=None, failure=options.words_for(error))
+        return replace(self, report=report, failure="", class_list=class_list)
+
+
+def _unused(name: str, taken: Collection[str]) -> str:
+    stem, suffix = splitext(name)
+    numbered = (f"{stem} ({number}){suffix}" for number in count(2))
+    return name if name not in taken else next(each for each in numbered if each not in taken)
+
+
+def _news(repeats: int, namesakes: list[str]) -> str:
+    news = [f"Passed over, being here already: {plural(repeats, 'file')}."] if repeats else []
+    if namesakes:
+        news.append(
+            f"There was already a file called {listed(namesakes)}. Both are marked. "
+            "If the new one is a correction, remove the old."
+        )
+    return " ".join(news)
+
+
+# The desk's three steps, as markup.
+
+_FILES = {
+    "worksheet.html": "Papers to print",
+    "key.html": "Key",
+    "answers.xlsx": "Workbook for answers",
+    "answers.csv": "The same as CSV",
+}
+_DIFFICULTIES = {each: each.label for each in Difficulty}
+_REPORTS = {".html": "Save the report", ".xlsx": "Save the marks"}
+
+
+def set_the_work(setting: Setting, failure: str) -> Markup:
+    boxes = setting.boxes
+    topics = joined(
+        ui.button(topic.label, "topic", topic, aria_pressed=topic in setting.topics)
+        for topic in Topic
+    )
+    hands = ui.field("Questions each", "hands", "make", value=boxes.hands)
+    seed = ui.field("Seed, to repeat a sheet", "seed", "make", example="any", value=boxes.seed)
+    afresh = ui.button("Make with new questions", "make-afresh") if setting.seed_was_drawn else ""
+    pasted = ui.lines("Class list, one name a line", "names", "keep", boxes.names)
+    return div(
+        _heading("1. Set the work")
+        + ui.box("pair", pasted, _as_read(setting))
+        + line("Topics")
+        + ui.group("switch", "Topics", topics)
+        + ui.box("row", ui.switch("Difficulty", "difficulty", _DIFFICULTIES, setting.difficulty))
+        + ui.box("row", hands, seed)
+        + ui.box("row", ui.main_button("Make the worksheet", "make"), afresh)
+        + ui.alert("make", "make-afresh")
+        + ui.status(verdict(False, failure) if failure else _made(setting))
+    )
+
+
+def _as_read(setting: Setting) -> Markup:
+    """Its height is fixed, so that no button moves from under a finger as it fills."""
+    names, notes, fault = read_class(setting.boxes.names)
+    if fault:
+        shown = verdict(False, fault)
+    elif names:
+        shown = joined(map(line, notes)) + tag("ol", (tag("li", tag("bdi", n)) for n in names))
+    else:
+        shown = aside("With no names, there is one paper for everyone.")
+    title = f"{plural(len(names), 'name')}, as read" if names else "The names, as read"
+    box = tag("div", shown, kind="cb-scroll", role="group", aria_label="Names as read", tabindex=0)
+    return div(tag("div", title, aria_live="polite") + box)
+
+
+def _made(setting: Setting) -> Markup:
+    if not (papers := setting.papers):
+        return NOTHING
+    made = plural(len(papers.names), "paper") if papers.names else "one paper for everyone"
+    changed = papers.names != read_class(setting.boxes.names).names
+    return line(
+        f"Made {made}{', for an earlier class list' if changed else ''}. {papers.sheet}"
+    ) + aside(
+        "For a late student, add their name, change nothing else, and make the worksheet again. "
+        "The others keep their papers."
+    )
+
+
+def give_it_out(setting: Setting, address: str) -> Markup:
+    site = address.partition("#")[0].rpartition("/")[0]
+    if not setting.papers:
+        return div(_earlier(setting.sheets, site))
+    where = "this link" if site else "the address of your cribedu site, followed by this"
+    return div(
+        _heading("2. Give it out")
+        + ui.box("row", *(ui.button(label, "file", name) for name, label in _FILES.items()))
+        + line(f"Or, with no paper, give out {where}:")
+        + _link(setting.papers.sheet, site)
+        + aside(
+            "The link holds no names. Each student types theirs, and hands in a file. "
+            "It suits homework, and not an exam, since the counter is a tab away."
+        )
+        + _earlier(setting.sheets[1:], site)
+    )
+
+
+def _link(sheet: Worksheet, site: str) -> Markup:
+    link = f"{site}/worksheet.html#{sheet.link}"
+    shown = tag("a", link, href=link, target="_blank") if site else tag("code", link)
+    return div(shown, "overflow-wrap:anywhere")
+
+
+def _earlier(sheets: tuple[Worksheet, ...], site: str) -> Markup:
+    links = tag("ul", (tag("li", _link(sheet, site)) for sheet in sheets))
+    return tag("details", tag("summary", "Earlier links") + links) if sheets else NOTHING
+
+
+def mark_it(inbox: Inbox, boxes: Boxes) -> Markup:
+    label = "Column of names, if asked"
+    column = ui.field(
+        label, "column", "mark", key=bool(inbox.files), example="", value=inbox.column
+    )
+    again = ui.button("Mark again", "mark", enabled=bool(inbox.files))
+    return div(
+        _heading("3. Mark it")
+        + aside(
+            "Give the filled-in workbook, a form's export, or hand-ins, loose or in a zip. "
+            "Late ones join the rest."
+        )
+        + ui.upload("Choose the answers, or drop them here", "mark", MAX_BYTES, several=True)
+        + ui.alert("mark", "remove", "remove-all")
+        + div(_files(inbox))
+        + ui.box("row", column, again)
+        + ui.status(line(inbox.news), _outcome(inbox, boxes))
+        + (_report(inbox.report) if inbox.report else "")
+    )
+
+
+def _report(report: ClassReport) -> Markup:
+    saves = [ui.button(label, "report", suffix) for suffix, label in _REPORTS.items()]
+    if has_canvas_ids(report):
+        saves.append(ui.button("Save for Canvas", "canvas"))
+    return div(ui.box("row", *saves) + Markup(report.html()))
+
+
+def _files(inbox: Inbox) -> Markup:
+    if not inbox.files:
+        return NOTHING
+    rows = (
+        tag(
+            "li",
+            tag("bdi", name) + ui.button("Remove", "remove", name, aria_label=f"Remove {name}"),
+            data_key=name,
+        )
+        for name, _ in reversed(inbox.files)
+    )
+    count = tag("span", f"{plural(len(inbox.files), 'file')}, latest first")
+    top = ui.box("row", count, ui.button("Remove all", "remove-all"))
+    return top + tag("ul", rows, kind="cb-files", aria_label="Files")
+
+
+def _outcome(inbox: Inbox, boxes: Boxes) -> Markup:
+    if not inbox.report:
+        return verdict(False, inbox.failure) if inbox.failure else NOTHING
+    if inbox.class_list != boxes.names:
+        return verdict(False, "The class list has changed since this report. Press Mark again.")
+    return line(f"Marked {plural(len(inbox.report.students), 'student')}.")
+
+
+def _heading(text: str) -> Markup:
+    return line(text, "font-size:1.2em;font-weight:bold;margin-top:1em")
+
+
+# Set work and mark it, with nothing typed but names.
+
+
+@dataclass(frozen=True)
+class DeskPanel(Panel):
+    address: str = ""
+    """The page's, when it is on the site."""
+    setting: Setting = field(default_factory=Setting)
+    inbox: Inbox = field(default_factory=Inbox)
+    note: str = ""
+    """What the device had kept, when it was last looked at."""
+    not_made: str = ""
+    not_kept: str = ""
+    asking: bool = False
+
+    @classmethod
+    def start(cls, address: str = "") -> Self:
+        return cls(address).with_typed({})
+
+    @property
+    def report(self) -> ClassReport | None:
+        return self.inbox.report
+
+    def apply(self, event: Event) -> Self:
+        return self.with_typed(event.fields).after(event).kept()
+
+    def with_typed(self, fields: Mapping[str, str]) -> Self:
+        """What was typed here goes on top of whatever another tab has kept meanwhile."""
+        note = current.recall(log.Note.DESK) if (current := log.current()) else ""
+        setting = self.setting if note == self.note else Setting.from_note(note)
+        boxes = setting.boxes._replace(**self.setting.boxes.changed_in(fields))
+        return replace(self, setting=replace(setting, boxes=boxes), note=note)
+
+    def after(self, event: Event) -> Self:
+        match event.action:
+            case "topic":
+                return replace(self, setting=self.setting.toggled(Topic.read(event.value)))
+            case "difficulty":
+                setting = replace(self.setting, difficulty=Difficulty.read(event.value))
+                return replace(self, setting=setting)
+            case "make" | "make-afresh":
+                return self._made(afresh=event.action == "make-afresh")
+            case "mark":
+                typed = event.fields.get("column", self.inbox.column).strip()
+                return self._marking(self.inbox.joined_by(event.files, typed))
+            case "remove":
+                return self._marking(self.inbox.without(event.value))
+            case "remove-all":
+                return self._marking(Inbox())
+            case "ask" | "cancel":
+                return replace(self, asking=event.action == "ask")
+            case "clear" if self.asking:
+                return type(self)(self.address, note=self.note)
+            case "keep" | "file" | "report" | "canvas" | "clear":
+                return self
+        raise unknown(event)
+
+    def _made(self, *, afresh: bool) -> Self:
+        try:
+            return replace(self, setting=self.setting.made(afresh=afresh), not_made="")
+        except CribbageError as error:
+            return replace(self, setting=replace(self.setting, papers=None), not_made=str(error))
+
+    def _marking(self, inbox: Inbox) -> Self:
+        folder = current.folder if (current := log.current()) else None
+        return replace(self, inbox=inbox.marked(self.setting.boxes.names, folder))
+
+    def kept(self) -> Self:
+        if not (current := log.current()) or (note := self.setting.to_note()) == self.note:
+            return self
+        try:
+            current.remember(log.Note.DESK, note)
+        except log.NotStored as error:
+            return replace(self, not_kept=f"The desk is not being kept. {error}")
+        return replace(self, note=note, not_kept="")
+
+    def downloads(self, event: Event) -> Sequence[File]:
+        if event.action == "report" and self.report:
+            return [File(f"marks{event.value}", self.report.encoded(event.value))]
+        if event.action == "canvas" and self.report and (data := canvas_file(self.report)):
+            return [File("marks-for-canvas.csv", data)]
+        if event.action == "file" and self.setting.papers:
+            return [File(event.value, files_for(self.setting.papers)[event.value])]
+        return ()
+
+    def draw(self) -> Markup:
+        return ui.box(
+            "page",
+            set_the_work(self.setting, self.not_made),
+            give_it_out(self.setting, self.address),
+            mark_it(self.inbox, self.setting.boxes),
+            self._keeping(),
+        )
+
+    def picture(self) -> Markup:
+        steps = (
+            "Paste a class list, and choose topics.",
+            "Get the papers and the key.",
+            "Drop in the answers.",
+        )
+        return tag("ol", joined(tag("li", step) for step in steps))
+
+    def _keeping(self) -> Markup:
+        if not (current := log.current()):
+            return aside("The class list and links are kept only if you start with cribedu lab.")
+        what = "The class list and the links are kept on this device. Answers and marks are not."
+        words = aside(f"{what} {ui.MAY_BE_CLEARED}" if current.may_be_cleared else what)
+        question = line("Clear the class list, the links and the files from the desk?") + ui.box(
+            "row", ui.main_button("No, keep them", "cancel"), ui.button("Yes, clear", "clear")
+        )
+        return div(
+            (verdict(False, self.not_kept) if self.not_kept else words)
+            + ui.box("row", ui.button("Clear the desk", "ask"))
+            + ui.status(question if self.asking else ""),
+            "margin-top:1.5em",
+        )

@@ -1,0 +1,245 @@
+"""Practise one question after another, with a diagnosis for every wrong answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import NamedTuple, Self
+
+from markupsafe import Markup
+
+from cribedu.cards import Card, Cards
+from cribedu.display import counts
+from cribedu.display.html import BLUE, NOTHING, callout, line, tag
+from cribedu.explanation import running_totals
+from cribedu.kit import drill
+from cribedu.kit.drill import DrillState
+from cribedu.kit.panels import Event, Panel, answers
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.panels.answers import Gaps
+from cribedu.kit.panels.working import Picked, saved_working
+from cribedu.kit.progress.entries import (
+    DrillEntry,
+    DrillViewEntry,
+    LogEntry,
+    Working,
+    WorkingEntry,
+    new_id,
+)
+from cribedu.kit.questions.attempts import Attempt, Counting, Move, Reveal, Style
+from cribedu.kit.questions.mistakes import Topic
+from cribedu.notation import whole_number
+
+_ABOUT_THE_GAPS = (
+    "The diagram is for your working, and only the answer is marked. "
+    "Once you have tried an answer or taken a hint, any wrong gap is pointed out."
+)
+
+
+@dataclass(frozen=True)
+class DrillPanel(Panel):
+    state: DrillState
+    seed: int
+    name: str
+    """Which drill this is, so that it can pick up where it was left."""
+    attempt_id: str = field(default_factory=new_id)
+    last: str = ""
+    """The id of its latest entry in the log."""
+    made: tuple[LogEntry, ...] = ()
+    """The entries that the last change made."""
+    overtaken: bool = False
+    in_the_gaps: Working = field(default_factory=dict)
+    """What has been typed in the question's diagram."""
+
+    @classmethod
+    def start(cls, topic: str = "fifteens", *, style: str = "tap", seed: int | None = None) -> Self:
+        number = Random().getrandbits(32) if seed is None else whole_number("seed", seed)
+        topic, style = Topic.read(topic), Style.read(style)
+        name = f"{topic}/{style}/{seed}"
+        if left := drill.resume(name):
+            return cls._resumed(left, number, name)
+        return cls(DrillState.next_question(topic, style, drill.mastery(), number), number, name)
+
+    @classmethod
+    def _resumed(cls, left: drill.ResumedDrill, seed: int, name: str) -> Self:
+        panel = cls(left.state, seed, name, left.attempt_id, left.last)
+        for card in panel._picked.saved_cards():
+            panel = panel._tap(card)
+        return replace(panel, in_the_gaps=saved_working(panel.gaps_name))
+
+    def caught_up(self) -> Self:
+        left = drill.resume(self.name)
+        if left and left.last != self.last:
+            return replace(self._resumed(left, self.seed, self.name), overtaken=True)
+        if self.last and not left:  # The learner has started again.
+            state = DrillState.next_question(self.topic, self.style, drill.mastery(), self.seed)
+            return type(self)(state, self.seed, self.name, overtaken=True)
+        mastery = left.state.mastery if left else drill.mastery()
+        state = replace(self.state, mastery=mastery)
+        return replace(self, state=state, in_the_gaps=saved_working(self.gaps_name))
+
+    def was_overtaken(self, before: Self) -> bool:
+        return self.last != before.last
+
+    @property
+    def topic(self) -> Topic:
+        return self.state.topic
+
+    @property
+    def style(self) -> Style:
+        return self.state.attempt.style
+
+    @property
+    def mastered(self) -> tuple[Topic, ...]:
+        return self.state.mastery.mastered
+
+    @property
+    def counting(self) -> Counting | None:
+        """The attempt, if the question is a hand."""
+        return self.state.attempt if isinstance(self.state.attempt, Counting) else None
+
+    @property
+    def hand(self) -> Cards | None:
+        return self.counting.count.hand if self.counting else None
+
+    @property
+    def starter(self) -> Card | None:
+        return self.counting.count.starter if self.counting else None
+
+    @property
+    def crib(self) -> bool | None:
+        return self.counting.count.crib if self.counting else None
+
+    @property
+    def _picked(self) -> Picked:
+        return Picked(self.name, self.last, self.counting.tapped if self.counting else ())
+
+    @property
+    def gaps_name(self) -> str:
+        return f"gaps/{self.attempt_id}"
+
+    @property
+    def _gaps(self) -> Gaps:
+        question = self.state.attempt.question
+        return Gaps(question, question.description, self.in_the_gaps)
+
+    def entries_since(self, before: Self) -> Sequence[LogEntry]:
+        made = () if self.made is before.made else self.made
+        return [*made, *self._picked.entries_since(before._picked)]
+
+    def move_on(self, topic: str | None = None) -> Self:
+        """Deal the next question. One that had gone wrong, and is left, counts as not clean."""
+        attempt, chosen = self.state.attempt, Topic.read(topic or self.topic)
+        left = replace(self, made=()) if attempt.done or attempt.clean else self._make(Reveal())
+        state = DrillState.next_question(chosen, self.style, left.state.mastery, self.seed)
+        view = drill.view_of(state, self.name, new_id())
+        return self._logging(state, *left.made, last=view)
+
+    def restyle(self, style: str) -> Self:
+        state = replace(self.state, attempt=self.state.attempt.restyled(Style.read(style)))
+        return self._logging(state, last=drill.view_of(state, self.name, self.attempt_id))
+
+    def _make(self, move: Move) -> Self:
+        entry = drill.entry_for(move, self.state, self.name, self.attempt_id)
+        return self._logging(self.state.after(move), last=entry)
+
+    def _logging(
+        self, state: DrillState, *first: LogEntry, last: DrillEntry | DrillViewEntry
+    ) -> Self:
+        panel = type(self)(state, self.seed, self.name, last.attempt, last.id, (*first, last))
+        same_question = last.attempt == self.attempt_id
+        return replace(panel, in_the_gaps=self.in_the_gaps) if same_question else panel
+
+    def _ready_for_working(self) -> Self:
+        """Working can come back only with its question, and a first question is not yet logged."""
+        if self.last:
+            return replace(self, made=(), overtaken=False)
+        return self._logging(self.state, last=drill.view_of(self.state, self.name, self.attempt_id))
+
+    def _tap(self, card: Card) -> Self:
+        if not self.counting:
+            return self
+        state = replace(self.state, attempt=self.counting.tap(card))
+        return replace(self._ready_for_working(), state=state)
+
+    def _fill_a_gap(self, event: Event) -> Self:
+        if (typed := self._gaps.after(event)) == self.in_the_gaps:
+            return self
+        ready = self._ready_for_working()
+        made = (*ready.made, WorkingEntry(self.gaps_name, typed))
+        return replace(ready, in_the_gaps=typed, made=made)
+
+    def apply(self, event: Event) -> Self:
+        counting = self.counting
+        match event.action:
+            case "topic":
+                return self if event.value == self.topic else self.move_on(event.value)
+            case "style":
+                return self if event.value == self.style else self.restyle(event.value)
+            case "gap":
+                return self._fill_a_gap(event)
+            case "next":
+                return self.move_on()
+            case _ if self.state.attempt.done:  # A second click that was already on its way.
+                return replace(self, overtaken=False)
+            case "tap":
+                return self._tap(Card.parse(event.value))
+        return self._make(answers.move_for(event, counting.tapped if counting else ()))
+
+    def draw(self) -> Markup:
+        attempt, mastery = self.state.attempt, self.state.mastery
+        parts = _for_counting(self.counting) if self.counting else _for_typing(attempt, self._gaps)
+        hint = callout(line(attempt.hint), BLUE) if attempt.hint else NOTHING
+        table = ui.box(
+            "table",
+            parts.question,
+            tag("div", parts.controls, data_home=""),
+            ui.alert(),
+            ui.catching_up("This practice", self.overtaken),
+            ui.status(ui.reply(answers.verdict(attempt), hint)),
+            # A verdict on a gap is a hint, so a question that can still be clean gets none.
+            self._gaps.remarks(judging=attempt.done or not attempt.clean),
+        )
+        summary = answers.table(mastery), answers.still_to_do(mastery, self.topic)
+        return ui.box(
+            "page",
+            ui.box("row", ui.switch("Topic", "topic", {t: t.label for t in Topic}, self.topic)),
+            ui.box("row", parts.styles),
+            ui.box("columns", table, ui.box("count", parts.working, summary, ui.log_trouble())),
+        )
+
+    def picture(self) -> Markup:
+        question = self.state.attempt.question
+        return line(f"Topic: {self.topic.label}. {question.prompt}") + question.picture()
+
+
+class _Parts(NamedTuple):
+    question: Markup
+    controls: Markup
+    working: Markup
+    styles: Markup = NOTHING
+
+
+def _for_typing(attempt: Attempt, gaps: Gaps) -> _Parts:
+    question = attempt.question
+    asked = question.picture() + line(question.prompt) + gaps.diagram("gap", _ABOUT_THE_GAPS)
+    if attempt.done:
+        return _Parts(asked, _next("Next question"), attempt.question.solution())
+    reveal = ui.button("Show the working", "reveal")
+    return _Parts(asked, answers.typing_controls(attempt, reveal), NOTHING)
+
+
+def _for_counting(counting: Counting) -> _Parts:
+    count = counting.count
+    if counting.done:
+        controls = _next("Next hand")
+        working = answers.figure(count, count.steps) + counts.total(count) + counts.remarks(count)
+    else:
+        buttons = answers.counting_controls(counting, ui.button("Show the count", "reveal"))
+        controls = line(answers.prompt(counting)) + buttons
+        working = answers.figure(count, running_totals(counting.claimed))
+    styles = answers.style_switch(Style, counting.style)
+    return _Parts(answers.cards(counting), controls, working, styles)
+
+
+def _next(label: str) -> Markup:
+    return ui.box("row", ui.main_button(label, "next"))

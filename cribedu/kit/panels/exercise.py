@@ -1,0 +1,131 @@
+"""Boxes for a lesson's exercises and predictions, where there is no cell to type in."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from markupsafe import Markup
+
+from cribedu.display.faces import in_colour
+from cribedu.display.html import NOTHING, div, joined, tag
+from cribedu.kit.lessons import own_name
+from cribedu.kit.numbers import readings
+from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.panels.answers import AnswerBox
+from cribedu.kit.progress import log
+from cribedu.kit.progress.checking import entry_for
+from cribedu.kit.progress.entries import ExerciseEntry, GuessEntry, LogEntry
+from cribedu.kit.questions.exercise_kinds import own_question
+from cribedu.kit.questions.exercises import EXERCISES
+from cribedu.kit.questions.question import NumberQuestion, Question
+from cribedu.notation import CribbageError
+
+# A box for an exercise's answer, where there is no cell to type it in.
+
+_EMPTY_BOX = AnswerBox("Your answer", "answer")
+
+
+@dataclass(frozen=True)
+class ExercisePanel(Panel):
+    name: str
+    question: Question = field(compare=False)
+    words: str = ""
+    """Those of a teacher's own. Ours are in the lesson's prose."""
+    box: AnswerBox = _EMPTY_BOX
+
+    @classmethod
+    def start(cls, name: str) -> Self:
+        return cls(name, EXERCISES[name]).caught_up()
+
+    @property
+    def correct(self) -> bool:
+        return bool(self.box.feedback)
+
+    def caught_up(self) -> Self:
+        last = log.latest(ExerciseEntry, self.name)
+        if (typed := last.answer if last else "") == self.box.typed:
+            return self
+        return replace(self, box=self.box.judged(typed, self.question))
+
+    def apply(self, event: Event) -> Self:
+        if event.action != "check":
+            raise unknown(event)
+        return replace(self, box=self.box.checked(event, self.question))
+
+    def entries_since(self, before: Self) -> Sequence[LogEntry]:
+        if self.box.feedback is None or self.box.typed == before.box.typed:
+            return ()
+        entry = entry_for(self.name, self.box.typed, self.box.feedback)
+        if self.words and isinstance(self.question, NumberQuestion):
+            return [replace(entry, question=self.words, right=str(self.question.right))]
+        return [entry]
+
+    def draw(self) -> Markup:
+        return self._asked() + self.box.draw()
+
+    def picture(self) -> Markup:
+        return joined(self._asked(), "Your answer: ", "_" * 16)
+
+    def _asked(self) -> Markup:
+        return div(in_colour(self.words), "margin:0.4em 0") if self.words else NOTHING
+
+
+class OwnExercisePanel(ExercisePanel):
+    @classmethod
+    def start(  # type: ignore[override]
+        cls,
+        question: str,
+        answer: object,
+        *,
+        hint: str = "",
+        slips: Mapping[object, str] | None = None,
+    ) -> Self:
+        if not isinstance(question, str) or not question.strip():
+            raise CribbageError('The question comes first, in words: Exercise("How many...?", 12).')
+        return cls(own_name(question), own_question(answer, hint, slips), question).caught_up()
+
+
+# A place for a guess, before a lesson shows its answer. It is kept, and is never marked.
+
+
+@dataclass(frozen=True)
+class PredictionPanel(Panel):
+    name: str
+    choices: tuple[str, ...]
+    """With none, the guess is a number."""
+    guess: str = ""
+
+    @classmethod
+    def start(cls, name: str, choices: Sequence[str] = ()) -> Self:
+        return cls(name, tuple(choices)).caught_up()
+
+    def caught_up(self) -> Self:
+        last = log.latest(GuessEntry, self.name)
+        return replace(self, guess=last.answer if last else "")
+
+    def apply(self, event: Event) -> Self:
+        if event.action != "guess":
+            raise unknown(event)
+        if self.choices:
+            return replace(self, guess=event.value)
+        if not (typed := event.fields["guess"].strip()):
+            raise CribbageError("Type a number first. A rough guess will do.")
+        readings(typed)  # Raises if it is not a number.
+        return replace(self, guess=typed)
+
+    def entries_since(self, before: Self) -> Sequence[LogEntry]:
+        return () if self.guess == before.guess else [GuessEntry(self.name, self.guess)]
+
+    def draw(self) -> Markup:
+        if self.choices:
+            asking = ui.switch("Your guess", "guess", {c: c for c in self.choices}, self.guess)
+        else:
+            box = ui.field("Your guess", "guess", "guess", example="", value=self.guess)
+            asking = box + ui.main_button("Guess", "guess")
+        # The page opens the answer when it sees this.
+        guessed = tag("div", "You guessed: ", tag("b", self.guess), data_guessed="")
+        return ui.box("row", asking) + ui.alert() + ui.status(guessed if self.guess else NOTHING)
+
+    def picture(self) -> Markup:
+        return joined("Your guess: ", " / ".join(self.choices) or "_" * 16)

@@ -1,0 +1,525 @@
+"""Panels that explore exact distributions: the explorer, the sketch and the sum of hands."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, cached_property, partial
+from statistics import NormalDist
+from typing import Any, Self
+
+from markupsafe import Markup
+
+from cribedu.cards import Card, Cards, Rank, toggled
+from cribedu.display import bar_charts, charts, faces
+from cribedu.display import counts as threads
+from cribedu.display.bar_charts import chart_file
+from cribedu.display.chances import one_in, percent
+from cribedu.display.charts import Look
+from cribedu.display.files import File
+from cribedu.display.html import ORANGE, aside, div, joined, line, row, span, tag
+from cribedu.display.words import listed, plural
+from cribedu.explanation import Explanation, explain
+from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.panels.working import saved_working
+from cribedu.kit.progress import log
+from cribedu.kit.progress.entries import GuessEntry, LogEntry, WorkingEntry
+from cribedu.notation import (
+    RANK_CODES,
+    RANK_LABELS,
+    RANKS,
+    CribbageError,
+    Keyword,
+    flag,
+    whole_number,
+)
+from cribedu.odds.conditions import Conditions, read_conditions
+from cribedu.odds.distributions import Distribution, count_scores, of_all_hands
+from cribedu.odds.patterns import examples
+from cribedu.odds.skilled import kept_hands
+from cribedu.scoring import PARTS
+
+# Bars that can be tapped, and what there is to say of the score whose bar was.
+
+_EXAMPLES = 4
+_JUST_UNDER_28 = (
+    "In fifteens, pairs and runs, only four fives with a card worth 10 pass 24, and they jump to "
+    "28. No hand with 24 holds a jack, for nobs. And no hand with a flush gets this far."
+)
+WHY_NEVER = {
+    19: "Fifteens, pairs and runs never come to 19, so the suits would have to help. Nobs would "
+    "need 18, which no hand with a jack has. A flush of four would need 15, which takes three of a "
+    "kind. A flush of five would need 13 or 14, but five different ranks make 12 at most.",
+    25: _JUST_UNDER_28,
+    26: _JUST_UNDER_28,
+    27: _JUST_UNDER_28,
+}
+
+
+def tappable(data: Distribution, chosen: int | None) -> bar_charts.Columns:
+    def button(score: int, drawing: Markup) -> Markup:
+        return tag(
+            "div",
+            drawing,
+            kind="cb-bar",
+            style=charts.COLUMN,
+            role="button",
+            aria_label=f"{data.about.axis} {score}: {percent(data.probability(score))}",
+            aria_pressed=score == chosen,
+            data_action="score",
+            data_value=score,
+        )
+
+    def set_out(drawn: dict[int, Markup]) -> Markup:
+        buttons = (button(*each) for each in drawn.items())
+        return charts.columns(buttons, role="group", aria_label="Scores", data_roving="")
+
+    return set_out
+
+
+def story(conditions: Conditions, data: Distribution, score: int | None) -> Markup:
+    """`data` is the distribution under those conditions."""
+    if score is None:
+        return div(ui.status(aside(f"Tap a bar to see {conditions.mode}s that make its score.")))
+    scores = bar_charts.scores_of(data)
+    # A bar is narrower than a finger, so a miss can be put right with these.
+    lower, higher = (
+        ui.button(arrow, "score", near, enabled=near in scores, repeats=True, aria_label=label)
+        for arrow, near, label in (("‹", score - 1, "Lower"), ("›", score + 1, "Higher"))
+    )
+    title = tag("b", data.about.scoring(score).capitalize())
+    words = _how_often(conditions, data, score) if data[score] else _never(conditions, data, score)
+    return div(ui.status(ui.reply(ui.box("row", lower, higher, title), words)))
+
+
+def _how_often(conditions: Conditions, data: Distribution, score: int) -> Markup:
+    chance = data.probability(score)
+    often = "so it is certain" if chance == 1 else f"which is {percent(chance)} or {one_in(chance)}"
+    counts = (
+        explain(*case, crib=conditions.crib) for case in examples(conditions, score, _EXAMPLES)
+    )
+    return (
+        line(f"{data[score]:,} of {plural(data.cases, 'case')}, {often}. {_or_more(data, score)}")
+        + aside("For example, with the starter last:")
+        + div(map(_example, counts))
+    )
+
+
+def _never(conditions: Conditions, data: Distribution, score: int) -> Markup:
+    why = WHY_NEVER.get(score, "") if conditions.part is None else ""
+    never = f"0 of {plural(data.cases, 'case')}, so it is impossible."
+    return line(f"{never} {why}".strip()) + line(_or_more(data, score))
+
+
+def _or_more(data: Distribution, score: int) -> str:
+    chance = data.at_least(score)
+    cases = f"{int(chance * data.cases):,} out of {data.cases:,}"
+    return f"The chance of {score} or more is {cases}, or {percent(chance)}."
+
+
+def _example(count: Explanation) -> Markup:
+    parts = [
+        threads.bead(f"{part.capitalize()} {points}", threads.COLOURS[kind], "padding:0 0.5em")
+        for part, kind in PARTS.items()
+        if (points := getattr(count, part))
+    ]
+    where = row(parts, "0.2em", "font-size:0.85em")
+    cards = faces.small_show(count.hand, count.starter)
+    return row([cards, where], "0.1em 0.6em", "align-items:center;margin:0.3em 0")
+
+
+# Ask the deck a question by clicking.
+
+_NO_CARDS = Cards()
+
+
+class Picking(Keyword):
+    """What a click on the deck picks."""
+
+    HELD = "held"
+    STARTER = "starter"
+    ELSEWHERE = "elsewhere"
+
+
+class Against(Keyword):
+    """What the outline shows."""
+
+    RANDOM = "random"
+    PONE = "pone"
+    DEALER = "dealer"
+    PINNED = "pinned"
+
+
+@dataclass(frozen=True)
+class ExplorerPanel(Panel):
+    holding: Cards
+    starter: Card | Rank | None
+    crib: bool
+    part: str | None
+    log_scale: bool = False
+    score: int | None = None
+    excluding: Cards = _NO_CARDS
+    picking: Picking = Picking.HELD
+    chosen_against: Against = Against.RANDOM
+    pinned: Distribution | None = None
+
+    @classmethod
+    def start(cls, **conditions: Any) -> Self:
+        return cls(Cards(), None, False, None).asking(**conditions)
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions(self.crib, self.holding, self.starter, self.excluding, self.part)
+
+    @cached_property
+    def distribution(self) -> Distribution:
+        return count_scores(self.conditions)
+
+    @property
+    def comparisons(self) -> dict[Against, str]:
+        """Only those that count the same points as the question. Kept hands are whole scores."""
+        labels = {Against.RANDOM: "Random cards"}
+        if self.part is None:
+            labels |= {Against.PONE: "Kept by pone", Against.DEALER: "Kept by the dealer"}
+        if self.pinned and self.pinned.about.part == self.part:
+            labels[Against.PINNED] = "Pinned"
+        return labels
+
+    @property
+    def against(self) -> Against:
+        return self.chosen_against if self.chosen_against in self.comparisons else Against.RANDOM
+
+    @property
+    def baseline(self) -> Distribution:
+        match self.against:
+            case Against.PONE | Against.DEALER:
+                return kept_hands(dealer=self.against is Against.DEALER)
+            case Against.PINNED if self.pinned:
+                return self.pinned
+        return of_all_hands(self.crib, self.part)
+
+    def downloads(self, event: Event) -> Sequence[File]:
+        if event.action != "save":
+            return ()
+        return [
+            File("cribedu-chart.svg", chart_file(self.distribution, self.baseline, self.log_scale))
+        ]
+
+    @property
+    def code(self) -> str:
+        arguments = self.conditions.arguments()
+        written = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
+        return f"cb.distribution({written})".replace("'", '"')
+
+    def asking(self, **changes: Any) -> Self:
+        """Change some conditions, checking that they still make sense together."""
+        new = replace(self, **changes)
+        conditions = read_conditions(new.crib, new.holding, new.starter, new.excluding, new.part)
+        read = {
+            name: getattr(conditions, name)
+            for name in ("holding", "starter", "excluding", "crib", "part")
+        }
+        return replace(new, **read)
+
+    def pick(self, card: Card) -> Self:
+        if card == self.starter:
+            return self.asking(starter=None)
+        if card in self.holding:
+            return self.asking(holding=toggled(self.holding, card))
+        if card in self.excluding or self.picking is Picking.ELSEWHERE:
+            return self.asking(excluding=toggled(self.excluding, card))
+        if self.picking is Picking.STARTER or (len(self.holding) == 4 and self.starter is None):
+            return self.asking(starter=card)
+        if len(self.holding) == 4:
+            raise CribbageError("Four cards are held already. Tap one to put it back.")
+        return self.asking(holding=(*self.holding, card))
+
+    def with_log(self, log: bool) -> Self:
+        return replace(self, log_scale=flag("log_scale", log))
+
+    def with_score(self, score: int | None) -> Self:
+        return replace(self, score=None if score is None else whole_number("A score", score))
+
+    def apply(self, event: Event) -> Self:
+        match event.action:
+            case "pick":
+                return self.pick(Card.parse(event.value))
+            case "target":
+                return replace(self, picking=Picking(event.value))
+            case "rank":
+                return self.asking(starter=event.value or None)
+            case "mode":
+                return self.asking(crib=event.value == "crib")
+            case "part":
+                return self.asking(part=event.value or None)
+            case "scale":
+                return self.with_log(event.value == "log")
+            case "score":
+                return self.with_score(int(event.value))
+            case "against":
+                return replace(self, chosen_against=Against(event.value))
+            case "pin":
+                return replace(self, chosen_against=Against.PINNED, pinned=self.distribution)
+            case "save":
+                return self
+            case "clear":
+                return self.asking(
+                    holding=(), starter=None, excluding=(), score=None, picking=Picking.HELD
+                )
+        raise unknown(event)
+
+    def draw(self) -> Markup:
+        data = self.distribution
+        chart = bar_charts.compared(data, self.baseline, self.log_scale, tappable(data, self.score))
+        deck = ui.deck(self.holding, self.excluding, self.starter)
+        return ui.box(
+            "page cb-explorer",
+            ui.box("figure", _question(self), chart),
+            story(self.conditions, data, self.score),
+            ui.box("picker", _views(self), _targets(self), deck),
+            ui.box("settings", _settings(self), _comparing(self), _python(self)),
+        )
+
+    def picture(self) -> Markup:
+        chart = bar_charts.compared(self.distribution, self.baseline, self.log_scale)
+        return _question(self) + chart + _python(self)
+
+
+def _question(state: ExplorerPanel) -> Markup:
+    held = faces.chips(state.holding) if state.holding else "any"
+    starter = "any"
+    if state.starter:
+        starter = span(faces.chip(state.starter), "padding:0.2em;background-color:#e69f00")
+    parts = (div([tag("b", "Held: "), held]), div([tag("b", "Starter: "), starter]))
+    return row(parts, "0 1.5em", "align-items:center;min-height:2em")
+
+
+def _views(state: ExplorerPanel) -> Markup:
+    scales = {"linear": "Linear", "log": "Log"}
+    scale = ui.switch("Scale", "scale", scales, "log" if state.log_scale else "linear")
+    return ui.box("row", scale, ui.mode_switch(state.crib), ui.button("Clear", "clear"))
+
+
+def _targets(state: ExplorerPanel) -> Markup:
+    targets = {
+        Picking.HELD: "Held cards",
+        Picking.STARTER: "The starter",
+        Picking.ELSEWHERE: "Cards elsewhere",
+    }
+    return ui.box("row", "Pick", ui.switch("The deck picks", "target", targets, state.picking))
+
+
+def _settings(state: ExplorerPanel) -> Markup:
+    ranks = {"": "Any"} | {RANK_CODES[rank]: RANK_LABELS[rank] for rank in RANKS}
+    parts = {"": "All points"} | {part: part.capitalize() for part in PARTS}
+    starter = state.starter.code if state.starter else ""
+    return joined(
+        ui.box("row", "Starter's rank", ui.switch("Starter's rank", "rank", ranks, starter)),
+        ui.alert("rank"),
+        ui.box("row", ui.switch("Part", "part", parts, state.part or "")),
+    )
+
+
+def _comparing(state: ExplorerPanel) -> Markup:
+    against = ui.switch("Compare with", "against", state.comparisons, state.against)
+    buttons = ui.button("Pin this question", "pin") + ui.button("Save the chart", "save")
+    return ui.box("row", "Compare with", against, buttons)
+
+
+def _python(state: ExplorerPanel) -> Markup:
+    return div("In Python: " + tag("code", state.code), "margin:0.5em 0")
+
+
+# Draw the distribution that you expect, and then see the true one over it.
+
+_NAME = "sketch-of-all-hands"
+_SCORES = range(30)
+_FLAT = (0,) * len(_SCORES)
+_TALLEST = 30  # Per cent.
+_UP = charts.shares("Chance", Fraction(_TALLEST, 100))
+_YOURS = charts.key(Look.DRAWN, "Your sketch")
+
+
+@dataclass(frozen=True)
+class SketcherPanel(Panel):
+    sketch: tuple[int, ...] = ()
+    """Each bar's height in per cent, once it is finished."""
+    draft: tuple[int, ...] = _FLAT
+    """The heights so far, while it is being drawn."""
+    score: int | None = None
+
+    @classmethod
+    def start(cls) -> Self:
+        return cls().caught_up()
+
+    def caught_up(self) -> Self:
+        last = log.latest(GuessEntry, _NAME)
+        draft = _heights(saved_working(_NAME).get("heights", "")) or _FLAT
+        return replace(self, sketch=_heights(last.answer) if last else (), draft=draft)
+
+    def apply(self, event: Event) -> Self:
+        match event.action:
+            case "reveal" if not self.sketch:
+                if not any(sketch := _heights(event.fields["sketch"])):
+                    raise CribbageError("Draw some bars first. A rough guess will do.")
+                return type(self)(sketch)
+            case "draw" if not self.sketch:
+                return replace(self, draft=_heights(event.fields["sketch"]) or self.draft)
+            case "reveal" | "draw":
+                return self
+            case "again":
+                return type(self)()
+            case "score":
+                return replace(self, score=int(event.value))
+        raise unknown(event)
+
+    def entries_since(self, before: Self) -> Sequence[LogEntry]:
+        entries: list[LogEntry] = []
+        if self.draft != before.draft:
+            entries.append(WorkingEntry(_NAME, {"heights": _written(self.draft)}))
+        if self.sketch != before.sketch:
+            entries.append(GuessEntry(_NAME, _written(self.sketch)))
+        return entries
+
+    def draw(self) -> Markup:
+        if not self.sketch:
+            how = "Drag across the chart to draw. Or tab to it, and use the arrow keys."
+            button = ui.main_button("Show the true bars", "reveal")
+            pad = _sketched(self.draft, partial(_to_draw_on, self.draft))
+            return ui.box("page", pad, aside(how), _then(button))
+        return ui.box(
+            "page",
+            self._compared(),
+            line(self._verdict()),
+            story(Conditions(), of_all_hands(), self.score),
+            _then(ui.button("Sketch again", "again")),
+        )
+
+    def picture(self) -> Markup:
+        return _sketched(_FLAT, bar_charts.still)
+
+    def _compared(self) -> Markup:
+        def layers(score: int) -> Iterator[Markup]:
+            yield charts.bar(self.sketch[score] / _TALLEST, Look.DRAWN)
+            yield charts.bar(_UP.height(of_all_hands().probability(score)), Look.OUTLINE)
+
+        keys = [_YOURS, charts.key(Look.OUTLINE, "The true bars")]
+        set_out = tappable(of_all_hands(), self.score)
+        return charts.frame(keys, _UP, set_out(bar_charts.by_score(_SCORES, layers)), "Score")
+
+    def _verdict(self) -> str:
+        peaks = [score for score in _SCORES if self.sketch[score] == max(self.sketch)]
+        where = listed(peaks) if len(peaks) < 4 else f"{len(peaks)} scores"
+        return (
+            f"You peaked at {where}, and the true bars peak at {of_all_hands().mode}. "
+            f"Yours add up to {sum(self.sketch)}%, and the true ones to 100%."
+        )
+
+
+def _heights(text: str) -> tuple[int, ...]:
+    """Nothing, unless there is one for each score."""
+    allowed = {str(height): height for height in range(_TALLEST + 1)}
+    heights = tuple(allowed[word] for word in text.split() if word in allowed)
+    return heights if len(heights) == len(_SCORES) else ()
+
+
+def _written(heights: Sequence[int]) -> str:
+    return " ".join(map(str, heights))
+
+
+def _sketched(heights: Sequence[int], set_out: bar_charts.Columns) -> Markup:
+    drawn = bar_charts.by_score(
+        _SCORES, lambda n: iter([charts.bar(heights[n] / _TALLEST, Look.DRAWN)])
+    )
+    return charts.frame([_YOURS], _UP, set_out(drawn), "Score")
+
+
+def _to_draw_on(heights: Sequence[int], drawn: dict[int, Markup]) -> Markup:
+    sliders = (
+        tag(
+            "div",
+            column,
+            style=charts.COLUMN,
+            role="slider",
+            aria_label=f"Per cent of hands that score {score}",
+            aria_orientation="vertical",
+            aria_valuemin=0,
+            aria_valuemax=_TALLEST,
+            aria_valuenow=heights[score],
+        )
+        for score, column in drawn.items()
+    )
+    pad = {"role": "group", "aria_label": "Your sketch", "data_sketch": "sketch"}
+    kept = {"data_keep": "draw", "data_heights": _written(heights)}
+    return charts.columns(sliders, **pad, **kept, data_roving="", data_key="blank")
+
+
+def _then(button: Markup) -> Markup:
+    return tag("div", ui.box("row", button), data_home="") + ui.alert()
+
+
+# Add up more and more kept hands, and watch their total turn into a bell.
+
+_HANDS = range(1, 17)
+_SPREADS_SHOWN = 4
+
+
+@cache
+def _total_of(hands: int) -> Distribution:
+    one = kept_hands(dealer=False)
+    return one if hands == 1 else _total_of(hands - 1) + one
+
+
+@dataclass(frozen=True)
+class AdderPanel(Panel):
+    hands: int
+
+    @classmethod
+    def start(cls, hands: int = 1) -> Self:
+        if whole_number("hands", hands) not in _HANDS:
+            raise CribbageError(f"hands runs from 1 to {_HANDS[-1]}, so it cannot be {hands}.")
+        return cls(int(hands))
+
+    @property
+    def distribution(self) -> Distribution:
+        return _total_of(self.hands)
+
+    def apply(self, event: Event) -> Self:
+        if event.action != "slide":
+            raise unknown(event)
+        return self.start(int(event.fields["hands"]))
+
+    def draw(self) -> Markup:
+        slider = ui.slider("Hands added", "hands", "slide", _HANDS, self.hands)
+        return ui.box("page", slider, ui.alert(), ui.status(self._summary()), self._chart(True))
+
+    def picture(self) -> Markup:
+        return self._summary() + self._chart(with_bell=False)
+
+    def _summary(self) -> Markup:
+        total, one = self.distribution, _total_of(1)
+        return line(
+            f"{plural(self.hands, 'hand')}: mean {float(total.mean):.1f}, "
+            f"spread {total.stdev:.1f}, which is {total.stdev / one.stdev:.2f} times that of one."
+        )
+
+    def _chart(self, with_bell: bool) -> Markup:
+        total = self.distribution
+        bell = NormalDist(float(total.mean), total.stdev)
+        reach = _SPREADS_SHOWN * bell.stdev
+        scores = range(max(round(bell.mean - reach), 0), round(bell.mean + reach) + 1)
+        up = charts.shares("Chance", max(total[total.mode] / total.cases, bell.pdf(bell.mean)))
+
+        def layers(score: int) -> Iterator[Markup]:
+            yield charts.bar(up.height(total.probability(score)), Look.SOLID)
+
+        plot = bar_charts.still(bar_charts.by_score(scores, layers))
+        keys = [charts.key(Look.SOLID, "The total")]
+        if with_bell:
+            curve = (
+                ((n + 0.5) / len(scores), up.height(bell.pdf(x))) for n, x in enumerate(scores)
+            )
+            about = "A bell with the same mean and spread"
+            plot += charts.drawing(charts.path(curve, stroke=ORANGE, stroke_width=2.5), about)
+            keys.append(div([span("━", f"color:{ORANGE}"), f" {about}"]))
+        return charts.frame(keys, up, plot, "Total score")

@@ -1,0 +1,379 @@
+"""A game against the computer, with a coach, and the same game with a guide for a first deal."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Self
+from urllib.parse import parse_qsl
+
+from markupsafe import Markup
+
+from cribedu.cards import Card, Cards, toggled
+from cribedu.display import faces
+from cribedu.display.html import BLUE, NOTHING, ORANGE, Content, callout, div, line, row, tag
+from cribedu.display.words import listed
+from cribedu.game.players import Level
+from cribedu.kit.coach import coached_game, first_deal, review
+from cribedu.kit.coach.coached_game import CoachedGame, Stage
+from cribedu.kit.panels import Event, Panel, answers, game_review, game_scene, unknown
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.panels.analyser import AnalyserPanel
+from cribedu.kit.panels.working import Picked
+from cribedu.kit.progress import entries as moves
+from cribedu.kit.progress import log
+from cribedu.kit.progress.entries import GameEntry, LogEntry
+from cribedu.kit.questions.attempts import Counting, GiveAnswer, Style, TakeHint
+from cribedu.notation import CribbageError, flag, read_choice, whole_number
+from cribedu.pegging import LIMIT
+from cribedu.scoring import Kind
+
+# A game against the computer, in which the learner counts, and a coach looks on.
+
+_NOT_WHOLE = "Part of your saved game could not be read. This is what could."
+
+
+@dataclass(frozen=True)
+class GamePanel(Panel):
+    game: CoachedGame
+    name: str
+    """Which game this is, so that it can pick up where it was left."""
+    last: str = ""
+    """The id of the latest move in the log."""
+    made: tuple[LogEntry, ...] = ()
+    """The entries that the last change made."""
+    picked: tuple[Card, ...] = ()
+    hint: str = ""
+    warning: str = ""
+    quitting: bool = False
+    overtaken: bool = False
+    analyser: AnalyserPanel | None = None
+    """A position from the review, while it is open in place of the game."""
+
+    @classmethod
+    def start(
+        cls, level: str = "casual", *, seed: int | None = None, muggins: bool = False
+    ) -> Self:
+        number = Random().getrandbits(32) if seed is None else whole_number("seed", seed)
+        options = moves.Options(Level.read(level), muggins=flag("muggins", muggins))
+        return cls._opened(coached_game.name_for(options, seed), number, options)
+
+    @staticmethod
+    def _begin(seed: int, options: moves.Options) -> CoachedGame:
+        return CoachedGame.begin(seed, options)
+
+    @classmethod
+    def _opened(cls, name: str, seed: int, options: moves.Options) -> Self:
+        warning = _NOT_WHOLE if log.latest(GameEntry, name) else ""
+        panel = cls._resumed(name) or cls(cls._begin(seed, options), name, warning=warning)
+        return panel.with_saved_picks()
+
+    @classmethod
+    def _resumed(cls, name: str) -> Self | None:
+        if not (left := coached_game.resume(name, cls._begin)):
+            return None
+        hint = review.hint(left.game) if left.hinted else ""
+        warning = "" if left.whole else _NOT_WHOLE
+        return cls(left.game, name, left.last, hint=hint, warning=warning)
+
+    def caught_up(self) -> Self:
+        latest = log.latest(GameEntry, self.name)
+        if (latest.id if latest else "") == self.last:
+            return self
+        afresh = self._begin(self.game.state.seed, self.game.options)
+        now = self._resumed(self.name) or type(self)(afresh, self.name)
+        return replace(now.with_saved_picks(), overtaken=True) if now.was_overtaken(self) else self
+
+    def was_overtaken(self, before: Self) -> bool:
+        return self.last != before.last
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        return self.game.scores
+
+    @property
+    def _picks(self) -> Picked:
+        counting = self.game.counting
+        return Picked(self.name, self.last, counting.tapped if counting else self.picked)
+
+    def with_saved_picks(self) -> Self:
+        panel = self
+        with suppress(CribbageError):  # A damaged entry may name cards that cannot be picked.
+            for card in self._picks.saved_cards():
+                panel = panel._pick(card)
+        return panel
+
+    def entries_since(self, before: Self) -> Sequence[LogEntry]:
+        made = () if self.made is before.made else self.made
+        return [*made, *self._picks.entries_since(before._picks)]
+
+    def apply(self, event: Event) -> Self:
+        """A press that was on its way when the game moved on does nothing."""
+        game, options = self.game, self.game.options
+        match event.action:
+            case "open":
+                return replace(self, analyser=AnalyserPanel.from_link(dict(parse_qsl(event.value))))
+            case "close":
+                return replace(self, analyser=None)
+            case _ if self.analyser:
+                return replace(self, analyser=self.analyser.apply(event))
+            case "quit" | "stay":
+                return replace(self, quitting=event.action == "quit")
+            case "new":
+                may = self.quitting or game.stage is Stage.OVER
+                # The next seed keeps a class that shares one together.
+                return self._new_game(game.state.seed + 1, options) if may else self
+            case "level" | "target" | "style" if event.value == str(getattr(options, event.action)):
+                return self
+            case "level":
+                return self._change(level=Level.read(event.value))
+            case "target":
+                target = int(read_choice("target", event.value, list(map(str, moves.TARGETS))))
+                return self._change(target=target) if game.stage is Stage.CUT else self
+            case "style":
+                return self._change(style=Style.read(event.value))
+            case action if action in game_scene.TOGGLES:
+                return self._change(**{action: not getattr(options, action)})
+            case "hint":
+                return self._hint()
+            case "pick" | "tap":
+                return self._pick(Card.parse(event.value))
+            case "next":
+                return self._next() if event.value == game_scene.step_id(game) else self
+            case "throw":
+                return self._throw() if game.stage is Stage.THROW else self
+            case "lay":
+                return self._lay(Card.parse(event.value))
+            case "go":
+                return self._say_go()
+            case "call":
+                return self._make(GiveAnswer(event.value)) if game.calling else self
+            case "agree":
+                return self._make(moves.Agree()) if game.checking else self
+            case "challenge":
+                return self._challenge(event.fields.get("really", "")) if game.checking else self
+            case "claim" | "complete" | "total":
+                return self._count(game.counting, event) if game.counting else self
+        raise unknown(event)
+
+    def _make(self, *made: moves.GameMove) -> Self:
+        entries = [] if self.last else [coached_game.opening(self.name, self.game)]
+        game = self.game
+        for move in made:
+            game = game.after(move)
+            entries.append(GameEntry(self.name, entries[-1].id if entries else self.last, move))
+        logged = (*entries, *coached_game.miscounts(self.game, game))
+        return type(self)(game, self.name, entries[-1].id, logged)
+
+    def _new_game(self, seed: int, options: moves.Options) -> Self:
+        opening = coached_game.opening(self.name, fresh := self._begin(seed, options))
+        return type(self)(fresh, self.name, opening.id, (opening,))
+
+    def _change(self, **changes: object) -> Self:
+        return replace(self._make(moves.ChangeOptions(changes)), picked=self.picked)
+
+    def _computers_cards(self) -> Cards:
+        return self.game.computers_cards()
+
+    def _next(self) -> Self:
+        match self.game.stage:
+            case Stage.CUT:
+                return self._make(moves.CutForDeal())
+            case Stage.REPLY:
+                return self._make(moves.Reply(self._computers_cards()[0]))
+            case Stage.SHOW:
+                return self._make(self.game.next_show())
+        return self._make(moves.NextDeal())
+
+    def _challenge(self, typed: str) -> Self:
+        if not typed.strip():
+            raise CribbageError("To challenge, first type what you make it.")
+        return self._make(GiveAnswer(typed))
+
+    def _throw(self) -> Self:
+        if len(self.picked) != 2:
+            raise CribbageError("Tap two cards to throw first.")
+        return self._make(moves.Throw(Cards(self.picked), self._computers_cards()))
+
+    def _lay(self, card: Card) -> Self:
+        if self.game.stage is Stage.GO:
+            raise CribbageError(f"That card would take the count past {LIMIT}. Say go.")
+        return self._make(moves.Lay(card)) if self.game.stage is Stage.LAY else self
+
+    def _say_go(self) -> Self:
+        if self.game.stage is Stage.LAY:
+            fitting = listed(self.game.view.legal, "or")
+            raise CribbageError(f"You may say go only when no card fits. Lay {fitting}.")
+        return self._make(moves.SayGo()) if self.game.stage is Stage.GO else self
+
+    def _count(self, counting: Counting, event: Event) -> Self:
+        if event.action == "complete" and counting.tapped:
+            raise CribbageError("Say what those cards make first, or tap them to put them back.")
+        return self._make(answers.move_for(event, counting.tapped))
+
+    def _pick(self, card: Card) -> Self:
+        if counting := self.game.counting:
+            return replace(
+                self, game=replace(self.game, counting=counting.tap(card)), overtaken=False
+            )
+        if self.game.stage is not Stage.THROW or card not in self.game.view.cards:
+            return self
+        if len(picked := toggled(self.picked, card)) > 2:
+            raise CribbageError("You throw only two. Tap one of those to take it back.")
+        return replace(self, picked=picked, overtaken=False)
+
+    def _hint(self) -> Self:
+        return replace(self._make(TakeHint()), picked=self.picked, hint=review.hint(self.game))
+
+    def draw(self) -> Markup:
+        if self.analyser:
+            back = ui.button("Back to the game", "close")
+            return tag("div", ui.reply(back), self.analyser.draw(), data_key="open", data_home="")
+        game, over = self.game, self.game.stage is Stage.OVER
+        return ui.box(
+            "page cb-game",
+            div(callout(line(self.warning), ORANGE) if self.warning else ""),
+            ui.box("score", game_scene.score(game)),
+            ui.box("table", self._table(), ui.catching_up("This game", self.overtaken)),
+            game_review.on_the_game(game) if over else ui.box("count", game_scene.working(game)),
+            ui.box("options", self._options()),
+            ui.log_trouble(),
+        )
+
+    def _table(self) -> Content:
+        game = self.game
+        hint = attempt.hint if (attempt := game.counting or game.calling) else self.hint
+        coaching, prompt = game_review.on_the_deal(game), game_scene.prompt(game)
+        words = (prompt, coaching) if game.stage is Stage.OVER else (coaching, prompt)
+        return (
+            game_scene.scene(game, self.picked),
+            ui.status(game_scene.news(game), words),
+            game_scene.due(game, game_scene.for_the_move(game, len(self.picked))),
+            ui.thinking(),
+            ui.alert(),
+            tag("div", ui.reply(callout(line(hint), BLUE) if hint else ""), aria_live="polite"),
+        )
+
+    def _options(self) -> Markup:
+        return game_scene.for_the_options(self.game, self.quitting)
+
+    def picture(self) -> Markup:
+        return game_scene.picture(self.game)
+
+
+# The game, with a guide through its first deal. After that it is the ordinary game.
+
+_NAME = "first-deal"
+_OPTIONS = moves.Options(calling=True)
+_KINDS_HELD = (Kind.FIFTEEN, Kind.PAIR, Kind.RUN)
+
+
+@dataclass(frozen=True)
+class FirstDealPanel(GamePanel):
+    cutting: bool = False
+    """The throw is chosen, and is made when the learner cuts."""
+
+    @classmethod
+    def start(cls) -> Self:  # type: ignore[override]
+        return cls._opened(_NAME, first_deal.SEED, _OPTIONS)
+
+    @staticmethod
+    def _begin(seed: int, options: moves.Options) -> CoachedGame:
+        return first_deal.begin(seed, options)
+
+    @property
+    def guided(self) -> bool:
+        return first_deal.is_guided(self.game)
+
+    @property
+    def step(self) -> first_deal.GuideStep:
+        return first_deal.CUTTING if self.cutting else first_deal.step(self.game)
+
+    def apply(self, event: Event) -> Self:
+        if event.action == "again":
+            return self._new_game(first_deal.SEED, _OPTIONS)
+        return self._guided(event) if self.guided else super().apply(event)
+
+    def _guided(self, event: Event) -> Self:
+        step, stage = self.step, self.game.stage
+        match event.action, stage:
+            case "pick", _ if self.cutting:
+                return self
+            case "throw", Stage.THROW:
+                if set(self.picked) != set(first_deal.THROW):
+                    raise CribbageError(step.refusal or step.prompt)
+                return replace(self, cutting=True)
+            case "cut", _:
+                return self._throw() if self.cutting else self
+            case ("lay", Stage.LAY) | ("call", Stage.CALL | Stage.COUNT):
+                if step.right and event.value != step.right:
+                    raise CribbageError(step.refusal)
+                if event.action == "call":
+                    return self._make(GiveAnswer(event.value)) if step.right else self
+            case "next", Stage.DEAL if event.value == game_scene.step_id(self.game):
+                return self._make(moves.ChangeOptions({"calling": False}), moves.NextDeal())
+        return super().apply(event)
+
+    def _pick(self, card: Card) -> Self:
+        if self.guided and self.game.stage is Stage.THROW and card not in first_deal.THROW:
+            raise CribbageError(self.step.refusal)
+        return super()._pick(card)
+
+    def _computers_cards(self) -> Cards:
+        return first_deal.computers_cards(self.game) if self.guided else super()._computers_cards()
+
+    def _table(self) -> Content:
+        if not self.guided:
+            return super()._table()
+        game, step = self.game, self.step
+        news = game_scene.news(game) if game.state.deal else NOTHING
+        rule = ui.box("rule", faces.in_colour(step.rule)) if step.rule else NOTHING
+        return (
+            _to_cut(game) if self.cutting else game_scene.scene(game, self.picked, helping=True),
+            ui.reply(
+                ui.status(news, rule, ui.box("prompt", faces.in_colour(step.prompt))),
+                game_scene.due(game, ui.box("row", self._controls())),
+            ),
+            ui.alert(),
+        )
+
+    def _controls(self) -> Content:
+        game = self.game
+        match game.stage:
+            case Stage.THROW if self.cutting:
+                return ui.main_button("Cut", "cut")
+            case Stage.THROW:
+                return ui.main_button("Throw", "throw")
+            case Stage.LAY | Stage.GO:
+                return ui.button("Go", "go") if game.deal.turns_taken[3:] else NOTHING
+            case Stage.REPLY:
+                return game_scene.by_itself(game, game_scene.pause(game) or 0)
+            case Stage.CALL:
+                return game_scene.calls(range(1, 5))
+            case Stage.COUNT if self.step.right:
+                return game_scene.calls(range(7, 11))
+            case Stage.COUNT:
+                return (ui.button(kind.capitalize(), "claim", kind.value) for kind in _KINDS_HELD)
+        label = "Play on" if game.stage is Stage.DEAL else "Next"
+        return ui.main_button(label, "next", game_scene.step_id(game))
+
+    def _options(self) -> Markup:
+        again = ui.box("row", ui.button("Start the first deal again", "again"))
+        if self.guided:
+            return tag("details", tag("summary", "Options"), again)
+        ending = self.quitting or self.game.stage is Stage.OVER
+        return super()._options() + (again if ending else NOTHING)
+
+    def picture(self) -> Markup:
+        return super().picture() + line(self.step.rule if self.guided else "")
+
+
+def _to_cut(game: CoachedGame) -> Markup:
+    kept = [card for card in game.view.cards if card not in first_deal.THROW]
+    piles = faces.labelled("The deck", [faces.back()]), faces.labelled("The crib", [faces.back()])
+    return div(
+        [
+            row(piles, "1.1em"),
+            ui.box("mine", faces.labelled("Your cards", map(ui.still_card, kept))),
+        ]
+    )

@@ -1,0 +1,197 @@
+"""A student's own paper, from a link. It is handed in unmarked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Self
+
+from markupsafe import Markup
+
+from cribedu.display.files import File
+from cribedu.display.html import aside, div, headline, joined, line, tag
+from cribedu.display.words import listed, plural
+from cribedu.kit.marking.papers import Worksheet, deal_paper
+from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.panels.answers import AnswerBox, Gaps
+from cribedu.kit.progress import format as form
+from cribedu.kit.progress import log
+from cribedu.kit.progress.copies import file_name, read_name
+from cribedu.kit.progress.entries import LogEntry, PaperEntry, Working, standing_answers
+from cribedu.kit.questions.question import DealtQuestion
+from cribedu.notation import CribbageError
+
+_MAX_ANSWER = 200
+_ABOUT_THE_GAPS = "The diagram is for your working. Only the answer is marked."
+
+
+@dataclass(frozen=True)
+class PaperPanel(Panel):
+    link: str
+    name: str = ""
+    questions: tuple[DealtQuestion, ...] = ()
+    answers: tuple[str, ...] = ()
+    in_the_gaps: tuple[Working, ...] = ()
+    """For each question, what has been typed in its diagram."""
+    news: str = ""
+    handed_in: bool = False
+    overtaken: bool = False
+
+    @classmethod
+    def start(cls, address: str = "") -> Self:
+        return cls(address.partition("#")[2])
+
+    def numbered(self) -> Iterator[tuple[int, DealtQuestion, str]]:
+        return zip(range(1, len(self.answers) + 1), self.questions, self.answers, strict=True)
+
+    def gaps(self, number: int) -> Gaps:
+        return Gaps(self.questions[number - 1], f"q{number}", self.in_the_gaps[number - 1])
+
+    def apply(self, event: Event) -> Self:
+        match event.action:
+            case "begin":
+                return self._begun(read_name(event.fields["name"]))
+            case "leave":
+                return type(self)(self.link)
+            case "save":  # One that was left over from an earlier visit finds no paper begun.
+                paper = self if self.name else self._begun(read_name(event.fields["student"]))
+                return paper.with_box_left(event)
+            case "hand-in" if self.name:
+                return replace(self, news=self._handing_in(), handed_in=True)
+            case "clear" if self.handed_in:
+                if current := log.current():
+                    current.remove({entry.id for entry in _entries(self.link, self.name)})
+                return type(self)(self.link, news="That paper has been cleared from this browser.")
+            case "hand-in" | "clear":
+                return self
+        raise unknown(event)
+
+    def caught_up(self) -> Self:
+        if not self.name:
+            return self
+        if not _saved(self.link, self.name):
+            return type(self)(self.link, overtaken=True)
+        now = self._begun(self.name)
+        same = (now.answers, now.in_the_gaps) == (self.answers, self.in_the_gaps)
+        return self if same else replace(now, overtaken=True)
+
+    def was_overtaken(self, before: Self) -> bool:
+        """An answer is meant for its own question, whatever has happened to the others."""
+        return self.name != before.name
+
+    def _begun(self, name: str) -> Self:
+        sheet = Worksheet.from_link(self.link)
+        saved = _saved(sheet.link, name)
+        numbers, typed = range(1, sheet.hands + 1), _saved_gaps(sheet.link, name)
+        answers = tuple(saved[n].answer if n in saved else "" for n in numbers)
+        in_the_gaps = tuple(typed.get(n, {}) for n in numbers)
+        return type(self)(sheet.link, name, tuple(deal_paper(sheet, name)), answers, in_the_gaps)
+
+    def with_box_left(self, event: Event) -> Self:
+        """The box is an answer's, or a gap in a diagram."""
+        new = event.fields[event.value].strip()[:_MAX_ANSWER]
+        answers = tuple(new if event.value == f"q{n}" else old for n, _, old in self.numbered())
+        in_the_gaps = tuple(self.gaps(n).after(event) for n, _, _ in self.numbered())
+        if (answers, in_the_gaps) == (self.answers, self.in_the_gaps):
+            return self
+        return type(self)(self.link, self.name, self.questions, answers, in_the_gaps)
+
+    def entries_since(self, before: Self) -> Sequence[LogEntry]:
+        """Blanks too, so that a hand-in has every question."""
+        saved, typed = _saved(self.link, self.name), _saved_gaps(self.link, self.name)
+        entries = []
+        for n, question, answer in self.numbered():
+            entry = partial(PaperEntry, self.link, self.name, n, question.columns)
+            if n not in saved or answer != saved[n].answer:
+                entries.append(entry(answer, erased=n in saved and not answer))
+            if (working := self.gaps(n).typed) != typed.get(n, {}):
+                entries.append(entry("", working=working))
+        return entries
+
+    def downloads(self, event: Event) -> Sequence[File]:
+        if event.action != "hand-in" or not self.name:
+            return ()
+        records = map(form.Record.of, _saved(self.link, self.name).values())
+        return [File(self._file_name(), (form.header(self.name) + form.lines(records)).encode())]
+
+    def _file_name(self) -> str:
+        sheet = Worksheet.from_link(self.link)
+        return file_name(self.name, f"worksheet {' '.join(sheet.topics[:3])} {sheet.seed}")
+
+    def _handing_in(self) -> str:
+        if unreadable := [n for n, question, answer in self.numbered() if _fault(question, answer)]:
+            raise CribbageError(f"Look again at how you wrote your answer to {listed(unreadable)}.")
+        blank = f" It has {plural(n, 'blank answer')}." if (n := self.answers.count("")) else ""
+        return f"Send your teacher {self._file_name()}, from your downloads.{blank}"
+
+    def draw(self) -> Markup:
+        ending = (
+            ui.alert(),
+            ui.status(line(self.news), _OFFER_TO_CLEAR if self.handed_in else ""),
+            ui.log_trouble(),
+        )
+        overtaken = ui.catching_up("This paper", self.overtaken)
+        if not self.name:
+            name = ui.field("Your name", "name", "begin", example="")
+            ask = "Type your name as your teacher writes it. Each name gets its own questions."
+            begin = ui.box("row", name, ui.main_button("Begin", "begin"))
+            return ui.box("page", line(ask), overtaken, begin, ending)
+        top = div(
+            headline(self.name)
+            + aside(f"Your answers are kept in this browser as you go. {ui.MAY_BE_CLEARED}")
+            + tag("input", type="hidden", name="student", value=self.name)
+        )
+        questions = (_question(n, answer, self.gaps(n)) for n, _, answer in self.numbered())
+        paper = tag("div", questions, data_home="", data_key=self.name)
+        finish = ui.box(
+            "row", ui.main_button("Hand in", "hand-in"), ui.button("This is not me", "leave")
+        )
+        return ui.box("page", top, overtaken, paper, finish, ending)
+
+    def picture(self) -> Markup:
+        return line("Your questions will be here.")
+
+
+_OFFER_TO_CLEAR = line(
+    "On a shared computer, anyone who types your name will see your answers. "
+    "Once you have the file, you can clear them."
+) + ui.box("row", ui.button("Clear this paper", "clear"))
+
+
+def _entries(link: str, name: str) -> list[PaperEntry]:
+    return [e for e in log.entries(PaperEntry, link) if e.student.casefold() == name.casefold()]
+
+
+def _saved(link: str, name: str) -> dict[int, PaperEntry]:
+    return {entry.number: entry for entry in standing_answers(_entries(link, name)).values()}
+
+
+def _saved_gaps(link: str, name: str) -> dict[int, Working]:
+    return {e.number: e.working for e in _entries(link, name) if e.working is not None}
+
+
+def _fault(question: DealtQuestion, answer: str) -> str:
+    try:
+        question.read(answer or "0")
+    except CribbageError as error:
+        return str(error)
+    return ""
+
+
+def _question(number: int, answer: str, gaps: Gaps) -> Markup:
+    """Its remarks are only on how a number is written, since a paper is handed in unmarked."""
+    question = gaps.question
+    box = AnswerBox(f"Answer {number}", f"q{number}").queried(answer, question)
+    example = None if question.whole else ""
+    return joined(
+        tag("h2", f"Question {number}"),
+        question.picture(),
+        line(question.prompt),
+        gaps.diagram("save", _ABOUT_THE_GAPS),
+        aside(question.rule_on_digits) if question.rule_on_digits else "",
+        ui.box(
+            "row", ui.field(box.label, box.name, "save", example=example, value=answer, keep=True)
+        ),
+        box.remark(),
+        gaps.remarks(judging=False),
+    )

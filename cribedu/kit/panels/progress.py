@@ -1,0 +1,207 @@
+"""The contents, with what is done, and ways to hand it in, restore it and start again."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any, Self
+
+from markupsafe import Markup
+
+from cribedu.display.files import File
+from cribedu.display.html import NOTHING, aside, div, line, tag, verdict
+from cribedu.display.words import plural
+from cribedu.kit import drill
+from cribedu.kit.lessons import Lesson, syllabus
+from cribedu.kit.panels import Event, Panel, answers, unknown
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.progress import log
+from cribedu.kit.progress.copies import (
+    Copy,
+    file_name,
+    hand_in,
+    note_a_copy,
+    others_papers,
+    read_name,
+)
+from cribedu.kit.progress.entries import ExerciseEntry, PaperEntry
+from cribedu.kit.progress.format import MAX_BYTES
+from cribedu.notation import CribbageError
+
+
+@dataclass(frozen=True)
+class ProgressPanel(Panel):
+    """The log is the state. This holds only what is being said about it."""
+
+    lessons: tuple[Lesson, ...]
+    on_site: bool
+    news: str = ""
+    asking: bool = False
+    offered: Copy | None = None
+    """A file to restore, once the learner has said what to do with the work that is here."""
+    name: str = ""
+    """What the box for the learner's name starts with."""
+    learners: int = 0
+    """How often the work here may have become another learner's. Each time, that box is renewed."""
+
+    @classmethod
+    def start(cls, lessons: Iterable[Sequence[Any]], on_site: bool = False) -> Self:
+        return cls(tuple(Lesson(*lesson) for lesson in lessons), on_site)
+
+    def apply(self, event: Event) -> Self:
+        calm = replace(self, news="", asking=False, offered=None)
+        match event.action:
+            case "hand-in":
+                news = _handing_in(read_name(event.fields["name"]))
+                note_a_copy(_current_log())
+                return replace(calm, news=news)
+            case "restore":
+                copy = Copy.read(event.files[0])
+                if copy.would_mix_with(_current_log()):
+                    return replace(calm, offered=copy)
+                return calm.restored(copy, replacing=False)
+            case "add" | "replace" if self.offered:
+                return calm.restored(self.offered, replacing=event.action == "replace")
+            case "ask" | "keep":
+                return replace(calm, asking=event.action == "ask")
+            case "clear" if self.asking:
+                news = f"You are starting again. {_current_log().start_again()}"
+                return replace(calm, news=news, name="", learners=self.learners + 1)
+            case "add" | "replace" | "clear":
+                return self
+        raise unknown(event)
+
+    def restored(self, copy: Copy, *, replacing: bool) -> Self:
+        """The work here is now the file's owner's, so the last learner's name must not stay."""
+        news = copy.restore(_current_log(), replacing=replacing)
+        return replace(self, news=news, name=copy.name, learners=self.learners + 1)
+
+    def caught_up(self) -> Self:
+        return replace(self)  # A new one, so that it is drawn again.
+
+    def downloads(self, event: Event) -> Sequence[File]:
+        if event.action != "hand-in":
+            return ()
+        name = read_name(event.fields["name"])
+        text = hand_in(_current_log(), name, syllabus(self.lessons))
+        return [File(_file_for(name), text.encode())]
+
+    def draw(self) -> Markup:
+        tried = log.entries(ExerciseEntry)
+        passed = {entry.name for entry in tried if entry.correct}
+        practice = answers.table(drill.mastery())
+        lead = self._next_up(passed, tried[-1].name if tried else "")
+        record = div(self._heading("Your practice") + practice if practice else "")
+        return ui.box("page", lead, self._contents(passed), record, self._keeping())
+
+    def picture(self) -> Markup:
+        return self._contents(None) if self.on_site else line("Your progress will be listed here.")
+
+    def _heading(self, text: str) -> Markup:
+        return tag("h2", text) if self.on_site else line(text, "font-weight:bold")
+
+    def _link(self, lesson: Lesson, text: str, kind: str | None = None) -> Markup:
+        if self.on_site:
+            return tag("a", text, href=f"{lesson.name}.html", kind=kind)
+        return tag("b", text)
+
+    def _next_up(self, passed: set[str], latest: str) -> Markup:
+        """The first unfinished lesson, from the one that was last worked on."""
+        doable = [
+            each for each in self.lessons if not each.needs_python or latest in each.exercises
+        ]
+        place = next((n for n, each in enumerate(doable) if latest in each.exercises), 0)
+        left = [each for each in doable[place:] + doable[:place] if set(each.exercises) - passed]
+        left += [each for each in self.lessons if set(each.exercises) - passed]
+        if not left:
+            return div(verdict(True, "You have done every exercise.") if passed else "")
+        text = f"Go on with {left[0].title}" if latest else left[0].title
+        return ui.box("row", self._link(left[0], text, "cb-button cb-main"))
+
+    def _contents(self, passed: set[str] | None) -> Markup:
+        listed = [lesson for lesson in self.lessons if self.on_site or lesson.exercises]
+        items = (
+            tag("li", self._picture(each), self._link(each, each.title), self._about(each, passed))
+            for each in listed
+        )
+        return tag("ul", items, kind="cb-contents")
+
+    def _picture(self, lesson: Lesson) -> Markup:
+        return tag("img", src=f"pictures/{lesson.name}.svg", alt="") if self.on_site else NOTHING
+
+    def _about(self, lesson: Lesson, passed: set[str] | None) -> Markup:
+        done, total = len((passed or set()) & set(lesson.exercises)), len(lesson.exercises)
+        state = f"{done} of {plural(total, 'exercise')}" if total and passed is not None else ""
+        if self.on_site and lesson.needs_python and total and not done:
+            state = "Needs Python"
+        if total and done == total:
+            state = "✓ Done"
+        question = div(lesson.question) if self.on_site and lesson.question else ""
+        return tag("span", state, kind="cb-done") + question
+
+    def _keeping(self) -> Markup:
+        where = "in this browser, and is sent nowhere" if self.on_site else "beside the lessons"
+        return div(
+            self._heading("Keep your work")
+            + aside(
+                f"Your progress is kept {where}. Hand in saves it as a file, for your teacher "
+                "or for another device. Restore reads that file back."
+            )
+            + (aside(ui.MAY_BE_CLEARED) if self.on_site else "")
+            + ui.box(
+                "row",
+                ui.field(
+                    "Your name", "name", "hand-in", example="", key=self.learners, value=self.name
+                ),
+                ui.main_button("Hand in", "hand-in"),
+            )
+            + ui.alert("hand-in")
+            + ui.box(
+                "row", ui.upload("Restore", "restore", MAX_BYTES), ui.button("Start again", "ask")
+            )
+            + ui.alert("restore", "add", "replace", "clear")
+            + ui.status(self._question() or line(self.news), ui.log_trouble(), _damage())
+        )
+
+    def _question(self) -> Markup:
+        loss = "removes it from this browser" if self.on_site else "puts it away in another file"
+        if self.offered:
+            return line(
+                f"There is other work here, which may be someone else's. Add {self.offered.title} "
+                f"to it only if both are yours. Replace {loss}. Neither can be undone."
+            ) + ui.box(
+                "row",
+                ui.main_button("Cancel", "keep"),
+                ui.button("Add", "add"),
+                ui.button("Replace", "replace"),
+            )
+        if self.asking:
+            return line(
+                f"Start again, with no progress? This {loss}. Hand in first, if you want a copy."
+            ) + ui.box(
+                "row", ui.main_button("No, keep it", "keep"), ui.button("Yes, start again", "clear")
+            )
+        return NOTHING
+
+
+def _file_for(name: str) -> str:
+    return file_name(name, f"progress {date.today()}")
+
+
+def _handing_in(name: str) -> str:
+    news = f"Look for {_file_for(name)} among your downloads."
+    others = others_papers(log.entries(PaperEntry), name)
+    if papers := {(entry.link, entry.student.casefold()) for entry in others}:
+        news += f" It leaves out {plural(len(papers), 'worksheet')} done here under another name."
+    return news
+
+
+def _damage() -> Markup:
+    damaged = current.damaged if (current := log.current()) else 0
+    words = f"Passed over, being damaged: {plural(damaged, 'saved line')}. The rest is kept."
+    return aside(words) if damaged else NOTHING
+
+
+def _current_log() -> log.Log:
+    if current := log.current():
+        return current
+    raise CribbageError("Progress is kept only in lessons that were opened with cribedu lab.")

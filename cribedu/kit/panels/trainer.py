@@ -1,0 +1,276 @@
+"""Choose a discard, then see what it cost."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import Self
+
+from markupsafe import Markup
+
+from cribedu.cards import DECK, Card, Cards, CardsLike, codes, described, parse_cards, toggled
+from cribedu.deal import Seat
+from cribedu.display import faces, results
+from cribedu.display.chances import rounded
+from cribedu.display.html import NOTHING, aside, headline, line, tag, verdict
+from cribedu.display.tables import Table
+from cribedu.display.words import in_words, listed, plural
+from cribedu.kit.panels import Event, unknown
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.panels.working import WorkingPanel
+from cribedu.kit.progress.entries import Working
+from cribedu.kit.typed import typed_cards
+from cribedu.notation import CribbageError, flag
+from cribedu.odds.discarding import (
+    CARDS_DEALT,
+    Discard,
+    Discards,
+    Opponent,
+    discards,
+    read_opponent,
+)
+
+_BEST_SHOWN = 3
+_OPPONENTS = {str(opponent): opponent.label for opponent in Opponent}
+_PLAYERS = {str(players): str(players) for players in CARDS_DEALT}
+
+
+@dataclass(frozen=True)
+class TrainerPanel(WorkingPanel):
+    deal: Cards
+    dealer: bool
+    toss: Cards
+    opponent: Opponent = Opponent.RANDOM
+    players: int = 2
+    revealed: bool = False
+    notes: tuple[str, ...] = ()
+    """What was assumed about cards that were typed."""
+
+    @classmethod
+    def start(
+        cls,
+        deal: CardsLike = (),
+        *,
+        dealer: bool = True,
+        opponent: str = "random",
+        players: int = 2,
+    ) -> Self:
+        modelled = read_opponent(opponent, players)
+        panel = cls(Cards(), flag("dealer", dealer), Cards(), modelled, players).with_deal(deal)
+        return panel.resumed("discard", codes(panel.deal), Seat.of(dealer), modelled, players)
+
+    @property
+    def working(self) -> Working:
+        return {
+            "deal": codes(self.deal),
+            "seat": Seat.of(self.dealer),
+            "opponent": self.opponent,
+            "players": str(self.players),
+            "throw": codes(self.toss),
+            "shown": "yes" if self.revealed else "",
+        }
+
+    def with_working(self, working: Working) -> Self:
+        players, dealer = int(working["players"]), Seat.read(working["seat"]) is Seat.DEALER
+        opponent = read_opponent(working["opponent"], players)
+        panel = replace(self, dealer=dealer, opponent=opponent, players=players)
+        panel = panel.with_deal(working["deal"]).with_toss(working["throw"])
+        return panel.reveal() if working["shown"] else panel
+
+    @property
+    def size(self) -> int:
+        return CARDS_DEALT[self.players]
+
+    @property
+    def ready(self) -> bool:
+        return (len(self.deal), len(self.toss)) == (self.size, self.size - 4)
+
+    def with_opponent(self, opponent: str) -> Self:
+        chosen = read_opponent(opponent, self.players)
+        return self if chosen is self.opponent else replace(self, opponent=chosen, revealed=False)
+
+    def with_players(self, players: int) -> Self:
+        read_opponent(self.opponent, players)
+        if players == self.players:
+            return self
+        return replace(self, players=players).with_deal(self.deal[: CARDS_DEALT[players]])
+
+    @cached_property
+    def ranking(self) -> Discards:
+        return discards(self.deal, dealer=self.dealer, opponent=self.opponent, players=self.players)
+
+    @property
+    def choice(self) -> Discard | None:
+        return self.ranking.throwing(self.toss) if self.ready else None
+
+    @property
+    def cost(self) -> Fraction | None:
+        return self.ranking.cost(self.choice) if self.revealed and self.choice else None
+
+    def with_deal(self, cards: CardsLike) -> Self:
+        deal = parse_cards(cards)
+        if len(deal) > self.size:
+            raise CribbageError(
+                f"A deal is {in_words(self.size)} cards, not {described(deal)}. Put one back."
+            )
+        return replace(self, deal=deal, toss=Cards(), revealed=False, notes=())
+
+    def with_dealer(self, dealer: bool) -> Self:
+        chosen = flag("dealer", dealer)
+        return self if chosen == self.dealer else replace(self, dealer=chosen, revealed=False)
+
+    def with_toss(self, cards: CardsLike) -> Self:
+        toss = parse_cards(cards)
+        if strangers := [card for card in toss if card not in self.deal]:
+            raise CribbageError(f"You were not dealt {listed(strangers, 'or')}.")
+        if len(toss) > self.size - 4:
+            raise CribbageError("That is too many to throw. Tap one to take it back.")
+        return replace(self, toss=toss, revealed=False)
+
+    def reveal(self) -> Self:
+        if not self.ready:
+            raise CribbageError(
+                f"Choose {in_words(self.size - 4)} of {in_words(self.size)} cards to throw first."
+            )
+        return replace(self, revealed=True)
+
+    def after(self, event: Event) -> Self:
+        match event.action:
+            case "pick":
+                return self.with_deal(toggled(self.deal, Card.parse(event.value)))
+            case "throw":
+                return self.with_toss(toggled(self.toss, Card.parse(event.value)))
+            case "seat":
+                return self.with_dealer(Seat(event.value) is Seat.DEALER)
+            case "opponent":
+                return self.with_opponent(event.value)
+            case "players":
+                return self.with_players(int(event.value))
+            case "deal":
+                return self.with_deal(sorted(Random().sample(DECK, self.size)))
+            case "clear":
+                return self.with_deal(())
+            case "type":
+                typed = typed_cards(event.fields["cards"])
+                return replace(self.with_deal(typed.cards), notes=typed.notes)
+            case "reveal":
+                return self.reveal()
+        raise unknown(event)
+
+    def draw(self) -> Markup:
+        cards = [
+            ui.card_button(card, "throw", f"Throw the {card.name}", pressed=card in self.toss)
+            for card in self.deal
+        ]
+        choosing = ui.reply(
+            _dealt(self, cards),
+            ui.box("row", ui.main_button("Show the ranking", "reveal", enabled=self.ready)),
+            ui.alert("throw", "reveal"),
+            ui.status(_verdict(self) if self.revealed else line(_prompt(self))),
+            _ranking(self) if self.revealed else "",
+        )
+        table = ui.box(
+            "table",
+            _seats(self, ui.button("Random deal", "deal", repeats=True)),
+            _opponents(self),
+            choosing,
+        )
+        return ui.box("columns cb-trainer", _picker(self), table) + self.ending("This deal")
+
+    def picture(self) -> Markup:
+        deck = NOTHING if len(self.deal) == self.size else faces.many(DECK)
+        return deck + _dealt(self, list(map(faces.face, self.deal)))
+
+
+@dataclass(frozen=True)
+class AdviserPanel(TrainerPanel):
+    """It gives the ranking as soon as it has the cards."""
+
+    def resumed(self, *name_parts: object) -> Self:
+        """The adviser takes no answer, so it keeps nothing in the log."""
+        return self
+
+    def draw(self) -> Markup:
+        whole = len(self.deal) == self.size
+        best = self.ranking[0].toss if whole else Cards()
+        cards = [
+            ui.card_button(card, "pick", f"Put back the {card.name}", lit=card in best)
+            for card in self.deal
+        ]
+        missing = f"Pick {plural(self.size - len(self.deal), 'card')}."
+        advice = headline(f"Throw {listed(best)}") if whole else line(missing)
+        table = ui.box(
+            "table",
+            _seats(self),
+            ui.reply(_dealt(self, cards), ui.status(advice), _ranking(self) if whole else ""),
+        )
+        return ui.box("columns cb-trainer", _picker(self, _opponents(self)), table)
+
+
+def _picker(state: TrainerPanel, *more: Markup) -> Markup:
+    return ui.box(
+        "picker",
+        ui.deck(state.deal),
+        more,
+        ui.box("row", "Players", ui.switch("Players", "players", _PLAYERS, str(state.players))),
+        ui.alert("players"),
+        ui.card_box("2C 3D 7H 8S 8C KD", state.notes),
+    )
+
+
+def _seats(state: TrainerPanel, *more: Markup) -> Markup:
+    seats = {Seat.DEALER: "Dealer", Seat.PONE: "Pone" if state.players == 2 else "Not the dealer"}
+    switch = ui.switch("You are", "seat", seats, Seat.of(state.dealer))
+    return ui.box("row", switch, ui.button("Clear", "clear"), more)
+
+
+def _opponents(state: TrainerPanel) -> Markup:
+    switch = ui.switch("Opponent", "opponent", _OPPONENTS, state.opponent)
+    return ui.box("row", "Opponent", switch) + ui.alert("opponent")
+
+
+def _dealt(state: TrainerPanel, cards: list[Markup]) -> Markup:
+    label = results.whose_crib(state.dealer, state.players)
+    return faces.labelled(label, faces.in_slots(cards, state.size))
+
+
+def _prompt(state: TrainerPanel) -> str:
+    if missing := state.size - len(state.deal):
+        return f"Pick {plural(missing, 'card')} from the deck, or press Random deal."
+    if wanted := state.size - 4 - len(state.toss):
+        return f"Tap {plural(wanted, 'card')} of these to throw."
+    return f"You are throwing {listed(state.toss)}."
+
+
+def _verdict(state: TrainerPanel) -> Markup:
+    if not state.cost:
+        return verdict(True, f"Nothing beats throwing {listed(state.toss)}.")
+    return verdict(
+        False,
+        f"Throwing {listed(state.toss)} costs {rounded(state.cost, 3, 0)} points on average. "
+        f"{'The' if state.ranking.cost(state.ranking[1]) else 'One'} best throw is "
+        f"{listed(state.ranking[0].toss)}.",
+    )
+
+
+def _ranking(state: TrainerPanel) -> Markup:
+    """The best few and the learner's own. The rest are folded."""
+    ranking, places = state.ranking, range(len(state.ranking))
+    first = [n for n in places if n < _BEST_SHOWN or ranking[n] is state.choice]
+    net = f"Net is the hand's mean {'plus' if state.dealer else 'minus'} the crib's."
+    everything = tag(
+        "details", tag("summary", f"All {len(ranking)} throws"), _ranked(state, places)
+    )
+    return _ranked(state, first) + everything + aside(f"{net} {ranking[0].assumptions}")
+
+
+def _ranked(state: TrainerPanel, places: Iterable[int]) -> Markup:
+    def cells(place: int) -> tuple[object, ...]:
+        choice = state.ranking[place]
+        means = (f"{float(mean):.2f}" for mean in (choice.hand_mean, choice.crib_mean, choice.net))
+        cost = rounded(state.ranking.cost(choice), 2, 0)
+        return (f"{place + 1}{' You' if choice is state.choice else ''}", choice.toss, *means, cost)
+
+    header = ("Place", "Throw", "Hand", "Crib", "Net", "Cost")
+    return Table([header, *map(cells, places)], 2, tight=True).html()

@@ -1,0 +1,260 @@
+"""The chance of winning: a tiny race to solve by hand, and a map of every pair of scores."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from markupsafe import Markup
+
+from cribedu.deal import GAME, Rules
+from cribedu.display import charts
+from cribedu.display.chances import roughly
+from cribedu.display.html import RULE, div, headline, joined, line, row, span, tag
+from cribedu.game.winning import win_chance
+from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.panels.answers import AnswerBox
+from cribedu.kit.panels.working import WorkingPanel, read_count
+from cribedu.kit.progress.entries import Working
+from cribedu.kit.questions import exercise_kinds
+from cribedu.kit.questions.exercise_kinds import TOSSES, Square, chance_after, mover_wins
+from cribedu.kit.questions.question import Feedback
+from cribedu.notation import Keyword
+
+# Solve a tiny race by hand, one square at a time, backward from the end.
+
+_NEEDS = (1, 2, 3)
+# Each square leads only to those with less left to score. Whoever needs 1 wins at once.
+_TO_SOLVE = sorted((Square(mover, other) for mover in _NEEDS[1:] for other in _NEEDS), key=sum)
+_CELL = f"border:{RULE};width:3.4em;height:2.3em;padding:0;text-align:center"
+_EMPTY_BOX = AnswerBox("Your chance", "chance")
+
+
+@dataclass(frozen=True)
+class RacePanel(WorkingPanel):
+    solved: int = 0
+    box: AnswerBox = _EMPTY_BOX
+
+    @classmethod
+    def start(cls) -> Self:
+        return cls().resumed("race")
+
+    @property
+    def square(self) -> Square | None:
+        return _TO_SOLVE[self.solved] if self.solved < len(_TO_SOLVE) else None
+
+    @property
+    def working(self) -> Working:
+        return {"solved": str(self.solved), "answer": self.box.typed}
+
+    def with_working(self, working: Working) -> Self:
+        race = replace(self, solved=read_count(working["solved"], len(_TO_SOLVE)), box=_EMPTY_BOX)
+        if not race.square:
+            return race
+        return replace(
+            race, box=race.box.judged(working["answer"], exercise_kinds.question(race.square))
+        )
+
+    def after(self, event: Event) -> Self:
+        """A press of Show me that was meant for an earlier square does nothing."""
+        match event.action:
+            case "check" if self.square:
+                if (box := self.box.checked(event, exercise_kinds.question(self.square))).feedback:
+                    return self._next_square(Feedback(True, f"Right: {_worked_out(self.square)}."))
+                return replace(self, box=box)
+            case "show" if self.square and event.value == str(self.solved):
+                shown = f"That square is {_worked_out(self.square)}."
+                return self._next_square(Feedback(False, shown, tried=False))
+            case "check" | "show":
+                return self
+        raise unknown(event)
+
+    def _next_square(self, news: Feedback) -> Self:
+        return replace(self, solved=self.solved + 1, box=self.box.emptied(news))
+
+    def draw(self) -> Markup:
+        if self.square:
+            show = ui.button("Show me", "show", self.solved)
+            controls = self.box.draw(show, key=str(self.solved))
+        else:
+            controls = self.box.draw_finished(self.start_again_button())
+        words = div([ui.status(self._task()), controls], "flex:1 1 19em")
+        figures = row([self._table(), ui.reply(words)], "0.3em 2em")
+        return ui.box("page", figures, ui.catching_up("This race", self.overtaken))
+
+    def picture(self) -> Markup:
+        return self._table() + self._task()
+
+    def _task(self) -> Markup:
+        if not (square := self.square):
+            first = mover_wins(_TO_SOLVE[-1])
+            return line(
+                f"Solved. In a race to {_NEEDS[-1]}, the first to toss wins {first} of the time."
+            )
+        asked = f"Your toss. You need {square.mover}, and they need {square.other}."
+        return line(asked, "font-weight:bold") + joined(
+            line(f"{toss}: {_leads_to(square.after(points))}") for toss, points in TOSSES.items()
+        )
+
+    def _table(self) -> Markup:
+        above = tag("th", "The other needs", colspan=len(_NEEDS), style="text-align:center")
+        side = tag(
+            "th", "The player", tag("br"), "to toss needs", rowspan=2, style="text-align:center"
+        )
+        columns = (tag("th", str(need), style="text-align:center") for need in _NEEDS)
+        rows = (
+            tag(
+                "tr",
+                tag("th", str(mover), style="text-align:center"),
+                (self._cell(Square(mover, other)) for other in _NEEDS),
+            )
+            for mover in _NEEDS
+        )
+        head = tag("thead", tag("tr", side, above), tag("tr", columns))
+        look = "border-collapse:collapse;table-layout:auto;font-size:1em;margin:0.3em 0"
+        return div(tag("table", head, tag("tbody", rows), style=look))
+
+    def _cell(self, square: Square) -> Markup:
+        if square == self.square:
+            return tag("td", "?", style=f"{_CELL};font-weight:bold;border:3px solid #2b8cc9")
+        lit = self.square and square in map(self.square.after, TOSSES.values())
+        look = f"{_CELL};background-color:rgba(230,159,0,0.4);font-weight:bold" if lit else _CELL
+        known = square not in _TO_SOLVE[self.solved :]
+        return tag("td", str(mover_wins(square)) if known else "", style=look)
+
+
+def _worked_out(square: Square) -> str:
+    halves = " + ".join(f"1/2 × {chance_after(square, points)}" for points in TOSSES.values())
+    return f"{halves} = {mover_wins(square)}"
+
+
+def _leads_to(square: Square | None) -> str:
+    if not square:
+        return "you win."
+    needs = f"needing {square.mover} to your {square.other}"
+    return f"they toss, {needs}. Their chance is {mover_wins(square)}."
+
+
+# The chance of winning from every pair of scores, as a heat map to move about in.
+
+# A band for each tenth. Orange and blue stay apart for colour-blind readers.
+_BANDS = (
+    "#8c3b04", "#c2570a", "#ec8a35", "#f8bb7e", "#fde6cc",
+    "#dcebf6", "#a6cbe6", "#62a4d3", "#2b7bba", "#0b4f8f",
+)  # fmt: skip
+_SIDE = 17.5  # In em.
+_LABELLED_EVERY = 6
+_STACK = "display:flex;flex-direction:column"
+_RING = ";outline:2px solid #000;box-shadow:0 0 0 4px #fff;z-index:1"
+
+
+class Zoom(Keyword):
+    WHOLE_GAME = "whole-game"
+    THE_FINISH = "the-finish"
+
+    @property
+    def scores(self) -> range:
+        """Those that have a square."""
+        return range(0, GAME, 5) if self is Zoom.WHOLE_GAME else range(GAME - 25, GAME)
+
+
+@dataclass(frozen=True)
+class WinMapPanel(Panel):
+    dealer: int
+    pone: int
+    zoom: Zoom
+
+    @classmethod
+    def start(cls, dealer: int = 0, pone: int = 0) -> Self:
+        dealer, pone = Rules().read_scores((dealer, pone), "dealer and pone")
+        late = min(dealer, pone) in Zoom.THE_FINISH.scores
+        return cls(dealer, pone, Zoom.THE_FINISH if late else Zoom.WHOLE_GAME)
+
+    @property
+    def chance(self) -> float:
+        return win_chance(self.dealer, self.pone)
+
+    def apply(self, event: Event) -> Self:
+        match event.action:
+            case "slide":
+                dealer, pone = int(event.fields["dealer"]), int(event.fields["pone"])
+                return self._moved(dealer, pone, self.zoom)
+            case "square":
+                dealer, pone = map(int, event.value.split())
+                return self._moved(dealer, pone, self.zoom)
+            case "zoom":
+                return self._moved(self.dealer, self.pone, Zoom.read(event.value))
+        raise unknown(event)
+
+    def _moved(self, dealer: int, pone: int, zoom: Zoom) -> Self:
+        return type(self)(max(dealer, zoom.scores[0]), max(pone, zoom.scores[0]), zoom)
+
+    def draw(self) -> Markup:
+        reach = range(self.zoom.scores[0], GAME)
+        sliders = (
+            ui.slider("Dealer", "dealer", "slide", reach, self.dealer),
+            ui.slider("Pone", "pone", "slide", reach, self.pone),
+        )
+        zooms = ui.switch("Show", "zoom", {each: each.label for each in Zoom}, self.zoom)
+        side = div([ui.status(self._reading()), sliders, ui.box("row", zooms)], "flex:1 1 17em")
+        return ui.box("page cb-win-map", row([self._map(live=True), side], "0 2em"), ui.alert())
+
+    def picture(self) -> Markup:
+        return self._reading() + self._map(live=False)
+
+    def _reading(self) -> Markup:
+        scores = f"Dealer {self.dealer}, pone {self.pone}, before the deal"
+        return line(scores) + headline(f"The dealer wins {roughly(self.chance, 1)}")
+
+    def _map(self, live: bool) -> Markup:
+        scores = self.zoom.scores
+        here = tuple(min(scores, key=lambda each: abs(each - n)) for n in (self.dealer, self.pone))
+        rows = (
+            div(
+                (_square(dealer, pone, (dealer, pone) == here, live) for dealer in scores),
+                "display:flex;flex-grow:1",
+            )
+            for pone in reversed(scores)
+        )
+        size = f"width:{_SIDE}em;height:{_SIDE}em"
+        about = "A heat map. The dealer's chance rises with their score, and falls with pone's."
+        squares = tag("div", rows, role="img", aria_label=about, style=f"{_STACK};{size}")
+        labels = [str(score) for score in scores[::_LABELLED_EVERY]]
+        up = div(
+            (
+                div(label, "font-size:0.8em;line-height:0.9;margin-right:0.3em")
+                for label in reversed(labels)
+            ),
+            f"{_STACK};justify-content:space-between;text-align:right;width:2em",
+        )
+        under = f"margin-left:2em;width:{_SIDE}em"
+        bold = "font-size:0.85em;font-weight:bold"
+        return div(
+            [
+                div("↑ Pone's score", bold),
+                div([up, squares], "display:flex"),
+                div(
+                    [
+                        charts.ruler(labels),
+                        div("The dealer's score →", f"{bold};text-align:right"),
+                        _key(),
+                    ],
+                    under,
+                ),
+            ]
+        )
+
+
+def _square(dealer: int, pone: int, here: bool, live: bool) -> Markup:
+    band = _BANDS[min(int(win_chance(dealer, pone) * len(_BANDS)), len(_BANDS) - 1)]
+    look = f"flex-grow:1;background-color:{band}{_RING if here else ''}"
+    if not live:
+        return div("", look)
+    return tag("div", style=look, data_action="square", data_value=f"{dealer} {pone}")
+
+
+def _key() -> Markup:
+    bands = (span("", f"flex-grow:1;height:0.7em;background-color:{band}") for band in _BANDS)
+    ends = (span(words, "font-size:0.8em") for words in ("Pone wins", "Even", "The dealer wins"))
+    return div(bands, "display:flex;margin-top:0.4em") + div(
+        ends, "display:flex;justify-content:space-between"
+    )

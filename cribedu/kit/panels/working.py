@@ -1,0 +1,110 @@
+"""Keep a learner's working in the progress log, so that it is there again after a reload.
+
+Working is whatever a learner has put into a widget that earns no mark, such as a half-built tree.
+"""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from markupsafe import Markup
+
+from cribedu.cards import Card, Cards, codes, parse_cards
+from cribedu.kit.panels import Event, Panel
+from cribedu.kit.panels import controls as ui
+from cribedu.kit.progress import log
+from cribedu.kit.progress.entries import LogEntry, Working, WorkingEntry
+from cribedu.notation import CribbageError
+
+
+def saved_working(name: str) -> Working:
+    """The latest working that the log has under this name. It is empty if the log has none."""
+    latest = log.latest(WorkingEntry, name)
+    return latest.working if latest else {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorkingPanel(Panel):
+    """A panel that logs all of its working whenever any of the working changes."""
+
+    name: str = ""
+    """The working's name in the log. A panel with no name keeps nothing."""
+    at_first: Working = field(default_factory=dict, compare=False)
+    """The working that the widget's arguments gave, which Start again brings back."""
+    overtaken: bool = False
+
+    @property
+    @abstractmethod
+    def working(self) -> Working:
+        """All that must come back after a reload."""
+
+    @abstractmethod
+    def with_working(self, working: Working) -> Self:
+        """The panel with this working in place of its own. It may raise if that is damaged."""
+
+    @abstractmethod
+    def after(self, event: Event) -> Self:
+        """The panel after any press but that of Start again."""
+
+    def resumed(self, *name_parts: object) -> Self:
+        """This new panel as the learner left it. Its name is the widget's, with the arguments."""
+        named = replace(self, name="/".join(map(str, name_parts)), at_first=self.working)
+        return replace(named.caught_up(), overtaken=False)
+
+    def apply(self, event: Event) -> Self:
+        calm = replace(self, overtaken=False) if self.overtaken else self
+        return calm.with_working(self.at_first) if event.action == "again" else calm.after(event)
+
+    def entries_since(self, before: Self) -> Sequence[LogEntry]:
+        changed = self.name and self.working != before.working
+        return [WorkingEntry(self.name, self.working)] if changed else ()
+
+    def caught_up(self) -> Self:
+        if not self.name or (saved := saved_working(self.name) or self.at_first) == self.working:
+            return self
+        try:
+            now = self.with_working(saved)
+        except (CribbageError, LookupError, ValueError):  # A damaged entry is passed over.
+            return self
+        return self if now.working == self.working else replace(now, overtaken=True)
+
+    def was_overtaken(self, before: Self) -> bool:
+        return self.working != before.working
+
+    def start_again_button(self) -> Markup:
+        return ui.button("Start again", "again", enabled=self.working != self.at_first)
+
+    def ending(self, what: str) -> Markup:
+        """Start again, and the notice that `what` was changed in another tab."""
+        return ui.box("row", self.start_again_button()) + ui.catching_up(what, self.overtaken)
+
+
+def read_count(text: str, most: int) -> int:
+    """Read a whole number from 0 to `most` out of some working, or raise ValueError."""
+    return range(most + 1).index(int(text))
+
+
+class Picked(NamedTuple):
+    """The cards that a learner has picked in a drill or a game, and not yet thrown or claimed."""
+
+    where: str
+    """The name of the drill or the game."""
+    after: str
+    """The id of its latest entry in the log."""
+    cards: tuple[Card, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return f"picked/{self.where}/{self.after}"
+
+    def saved_cards(self) -> Cards:
+        try:
+            return parse_cards(saved_working(self.name).get("cards", ""))
+        except CribbageError:  # A damaged entry is passed over.
+            return Cards()
+
+    def entries_since(self, before: "Picked") -> Sequence[LogEntry]:
+        in_the_log = before.cards if before.after == self.after else ()
+        changed = self.cards != in_the_log
+        return [WorkingEntry(self.name, {"cards": codes(self.cards)})] if changed else ()

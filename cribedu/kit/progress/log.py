@@ -1,0 +1,208 @@
+"""One log of what a learner did. A learner only adds to it, so two tabs cannot undo each other."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from operator import attrgetter
+from pathlib import Path
+from typing import TypeVar
+
+from cribedu.kit.progress import format as form
+from cribedu.kit.progress.entries import LogEntry
+from cribedu.kit.progress.format import Record
+from cribedu.notation import CribbageError
+
+# A log's records in memory, filed so that no look-up has to go through them all.
+
+time_of = attrgetter("at")
+
+
+class Index:
+    """Every list is oldest first, and has each record once."""
+
+    def __init__(self) -> None:
+        self.all: list[Record] = []
+        self.ids: set[str] = set()
+        self._filed: dict[tuple[type[LogEntry], str | None], list[Record]] = defaultdict(list)
+
+    def of(self, kind: type[LogEntry], subject: str | None = None) -> Sequence[Record]:
+        return self.all if kind is LogEntry else self._filed[kind, subject]
+
+    def add(self, records: Iterable[Record]) -> bool:
+        """Gives whether any was new."""
+        unique = {record.id: record for record in records if record.id not in self.ids}
+        new = sorted(unique.values(), key=time_of)
+        in_order = not (new and self.all) or self.all[-1].at <= new[0].at
+        self.all += new
+        self.ids.update(unique)
+        for record in new:
+            self._filed[record.kind, None].append(record)
+            self._filed[record.kind, record.subject].append(record)
+        if not in_order:
+            for each in (self.all, *self._filed.values()):
+                each.sort(key=time_of)
+        return bool(new)
+
+
+# One log of what a learner did. Working only adds to it, so two writers lose nothing.
+#
+# Nothing is logged unless a host, such as `cribedu lab` or the site, calls `keep_in`.
+
+E = TypeVar("E", bound=LogEntry)
+
+_current: "Log | None" = None
+
+
+class NotStored(CribbageError):
+    """Its message is the cause."""
+
+
+class Note(StrEnum):
+    """Something that a device keeps beside the log, and that is never handed in."""
+
+    DESK = "desk"
+    HANDED_IN = "handed-in"
+    SET_ASIDE = "set-aside"
+
+
+class Log(ABC):
+    """A subclass says where the entries are stored."""
+
+    may_be_cleared = False
+    """Whether the storage can be emptied without the learner's asking."""
+    folder: Path | None = None
+    """That of the lessons, if the log is a file beside them."""
+
+    def __init__(self) -> None:
+        self.damaged = 0
+        """The number of stored lines that were passed over."""
+        self._index, self._changes = Index(), 0
+        self._unsaved: list[Record] = []
+        self._not_kept = self._warning = ""
+
+    @abstractmethod
+    def _refresh(self) -> None:
+        """Take in what has been stored since the last look."""
+
+    @abstractmethod
+    def _append(self, records: Sequence[Record]) -> None:
+        """Raises NotStored, as does every other way of writing."""
+
+    @abstractmethod
+    def _rewrite(self, records: Sequence[Record]) -> str:
+        """Store these alone. Gives what there is to say about the rest."""
+
+    @abstractmethod
+    def recall(self, note: Note) -> str: ...
+    @abstractmethod
+    def remember(self, note: Note, text: str) -> None: ...
+
+    @property
+    def trouble(self) -> str:
+        """What the learner should be told, if storage has failed or something was set aside."""
+        if self._not_kept:
+            return f"Your progress is not being kept. {self._not_kept}"
+        return self._warning
+
+    @property
+    def revision(self) -> int:
+        """It changes whenever the log does."""
+        self._refresh()
+        return self._changes
+
+    def records(self, kind: type[LogEntry], subject: str | None = None) -> Sequence[Record]:
+        """Oldest first, and each once. `LogEntry` gives those of every kind."""
+        self._refresh()
+        return self._index.of(kind, subject)
+
+    def entries(self, kind: type[E], subject: str | None = None) -> list[E]:
+        return list(read_each(self.records(kind, subject), kind))
+
+    def add(self, *entries: LogEntry, at: datetime | None = None) -> None:
+        """What cannot be stored is held, and is tried again with the next entry."""
+        for entry in entries:
+            time = (at or self._next_time()).isoformat(timespec="milliseconds")
+            self._unsaved.append(record := Record.of(replace(entry, at=time)))
+            self._take_in([record])
+        if entries:
+            try:
+                self._append(self._unsaved)
+                self._unsaved, self._not_kept = [], ""
+            except NotStored as error:
+                self._not_kept = str(error)
+
+    def merge(self, records: Iterable[Record]) -> None:
+        self._refresh()
+        self._append(new := [record for record in records if record.id not in self._index.ids])
+        self._take_in(new)
+
+    def replace_with(self, records: Sequence[Record]) -> str:
+        """Gives what there is to say about the old entries."""
+        news = self._rewrite(records)
+        self._unsaved, self._not_kept, self._warning = [], "", ""
+        self._start_over()
+        self._take_in(records)
+        return news
+
+    def start_again(self) -> str:
+        news = self.replace_with([])
+        self.remember(Note.HANDED_IN, "")
+        return news
+
+    def remove(self, ids: Collection[str]) -> None:
+        self.replace_with([record for record in self.records(LogEntry) if record.id not in ids])
+
+    def hand_in(self, name: str) -> str:
+        return form.header(name) + form.lines(self.records(LogEntry))
+
+    def _take_in(self, records: Iterable[Record]) -> None:
+        self._changes += self._index.add(records)
+
+    def _start_over(self) -> None:
+        """Forget all that was read."""
+        self._index, self.damaged = Index(), 0
+        self._changes += 1
+        self._take_in(self._unsaved)
+
+    def _next_time(self) -> datetime:
+        """Order matters, and a clock can be coarse or be put back."""
+        now = datetime.now(UTC)
+        with suppress(IndexError, ValueError, TypeError, OverflowError):  # There may be no last.
+            last = datetime.fromisoformat(self.records(LogEntry)[-1].at)
+            return max(now, last + timedelta(milliseconds=1))
+        return now
+
+
+def read_each(records: Iterable[Record], kind: type[E]) -> Iterator[E]:
+    """One at a time, passing over any that make no sense."""
+    for record in records:
+        with suppress(ValueError):
+            if isinstance(entry := record.entry(), kind):
+                yield entry
+
+
+def keep_in(log: Log | None) -> None:
+    global _current
+    _current = log
+
+
+def current() -> Log | None:
+    return _current
+
+
+def entries(kind: type[E], subject: str | None = None) -> list[E]:
+    """Those in the current log, if there is one."""
+    return _current.entries(kind, subject) if _current else []
+
+
+def latest_first(kind: type[E], subject: str | None = None) -> Iterator[E]:
+    """Only as many are read as are asked for."""
+    return read_each(reversed(_current.records(kind, subject) if _current else ()), kind)
+
+
+def latest(kind: type[E], subject: str | None = None) -> E | None:
+    return next(latest_first(kind, subject), None)

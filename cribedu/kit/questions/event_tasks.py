@@ -1,0 +1,204 @@
+"""Questions on one card cut from a pile, each with a Venn diagram or a table to fill in.
+
+In every pile, the first event is a picture card and the second is a red one.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from markupsafe import Markup
+
+from cribedu.display import diagrams
+from cribedu.kit.questions.mistakes import Slip
+from cribedu.kit.questions.task import Diagram, Gap, Task
+from cribedu.odds.events import Ratio, Regions
+
+_REGIONS = ("Picture and red", "Picture, not red", "Red, not picture", "Neither")
+_CELLS = (
+    *(_REGIONS[0], _REGIONS[1], "All picture cards"),
+    *(_REGIONS[2], _REGIONS[3], "All that are not picture cards"),
+    *("All red cards", "All that are not red", "All cards"),
+)
+_CUT = "One is cut at random. What is the chance that it is"
+
+
+def _places(
+    names: tuple[str, ...], numbers: Collection[int], given: Collection[int], gap: Gap
+) -> list[str]:
+    pairs = enumerate(zip(names, numbers, strict=True))
+    return [str(number) if place in given else gap(name, number) for place, (name, number) in pairs]
+
+
+def _venn(pile: Regions, given: Collection[int], gap: Gap) -> Markup:
+    return diagrams.venn("picture", "red", _places(_REGIONS, pile, given, gap))
+
+
+def _table(pile: Regions, given: Collection[int], gap: Gap) -> Markup:
+    return diagrams.two_way(
+        "picture", "red", _places(_CELLS, diagrams.with_totals(pile), given, gap)
+    )
+
+
+def _described(pile: Regions, last: str) -> str:
+    return (
+        f"In a pile of {pile.total} cards, {pile.a} are picture cards and {pile.b} are red. {last}."
+    )
+
+
+def _chance(
+    pile: Regions,
+    prompt: str,
+    ways: int,
+    hint: str,
+    method: str,
+    slips: Mapping[Slip, int],
+    diagram: Diagram,
+) -> Task:
+    """`slips` has the number of cards that each would find."""
+    wrong = {slip: Fraction(found, pile.total) for slip, found in slips.items() if found > 0}
+    method = f"{method} That is {ways} of the {pile.total}."
+    return Task(prompt, Fraction(ways, pile.total), hint, method, wrong, diagram=diagram)
+
+
+def _also(task: Task, slip: Slip, answer: Fraction) -> Task:
+    return replace(task, slips={**task.slips, slip: answer})
+
+
+def not_red(*numbers: int) -> Task:
+    pile = Regions(*numbers)
+    ways = pile.only_a + pile.neither
+    task = _chance(
+        pile,
+        f"This diagram sorts a pile of {pile.total} cards. {_CUT} not red?",
+        ways,
+        "The four parts add up to the whole pile. Which of them are outside the red circle?",
+        f"Outside the red circle are {pile.only_a} + {pile.neither}.",
+        {Slip.OPPOSITE_EVENT: pile.b, Slip.MISSED_A_REGION: pile.neither},
+        partial(_venn, pile, (0, 1, 2)),
+    )
+    return _also(task, Slip.WRONG_TOTAL, Fraction(ways, pile.b))
+
+
+def picture_and_not_red(*numbers: int) -> Task:
+    pile = Regions(*numbers)
+    task = _chance(
+        pile,
+        f"This table sorts a pile of cards. {_CUT} a picture card and not red?",
+        pile.only_a,
+        "Each row and each column adds up to its total. Start with the top row.",
+        f"In the top row, {pile.a} − {pile.both}.",
+        {Slip.MIXED_AND_WITH_OR: pile.a + pile.neither},
+        partial(_table, pile, (0, 2, 6, 8)),
+    )
+    return _also(task, Slip.WRONG_TOTAL, Fraction(pile.only_a, pile.a))
+
+
+def either(*numbers: int) -> Task:
+    pile = Regions(*numbers)
+    return _chance(
+        pile,
+        f"{_described(pile, f'{pile.both} are both')} {_CUT} a picture card or red?",
+        pile.either,
+        "Fill in the overlap first. Each circle's total includes it.",
+        f"By the addition rule, {pile.a} + {pile.b} − {pile.both}.",
+        {
+            Slip.OVERLAP_TWICE: pile.a + pile.b,
+            Slip.WITHOUT_THE_OVERLAP: pile.only_a + pile.only_b,
+            Slip.MIXED_AND_WITH_OR: pile.both,
+        },
+        partial(_venn, pile, ()),
+    )
+
+
+def neither(*numbers: int) -> Task:
+    pile = Regions(*numbers)
+    return _chance(
+        pile,
+        f"{_described(pile, f'{pile.both} are both')} {_CUT} neither?",
+        pile.neither,
+        "Put the four numbers that you know in the table. The rest follow by subtracting.",
+        f"{pile.a} + {pile.b} − {pile.both} = {pile.either} are one or both.",
+        {Slip.OVERLAP_TWICE: pile.neither - pile.both, Slip.OPPOSITE_EVENT: pile.either},
+        partial(_table, pile, ()),
+    )
+
+
+def _finding_the_overlap(pile: Regions) -> str:
+    inside = f"{pile.total} − {pile.neither} = {pile.either} are in the circles"
+    return f"{inside}, so {pile.a} + {pile.b} − {pile.either} = {pile.both} are in both."
+
+
+def both(*numbers: int) -> Task:
+    pile = Regions(*numbers)
+    task = _chance(
+        pile,
+        f"{_described(pile, f'{pile.neither} are neither')} {_CUT} a red picture card?",
+        pile.both,
+        "How many are inside the circles? Compare that with the two totals added together.",
+        _finding_the_overlap(pile),
+        {Slip.MISSED_A_REGION: pile.both - pile.neither, Slip.MIXED_AND_WITH_OR: pile.either},
+        partial(_venn, pile, ()),
+    )
+    return _also(task, Slip.MULTIPLIED_FOR_BOTH, Fraction(pile.a * pile.b, pile.total**2))
+
+
+def exactly_one(*numbers: int) -> Task:
+    pile = Regions(*numbers)
+    return _chance(
+        pile,
+        f"{_described(pile, f'{pile.neither} are neither')} {_CUT} red or a picture, not both?",
+        pile.only_a + pile.only_b,
+        "Find the overlap first. How many are inside the circles?",
+        f"{_finding_the_overlap(pile)} The rest are {pile.only_a} + {pile.only_b}.",
+        {Slip.WITH_THE_OVERLAP: pile.either, Slip.OVERLAP_TWICE: pile.a + pile.b},
+        partial(_venn, pile, ()),
+    )
+
+
+def _expected(task: Task, cuts: int) -> Task:
+    """The same event, asked of many cuts."""
+    slips = {slip: wrong * cuts for slip, wrong in task.slips.items()}
+    return replace(
+        task,
+        right=int(task.right * cuts),
+        method=f"{task.method} Multiply that chance by {cuts}.",
+        slips=slips | {Slip.CHANCE_FOR_FREQUENCY: task.right},
+        is_a_frequency=True,
+    )
+
+
+def _cuts(number: int) -> str:
+    return f"You shuffle and cut {number} times. How many of the cuts do you expect to be"
+
+
+def expect_pictures(size: int, pictures: int, times: int) -> Task:
+    pile, cuts = Regions(0, pictures, 0, size - pictures), size * times
+
+    def diagram(gap: Gap) -> Markup:
+        kinds = {"picture": pictures, "not picture": size - pictures}
+        rows = [
+            ("cards", [gap(f"Cards: {kind}", n) for kind, n in kinds.items()]),
+            ("chance", [gap(f"Chance: {kind}", Ratio(n, size)) for kind, n in kinds.items()]),
+            ("expected", [gap(f"Expected: {kind}", n * times) for kind, n in kinds.items()]),
+        ]
+        return diagrams.table(list(kinds), rows)
+
+    one_cut = _chance(
+        pile,
+        f"In a pile of {size} cards, {pictures} are picture cards. {_cuts(cuts)} picture cards?",
+        pictures,
+        "Find the chance for one cut. Then multiply by the number of cuts.",
+        "Count the picture cards.",
+        {Slip.OPPOSITE_EVENT: size - pictures},
+        diagram,
+    )
+    return _expected(one_cut, cuts)
+
+
+def expect_either(times: int, *numbers: int) -> Task:
+    pile = Regions(*numbers)
+    cuts = pile.total * times
+    prompt = f"{_described(pile, f'{pile.both} are both')} {_cuts(cuts)} a picture card or red?"
+    return _expected(replace(either(*numbers), prompt=prompt), cuts)

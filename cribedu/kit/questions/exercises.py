@@ -1,0 +1,647 @@
+"""How each exercise in the lessons is marked. The questions themselves are in the notebooks."""
+
+import re
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from itertools import combinations_with_replacement, permutations, product
+from math import comb, isqrt, sqrt
+from statistics import mean
+from typing import Any, TypeVar
+
+from cribedu.cards import DECK, Card, parse_card, parse_cards
+from cribedu.explanation import explain
+from cribedu.kit.numbers import bounded
+from cribedu.kit.questions.exercise_kinds import (
+    AnyHand,
+    BestThrow,
+    HandTotal,
+    OneNumber,
+    OneRank,
+    OwnScorer,
+    Square,
+    mover_wins,
+    right_or_hint,
+)
+from cribedu.kit.questions.question import Feedback, Question
+from cribedu.notation import JACK, RANKS, CribbageError
+from cribedu.odds.distributions import distribution
+from cribedu.odds.patterns import patterns
+from cribedu.odds.quick_score import score
+from cribedu.pegging import peg
+
+# The exercises of the two lessons on one card and on two. Each is solved by listing its cases.
+
+_Case = TypeVar("_Case")
+
+
+def _share(cases: Iterable[_Case], wanted: Callable[[_Case], bool]) -> Fraction:
+    found = list(map(wanted, cases))
+    return Fraction(sum(found), len(found))
+
+
+_UNSEEN = [card for card in DECK if card not in parse_cards("5H 5S 7C JD KS 2C")]
+
+ON_CHANCE: dict[str, Question] = {
+    # A_one_card
+    "relative-frequency": OneNumber(
+        lambda: Fraction(70, 250),
+        "Divide the number of hearts by the number of cuts.",
+        {
+            Fraction(1, 4): "That is the probability. A relative frequency uses what happened.",
+            70: "That is the frequency. Divide it by the number of cuts.",
+            Fraction(70, 180): "Divide by all the cuts, with the hearts among them.",
+            Fraction(180, 250): "That is for the cuts that were not hearts.",
+            Fraction(250, 70): "That is upside down. A relative frequency is at most 1.",
+        },
+    ),
+    "expect-no-picture": OneNumber(
+        lambda: int(260 * _share(DECK, lambda card: card.rank < JACK)),
+        "Find the chance for one cut, by the complement. Then multiply by the number of cuts.",
+        {
+            60: "That is how many are expected to be picture cards.",
+            Fraction(40, 52): "That is the chance for one cut. There are 260.",
+            180: "A 10 is worth ten, but it is not a picture card.",
+            40: "That is the number in one deck. There are 260 cuts.",
+        },
+    ),
+    "spade-or-middle": OneNumber(
+        lambda: _share(DECK, lambda card: card.suit == "S" or 6 <= card.rank <= 9),
+        "Count each event. Then ask which cards you have counted twice.",
+        {
+            Fraction(29, 52): "Those events overlap, so some spades have been counted twice.",
+            Fraction(4, 52): "That is the chance of both. “Or” needs only one.",
+            Fraction(21, 52): "“Or” includes the cards that are both. Take them away only once.",
+            25: "That is the number of cards. Divide by all the cards.",
+        },
+    ),
+    "cut-after-the-deal": OneNumber(
+        lambda: _share(_UNSEEN, lambda card: card.value in (5, 10)),
+        "How many cards have you not seen? How many of those are fives, or are worth 10?",
+        {
+            Fraction(16, 52): "The sample space has only the cards that you have not seen.",
+            Fraction(20, 46): "Some of those 20 are among your six, so they cannot be cut.",
+            Fraction(20, 52): "That is for a whole deck. Take out your six cards first.",
+            Fraction(18, 46): "You hold two fives, and also two cards that are worth 10.",
+            Fraction(12, 46): "A 10 is worth 10 too, as well as the picture cards.",
+        },
+    ),
+    "cribbage-and-chess": OneNumber(
+        lambda: Fraction(18 + 14 - (30 - 5), 30),
+        "Draw a Venn diagram. How many are inside the circles? Why is 18 + 14 more than that?",
+        {
+            Fraction(2, 30): "Five play neither, so the circles hold fewer than 30.",
+            Fraction(25, 30): "That is the chance that they play at least one.",
+            Fraction(18 * 14, 900): "Do not multiply here. Find how many are in the overlap.",
+            7: "That is the number of students. Divide by the whole class.",
+            Fraction(7, 25): "Any of the 30 could be picked.",
+        },
+    ),
+    # B_two_cards
+    "two-ten-cards": OneNumber(
+        lambda: _share(permutations(DECK, 2), lambda two: two[0].value == two[1].value == 10),
+        "Multiply along the path. What is left in the deck after the first card?",
+        {
+            Fraction(16, 52) ** 2: "That puts the first card back. Here it is kept out.",
+            Fraction(16 * 15, 52 * 52): "The whole deck has one card fewer too.",
+            Fraction(16 * 16, 52 * 51): "One of the cards worth 10 has gone too.",
+            Fraction(16, 52) + Fraction(15, 51): "For one thing and then another, multiply.",
+            Fraction(15, 51): "That is the second branch alone. Multiply by the first.",
+        },
+    ),
+    "exactly-one-five": OneNumber(
+        lambda: _share(permutations(range(8), 2), lambda two: (two[0] < 3) != (two[1] < 3)),
+        "Draw the tree. Which paths have exactly one five?",
+        {
+            Fraction(15, 56): "That is one path. The five could come first or second.",
+            Fraction(30, 64): "That puts the first card back. Here it is kept out.",
+            Fraction(36, 56): "That is at least one. Leave out the path with two fives.",
+        },
+    ),
+    "a-picture-in-two-cuts": OneNumber(
+        lambda: _share(product(DECK, DECK), lambda two: max(two).rank >= JACK),
+        "Find the chance that neither is a picture card, and take it from 1.",
+        {
+            Fraction(24, 52): "Adding counts the path with two picture cards twice.",
+            Fraction(40, 52) ** 2: "That is the chance of no picture card. Take it from 1.",
+            1 - Fraction(40 * 39, 52 * 51): "The first card goes back, so the deck is whole again.",
+            Fraction(60, 169): "That is exactly one. Two picture cards count too.",
+        },
+    ),
+    "five-given-a-glimpse": OneNumber(
+        lambda: _share(
+            (card for card in DECK if card.suit in "DH" and card.rank < JACK),
+            lambda card: card.rank == 5,
+        ),
+        "Keep only the cards that fit what you saw. How many of those are fives?",
+        {
+            Fraction(2, 52): "Divide by the cards that fit what you saw, and not by all 52.",
+            Fraction(
+                4, 52
+            ): "That is the chance before your glimpse. Use both things that you saw.",
+            Fraction(4, 20): "Only two of the fives are red.",
+            Fraction(1, 2): "That is the chance of such a glimpse, given a five. Turn it round.",
+        },
+    ),
+    "pair-given-a-low-lead": OneNumber(
+        lambda: (low := 50 * Fraction(6, 10)) / (low + 150 * Fraction(3, 10)),
+        "Put a number of deals at each end of the tree. Keep those with a low card first.",
+        {
+            Fraction(6, 10): "That is the chance of a low card, given a pair. Turn it round.",
+            Fraction(1, 4): "That is the chance before you saw their card.",
+            Fraction(30, 200): "Divide by the deals with a low card first, and not by all 200.",
+            Fraction(
+                2, 3
+            ): "There are more deals with no pair. Use numbers of deals, not percentages.",
+            Fraction(1, 3): "The 30% is of the 150 deals with no pair, and not of all 200.",
+        },
+    ),
+}
+
+
+# The exercises of the lesson on the chance of winning.
+
+_ERRORS_OUT = Fraction((0.7 - 256 / 400) / sqrt(0.7 * 0.3 / 400))
+
+ON_WINNING: dict[str, Question] = {
+    "one-more-square": OneNumber(
+        lambda: mover_wins(Square(4, 3)),
+        "After heads you need 2, and after tails 3. Either way, it is the other player's turn.",
+        {
+            Fraction(19, 32): "That is the other player's chance. Take it from 1.",
+            Fraction(13, 16): "Take each of the two squares from 1, add them, and then halve.",
+            Fraction(3, 32): "Check the square after heads. The player to move needs 3, and you 2.",
+        },
+    ),
+    "one-deal-back": OneNumber(
+        lambda: Fraction("0.3") + (1 - Fraction("0.3") - Fraction("0.1")) * (1 - Fraction("0.75")),
+        "Draw a tree with three branches. On the last, the seats change.",
+        {
+            Fraction("0.75"): "The 0.75 is the next dealer's chance, and that is your opponent.",
+            Fraction("0.15"): "That is your chance of winning later. Add that of winning now.",
+            Fraction("0.55"): "The next deal happens only if nobody goes out. Multiply by that.",
+            Fraction("0.475"): "The game goes on only if neither of you goes out.",
+        },
+    ),
+    "worth-the-gamble": OneNumber(
+        lambda: Fraction(14, 46) + Fraction(46 - 14, 46) * Fraction("0.05"),
+        "There are two ways to win: the good starter, or a bad one and then some luck.",
+        {
+            Fraction(14, 46): "That is going out at once. You may also miss, and still win.",
+            Fraction(14, 46) + Fraction("0.05"): "The 0.05 applies only to the other 32 starters.",
+            Fraction("0.2"): "That is the safe throw's chance.",
+        },
+    ),
+    "test-a-forecast": OneNumber(
+        lambda: _ERRORS_OUT,
+        "Find the share that was won, and its gap from 0.7. Divide that by the standard error.",
+        {
+            Fraction("0.06"): "That is the gap. How many standard errors is it?",
+            Fraction(sqrt(0.7 * 0.3 / 400)): "That is one standard error. How many make the gap?",
+            -_ERRORS_OUT: "That is the right size. Give it as a distance, with no minus sign.",
+            Fraction("2.5"): "To test the forecast, use its own 0.7 in the standard error.",
+        },
+    ),
+}
+
+
+# How each exercise in the lessons is marked. The questions themselves are in the notebooks.
+#
+# Learners keep their notebooks, so a name here is never changed, reused or removed.
+
+_DISCARD_DEAL = "5H 5S 7C 8D 9C QD"
+
+
+class _FlushAndNobs(Question):
+    def mark(self, answer: Any) -> Feedback:
+        crib, cut = parse_cards("2S 4S 8S JS"), parse_card(answer)
+        if cut in crib:
+            return right_or_hint(
+                False, f"{cut} is in your crib already, so it cannot be the starter."
+            )
+        count = explain(crib, cut, crib=True)
+        hint = f"With {count.starter}, the flush scores {count.flush} and nobs {count.nobs}."
+        return right_or_hint(bool(count.flush and count.nobs), f"{hint} Think about its suit.")
+
+
+def _pegged(cards: str, hint: str, slips: dict[int, str], last: bool = False) -> Question:
+    return OneNumber(lambda: peg(cards, last=last)[-1].points, hint, slips)
+
+
+def _standard_error(share: float, games: int) -> Fraction:
+    return Fraction(sqrt(share * (1 - share) / games))
+
+
+def _rarest_below_28() -> int:
+    hands = distribution()
+    return min((points for points in hands if points < 28), key=hands.__getitem__)
+
+
+RETIRED = {
+    "another-29", "make-23", "rarest-score", "worst-starter", "patterns-of-four", "mean-of-a-keep",
+    "need-nine",
+}  # fmt: skip
+"""No lesson sets these now, but learners' copies do."""
+
+EXERCISES: dict[str, Question] = {
+    **ON_CHANCE,
+    **ON_WINNING,
+    # 00_start_here
+    "read-the-total": OneNumber(
+        lambda: score("6H 7C 8D 8S | 9H"),
+        "Press Clear, click those five cards, and look for the word Total. "
+        "If it is hidden, turn off One step at a time.",
+        {
+            10: "That leaves out the fifteens. Look for the word Total, not the last line.",
+            12: "That is the hand without its starter. Pick 9♥ too.",
+        },
+    ),
+    "swap-the-jack": OneNumber(
+        lambda: score("5C 5D 5H 5S | JS"),
+        "Press Swap above the jack, then read the new total.",
+        {29: "That is the total before the swap. Press Swap above the jack."},
+    ),
+    "make-twelve": AnyHand(
+        lambda count: count.total == 12,
+        "That scores {total}. Change one card at a time in the counter. Try several kings.",
+    ),
+    # 01_counting_a_hand
+    "fifteens": OneNumber(
+        lambda: explain("2C 3D 5H TS | KC").fifteens,
+        "Try each two cards, then each three. The 10 and the king are different cards.",
+        {
+            4: "Is that fifteens, or points? Each is worth 2. And have you tried sets of three?",
+            6: "One is missing. Whatever the 10 can do, the king can do too.",
+        },
+    ),
+    "pairs": OneNumber(
+        lambda: explain("9C 9D 9H 4S | 4C").pairs,
+        "How many different pairs can you pick from three nines? Each pair scores 2.",
+        {
+            5: "Three of a kind is not worth 3. Count the pairs inside it.",
+            6: "That is right for the nines. The starter counts too.",
+        },
+    ),
+    "runs": OneNumber(
+        lambda: explain("6C 7D 7H 8S | 8C").runs,
+        "Multiply the choices of six, of seven and of eight. Each run scores its length.",
+        {
+            16: "That includes the pairs. Count only the runs.",
+            4: "That is the number of runs. Each scores its length.",
+            6: "That is two runs. Both the sevens and the eights can be chosen in two ways.",
+        },
+    ),
+    "whole-hand": HandTotal("3C 4D 4H 5S | 7C", "Go in order: fifteens, then pairs, then runs."),
+    "five-card-fifteen": AnyHand(
+        lambda count: any(c.kind == "fifteen" and len(c.cards) == 5 for c in count.combinations),
+        "Its five values must add up to exactly 15, so use small cards.",
+    ),
+    # 02_flushes_nobs_and_the_crib
+    "as-a-hand": HandTotal("2D 6D 7D JD | 9S", "Find the fifteens first, then look at the suits."),
+    "as-a-crib": HandTotal(
+        "2D 6D 7D JD | 9S", "Only one rule changes in a crib. Which?", crib=True
+    ),
+    "two-jacks": HandTotal(
+        "3H 4H 9H JC | JH", "There are three slips here. Which card is the starter?"
+    ),
+    "flush-and-nobs": _FlushAndNobs(),
+    # 03_the_perfect_29
+    "four-fives-and-a-nine": HandTotal(
+        "5C 5D 5H 5S | 9S", "The fives still make their own fifteens and pairs. Does the 9 help?"
+    ),
+    "another-29": AnyHand(
+        lambda count: count.total == 29 and count.starter == Card(5, "H"),
+        "That scores {total}. The starter must be 5♥. Which jack goes with it?",
+    ),
+    "make-23": AnyHand(
+        lambda count: count.total == 23, "That scores {total}. Look at the table in Step 2."
+    ),
+    "chance-of-the-cut": OneNumber(
+        lambda: distribution(holding="5C 5D 5H JS", excluding="2C 9D").probability(29),
+        "How many cards have you not seen? How many of those would do?",
+        {
+            Fraction(1, 48): "You have also seen the two cards that you threw.",
+            Fraction(1, 52): "The cards that you have seen cannot be the starter.",
+            Fraction(4, 46): "You hold three of the fives. How many are left?",
+        },
+    ),
+    # 04_the_score_distribution
+    "small-deck": OneNumber(
+        lambda: comb(20, 4) * 16,
+        "Choose the four cards of the hand, then a starter from those that are left.",
+        {
+            comb(20, 5): "Those are the sets of five. How many of the five could be the starter?",
+            comb(20, 4): "Those are the hands. Each needs a starter too.",
+            comb(20, 4) * 20: "The starter cannot be one of the four in the hand.",
+            comb(20, 4) * 48: "This deck has only 20 cards. How many are left for the starter?",
+        },
+    ),
+    "twelve-or-more": OneNumber(
+        lambda: distribution().at_least(12),
+        "Add up the cases for every score from 12 to 29, and divide by all the cases.",
+        {
+            Fraction(317_340, 12_994_800): "That is exactly 12. Add the higher scores too.",
+            Fraction(206_200, 12_994_800): "That is more than 12. Include 12 itself.",
+        },
+    ),
+    "rarest-score": OneNumber(
+        _rarest_below_28,
+        "Look for the shortest bar below 28 in the log plot, and confirm it in the table.",
+        dict.fromkeys((19, 25, 26, 27), "That never happens at all. Choose a score that can."),
+    ),
+    "lost-in-the-crib": OneNumber(
+        lambda: distribution(part="flush")[4],
+        "Which one rule differs? List the choices that you make to build such a case.",
+        {
+            4 * comb(13, 4): "Those are the hands. How many starters go with each?",
+            4 * comb(13, 4) * 48: "With a starter of the same suit, the crib has its flush too.",
+            comb(13, 4) * 39: "That is for one suit.",
+        },
+    ),
+    # 05_expected_points
+    "pairs-in-six": OneNumber(
+        lambda: comb(6, 2) * Fraction(3, 51) * 2,
+        "How many ways can you pick two of six cards? Each is a pair as often as before.",
+        {
+            Fraction(15, 17): "That is the number of pairs. Each scores 2.",
+            Fraction(20, 17): "That is for five cards.",
+            Fraction(90, 52): "After the first card, 51 are left.",
+        },
+    ),
+    "flush-in-the-crib": OneNumber(
+        lambda: distribution(crib=True, part="flush").mean,
+        "The first card can be anything. Each of the other four must match it. Then 5 points.",
+        {
+            Fraction(33, 16_660): "That is the chance of a flush. How many points is it worth?",
+            Fraction(5, 256): (
+                "Each card that matches leaves one fewer of that suit, and of the deck."
+            ),
+            Fraction(33, 13_328): "That is for one given suit. The first card can be of any.",
+        },
+    ),
+    "worst-starter": OneRank(
+        lambda: min(RANKS, key=lambda starter: distribution(starter=starter).mean),
+        "Look for the shortest bar in the plot of starters.",
+    ),
+    "patterns-of-four": OneNumber(
+        lambda: len(list(combinations_with_replacement(RANKS, 4))),
+        "Ranks may repeat, and order does not matter. Four of a kind is allowed.",
+        {comb(13, 4): "Those have four different ranks. Ranks may repeat as well."},
+    ),
+    # 06_choosing_a_discard
+    "mean-of-a-keep": OneNumber(
+        lambda: distribution(holding="5H 5S 9C QD", excluding="7C 8D").mean,
+        "Hold the four that you keep. The two that you threw are elsewhere, so exclude them.",
+    ),
+    "throw-as-dealer": BestThrow(
+        _DISCARD_DEAL,
+        "The crib is yours. Which cards will do most there?",
+        {
+            "9C QD": "That is safe in someone else's crib, but this one is yours.",
+            "7C 8D": "That is a fifteen for your crib, but it breaks up your run.",
+        },
+        dealer=True,
+    ),
+    "throw-as-pone": BestThrow(
+        _DISCARD_DEAL,
+        "The crib counts against you.",
+        {
+            "5H 5S": "Two fives are the best gift that a dealer can get.",
+            "7C 8D": "That gives the dealer a fifteen, and the start of a run.",
+        },
+        dealer=False,
+    ),
+    "need-nine": OneNumber(
+        lambda: distribution(holding="5H 7C 8D 9C", excluding="5S QD").at_least(9),
+        "Count the starters that give 9 or more, out of the 46 that you have not seen.",
+    ),
+    # 07_the_rest_of_the_deal
+    "peg-a-run": _pegged(
+        "2 4 3 5 A",
+        "Add up the count. Then see how many of the last cards make a run, in any order.",
+        {5: "That is the run. What is the count now?", 2: "That is the fifteen. Is there a run?"},
+    ),
+    "peg-a-broken-run": _pegged(
+        "7 6 8 6",
+        "Work back from the last card. Do the last three make a run? The last four?",
+        {2: "The sixes have a card between them.", 3: "The last three cards are 6, 8 and 6."},
+    ),
+    "peg-thirty-one": _pegged(
+        "K 9 6 6",
+        "What is the count? And what do the last two cards make?",
+        {5: "Thirty-one takes the place of the point for the last card."},
+        last=True,
+    ),
+    "best-card-to-lay": OneRank(
+        lambda: max(RANKS, key=lambda card: peg([3, 3, 5, card])[-1].points),
+        "Add up the count. Could one card score in two ways at once?",
+        {
+            5: "That pegs 2, for a pair. One rank does better.",
+            3: "The 5 lies between it and the other threes, so it is no pair.",
+        },
+    ),
+    # Lessons 3 to 6
+    "best-with-four-sevens": OneRank(
+        lambda: max((r for r in RANKS if r != 7), key=lambda r: score("7C 7D 7H 7S", Card(r, "C"))),
+        "How many sevens could join it to make 15? In how many ways can you choose them?",
+        {8: "That makes a fifteen with any one seven, in 4 ways. What could use two sevens?"},
+    ),
+    "four-of-a-kind-24s": OneNumber(
+        lambda: sum(r.ways for r in patterns() if r.pairs == 12 and r.total == 24),
+        "First find the patterns: two of the four, and the fifth card, must add up to 15.",
+        {
+            4: "Those are the patterns. Now choose the fifth card's suit, and the starter.",
+            16: "Those are the sets of five cards. Any of the five may be the starter.",
+            20: "One 4 is missing. Did you count all four patterns, and all four suits?",
+        },
+    ),
+    "at-least-one-five": OneNumber(
+        lambda: 1 - Fraction(comb(48, 5), comb(52, 5)),
+        "Use the complement. How many sets of five cards have no five in them?",
+        {
+            Fraction(comb(48, 5), comb(52, 5)): "That is the chance of no five. Take it from 1.",
+            Fraction(20, 52): "Adding 4/52 five times counts a set with two fives twice.",
+            Fraction(4 * comb(48, 4), comb(52, 5)): "That is exactly one five. There may be more.",
+            1 - Fraction(48, 52) ** 5: "That puts each card back. A deal does not.",
+        },
+    ),
+    "two-card-fifteens": OneNumber(
+        lambda: comb(5, 2) * Fraction(96, comb(52, 2)) * 2,
+        "Of the C(52, 2) sets of two cards, how many make 15? Then go on as we did for pairs.",
+        {
+            Fraction(96, 1326): (
+                "That is the chance for two given cards. Now count the ways to pick two."
+            ),
+            Fraction(960, 1326): "That is half of it. Did you score 2 for each fifteen?",
+            Fraction(192, 1326): (
+                "That is for two given cards. In how many ways can you pick two of five?"
+            ),
+            Fraction(1280, 1326): "That is only 5 + 10. There are 6 + 9 and 7 + 8 too.",
+        },
+    ),
+    "deals-needed": OneNumber(
+        lambda: int((Fraction("3.1") / Fraction("0.02")) ** 2),
+        "The standard error is 3.1 divided by the square root of n. Set that equal to 0.02.",
+        {155: "That is the square root of n. Now square it.", 310: "Square 155. Do not double it."},
+    ),
+    "improve-the-run": OneNumber(
+        lambda: distribution(holding="7C 8D 9C QD", excluding="5H 5S", part="runs").at_least(4),
+        "List the ranks that would help. How many of each have you not seen?",
+        {
+            Fraction(8, 46): "Those make it longer. A 7, 8 or 9 would make a second run.",
+            Fraction(9, 46): "Those make a second run. What would make it longer?",
+            Fraction(20, 46): "You hold a 7, an 8 and a 9, so only three of each are left.",
+            Fraction(17, 48): "You have seen the two cards that you threw, as well.",
+            Fraction(17, 52): "Divide by the cards that you have not seen.",
+        },
+    ),
+    "given-a-ten-card": OneNumber(
+        lambda: mean(
+            Fraction(score("5H 5S 9C QD", c)) for c in DECK if c.value == 10 and c.code != "QD"
+        ),
+        "Keep only the starters that fit what you were told. Score the hand with each.",
+        {
+            10: "Most of them give 10, but one rank gives more.",
+            Fraction(21, 2): "You hold one of the queens, so it cannot be the starter.",
+            Fraction(156, 46): "Divide by the cases that are still possible, not by all 46.",
+            Fraction(388, 46): "That is the mean before you were told anything.",
+        },
+    ),
+    # 09_real_hands
+    "best-of-three-dice": OneNumber(
+        lambda: mean(Fraction(max(dice) == 6) for dice in product(range(1, 7), repeat=3)),
+        "The best is a six unless none of them is. Use the complement.",
+        {
+            Fraction(125, 216): "That is the chance of no six. Take it from 1.",
+            Fraction(1, 2): "Adding 1/6 three times counts a throw with two sixes twice.",
+            Fraction(1, 216): "That is three sixes. One is enough.",
+            Fraction(11, 36): "That is for two dice.",
+        },
+    ),
+    "worse-of-two-dice": OneNumber(
+        lambda: mean(Fraction(min(dice)) for dice in product(range(1, 7), repeat=2)),
+        "Count the 36 throws by their worse die. Or: the worse and the better add up to the total.",
+        {
+            Fraction(7, 2): "That is one die. Choosing the worse of two pulls it down.",
+            Fraction(161, 36): (
+                "That is the better of the two. What do the better and the worse add up to?"
+            ),
+        },
+    ),
+    "same-starter": OneNumber(
+        lambda: mean(
+            Fraction(c.rank in {6, 10} & {10, 11, 12})
+            for c in DECK
+            if c not in parse_cards("7C 8D 9C KD 2H 3S")
+        ),
+        "Which starters make both happen?",
+        {
+            Fraction(8 * 12, 46 * 46): (
+                "That multiplies the two chances, as if there were two starters. There is only one."
+            ),
+            Fraction(4, 48): "You have seen the two cards that you threw, as well.",
+            Fraction(8, 46): "That is the chance of A alone. Which rank is in both lists?",
+            Fraction(12, 46): "That is the chance of B alone. Which rank is in both lists?",
+            Fraction(20, 46): "That adds the chances. You want the starters that do both.",
+            Fraction(16, 46): "That is the chance of one or the other. You want both.",
+        },
+    ),
+    "spread-of-a-match": OneNumber(
+        lambda: Fraction("3.7") * isqrt(25),
+        "For a sum of n independent scores, multiply by the square root of n.",
+        {
+            Fraction("3.7") * 25: (
+                "Good and bad hands partly cancel, so the spread grows more slowly than that."
+            ),
+            Fraction("3.7") / 5: "That is the spread of their mean. This is their sum.",
+            Fraction("3.7"): "That is for one hand.",
+        },
+    ),
+    # 10_skill_or_luck
+    "error-of-a-share": OneNumber(
+        lambda: _standard_error(240 / 300, 300),
+        "Find the share first, and put it in place of p in the formula.",
+        {
+            _standard_error(0.8, 300) ** 2: "You still have to take the square root.",
+            _standard_error(0.8, 300) * 2: "That is two standard errors, as in an interval.",
+            _standard_error(0.5, 300): "That takes p as 0.5. Use this player's own share.",
+            _standard_error(0.8, 240): "Divide by all the games, not just the wins.",
+            _standard_error(0.8, 1): "Divide by the number of games, before you take the root.",
+            _standard_error(0.8, 300**2): "The number of games goes inside the square root.",
+            Fraction(4, 5): "That is the share. Now put it in the formula.",
+        },
+    ),
+    "poll-interval": OneNumber(
+        lambda: Fraction("0.52") - 2 * _standard_error(0.52, 1600),
+        "Find the standard error, with p as 0.52. Take two of those away from the share.",
+        {
+            Fraction("0.52") - _standard_error(0.52, 1600): "Take away two standard errors.",
+            Fraction("0.52") + 2 * _standard_error(0.52, 1600): "That is the upper end.",
+            _standard_error(0.52, 1600): "That is the standard error. Now take two from the share.",
+            2 * _standard_error(0.52, 1600): "That is the margin. Take it away from the share.",
+        },
+    ),
+    "games-to-show": OneNumber(
+        lambda: int(1 / Fraction("0.02") ** 2),
+        "The edge is the lead over 50%, as a decimal. Square it, and divide 1 by that.",
+        {
+            50: "That is 1 divided by the edge. The edge must be squared.",
+            625: "That uses the gap between 52% and 48%. The edge is the lead over 50%.",
+            1 / Fraction("0.52") ** 2: "That uses the whole share. The edge is its lead over 50%.",
+            25: "An edge of 2% is 0.02, not 0.2.",
+            10_000: "That would make you nearly sure. An even chance takes fewer.",
+        },
+    ),
+    "upset-in-three": OneNumber(
+        lambda: mean(
+            Fraction(sum(n < 2 for n in draw) >= 2) for draw in product(range(5), repeat=3)
+        ),
+        "List the ways for your friend to win two or three games, and add their chances.",
+        {
+            Fraction("0.288"): "That is exactly two wins. Your friend may also win all three.",
+            Fraction("0.16"): "There is more than one way to win two games of three.",
+            Fraction("0.096"): (
+                "That is one order of two wins and a loss. What other ways are there?"
+            ),
+            Fraction("0.648"): "That is your own chance. Take it from 1.",
+            Fraction("0.4"): "That is your friend's chance in a single game.",
+        },
+    ),
+    "false-alarm": OneNumber(
+        lambda: 1 - Fraction("0.95") ** 10,
+        "Use the complement: first find the chance that nobody is misled.",
+        {
+            Fraction(1, 2): "Adding the ten chances counts twice when two students are misled.",
+            Fraction("0.95") ** 10: "That is the chance that nobody is. Take it from 1.",
+            Fraction("0.5") * Fraction("0.95") ** 9: "That is exactly one. Two or more count too.",
+            Fraction("0.05"): "That is for one student. There are ten.",
+        },
+    ),
+    # 08_write_your_own_scorer
+    "mend-the-pairs": OwnScorer("pairs"),
+    "pairs-by-counting": OwnScorer("pairs"),
+    "catch-the-scorer": AnyHand(
+        lambda count: count.starter.rank == 11,
+        "On that hand, the faulty function is right. When does it see a jack that it should not?",
+        "it counts the starter as nobs, and so gives 1 for a hand that should get 0.",
+    ),
+    "your-own-scorer": OwnScorer(None),
+}
+
+
+# Mark a lesson's exercise.
+
+
+def marked(exercise: str, answer: object) -> Feedback:
+    """The verdict alone. `check` also notes it in the log."""
+    return verdict_on(EXERCISES[exercise], answer)
+
+
+def verdict_on(question: Question, answer: object) -> Feedback:
+    if isinstance(answer, str):  # A box may get all that the notebook's cell would hold.
+        answer = re.sub(r"^\s*answer\s*=", "", answer).strip().strip("\"'“”‘’")
+    try:
+        if isinstance(answer, int):
+            bounded(Fraction(answer))  # Or Python would refuse to quote it in a message.
+        return question.mark(answer)
+    except CribbageError as error:  # A beginner is better served by words than by a traceback.
+        return Feedback(False, str(error))

@@ -1,0 +1,193 @@
+"""Questions on counting, probability and expectation, each with its working."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import comb, factorial, perm, prod
+
+from cribedu.cards import DECK, Cards
+from cribedu.display.words import listed, plural
+from cribedu.kit.questions.mistakes import Slip
+from cribedu.kit.questions.question import TRIVIAL
+from cribedu.kit.questions.task import Task
+from cribedu.notation import JACK
+
+_SEEN = "You have seen these cards, and no others."
+
+
+def _times(numbers: range | tuple[int, ...]) -> str:
+    return " × ".join(map(str, numbers))
+
+
+def _pile(copies: tuple[int, ...], names: tuple[str, ...]) -> str:
+    held = listed(plural(n, name) for n, name in zip(copies, names, strict=True))
+    return f"A pile holds {held}."
+
+
+def choose(n: int, k: int) -> Task:
+    return Task(
+        f"You have {n} different cards. In how many ways can you choose {k} of them?",
+        comb(n, k),
+        "Count the ways to pick them in order. How many orders does each set have?",
+        f"C({n}, {k}) = ({_times(range(n, n - k, -1))}) / {factorial(k)}.",
+        {Slip.COUNTED_ORDERS: perm(n, k), Slip.USED_A_CARD_TWICE: n**k},
+        rules={
+            Slip.USED_A_CARD_TWICE: "Each card drawn leaves one fewer. Then divide by the "
+            "number of orders, since a set has none."
+        },
+        difficulty=k if n >= 8 else TRIVIAL,
+    )
+
+
+def cases(n: int) -> Task:
+    return Task(
+        f"A small deck has {n} cards. In how many ways can it give a hand of four and a starter?",
+        comb(n, 4) * (n - 4),
+        "Choose the hand, and then the starter from the cards that are left.",
+        f"C({n}, 4) = {comb(n, 4)} hands, times {n - 4} starters.",
+        {
+            Slip.STARTER_NOT_APART: comb(n, 5),
+            Slip.USED_A_CARD_TWICE: comb(n, 4) * n,
+            Slip.ADDED_THE_CHOICES: comb(n, 4) + n - 4,
+            Slip.COUNTED_ORDERS: perm(n, 5),
+        },
+        rules={
+            Slip.USED_A_CARD_TWICE: "The starter cannot be one of the four in the hand.",
+            Slip.COUNTED_ORDERS: "Divide by the number of orders of the four in the hand.",
+        },
+    )
+
+
+def runs(a: int, b: int, c: int, d: int) -> Task:
+    copies = (a, b, c, d)
+    return Task(
+        f"{_pile(copies, ('two', 'three', 'four', 'five'))} In how many ways can you make 2-3-4-5?",
+        prod(copies),
+        "You choose one card of each rank.",
+        f"By the product rule, {_times(copies)}.",
+        {Slip.ADDED_THE_CHOICES: sum(copies)},
+        difficulty=1 if min(copies) > 1 else TRIVIAL,
+    )
+
+
+def pairs(a: int, b: int, c: int) -> Task:
+    copies = (a, b, c)
+    right = sum(comb(n, 2) for n in copies)
+    return Task(
+        f"{_pile(copies, ('jack', 'queen', 'king'))} How many different pairs are in it?",
+        right,
+        "Take one rank at a time. How many ways are there to choose two of its cards?",
+        " + ".join(f"C({n}, 2)" for n in copies) + ".",
+        {Slip.COUNTED_ORDERS: 2 * right, Slip.USED_EACH_CARD_ONCE: sum(n // 2 for n in copies)},
+        rules={Slip.COUNTED_ORDERS: "Count each pair once, and do not count its 2 points."},
+        difficulty=1 if min(copies) > 1 and sorted(copies)[1] > 2 else TRIVIAL,
+    )
+
+
+def _starter_among(wanted: list[object], seen: Cards, question: str, which: str) -> Task:
+    left, unseen = sum(card not in seen for card in wanted), len(DECK) - len(seen)
+    return Task(
+        f"{_SEEN} {question}",
+        Fraction(left, unseen),
+        "How many cards have you not seen? How many of those would do?",
+        f"Of the {unseen} unseen cards, {left} {which}.",
+        {
+            Slip.WHOLE_DECK: Fraction(left, len(DECK)),
+            Slip.COUNTED_SEEN_CARDS: Fraction(len(wanted), unseen),
+        },
+        seen,
+    )
+
+
+def ten(seen: Cards) -> Task:
+    question = "What is the chance that the starter is worth 10?"
+    task = _starter_among([c for c in DECK if c.value == 10], seen, question, "are worth 10")
+    return replace(task, difficulty=1 if any(card.value == 10 for card in seen) else TRIVIAL)
+
+
+def match(seen: Cards) -> Task:
+    ranks = {card.rank for card in seen}
+    question = "What is the chance that the starter has the same rank as one of them?"
+    return _starter_among([c for c in DECK if c.rank in ranks], seen, question, "would match")
+
+
+def nobs(seen: Cards) -> Task:
+    suits = {card.suit for card in seen[:4] if card.rank == JACK}
+    question = "The first four are your hand. What is the expected value of its points for nobs?"
+    task = _starter_among([c for c in DECK if c.suit in suits], seen, question, "give 1 for nobs")
+    return replace(task, difficulty=len(suits))
+
+
+def _two_draws(n: int, hearts: int) -> str:
+    return f"A shuffled pile has {n} cards, and {hearts} are hearts. You draw two."
+
+
+def both(n: int, hearts: int) -> Task:
+    first, second = Fraction(hearts, n), Fraction(hearts - 1, n - 1)
+    return Task(
+        f"{_two_draws(n, hearts)} What is the chance that both are hearts?",
+        first * second,
+        "If the first is a heart, what is left in the pile?",
+        f"{hearts}/{n} for the first, times {hearts - 1}/{n - 1} for the second.",
+        {Slip.USED_A_CARD_TWICE: first**2, Slip.ADDED_THE_CHANCES: first + second},
+    )
+
+
+def either(n: int, hearts: int) -> Task:
+    others = n - hearts
+    neither = Fraction(others * (others - 1), n * (n - 1))
+    return Task(
+        f"{_two_draws(n, hearts)} What is the chance that at least one is a heart?",
+        1 - neither,
+        "It is easier to find the chance that neither is.",
+        f"Neither is, with chance {others}/{n} × {others - 1}/{n - 1}. Take that from 1.",
+        {
+            Slip.GAVE_THE_OPPOSITE: neither,
+            Slip.ADDED_THE_CHANCES: Fraction(2 * hearts, n),
+            Slip.USED_A_CARD_TWICE: 1 - Fraction(others, n) ** 2,
+        },
+        rules={
+            Slip.ADDED_THE_CHANCES: "That counts a draw of two hearts twice. Find the chance "
+            "that neither is a heart, and take it from 1."
+        },
+    )
+
+
+def mean(low: int, middle: int, high: int, some: int, few: int) -> Task:
+    scores = {low: 46 - some - few, middle: some, high: few}
+    total = sum(score * ways for score, ways in scores.items())
+    table = listed(f"{score} with {ways}" for score, ways in scores.items())
+    return Task(
+        f"There are 46 possible starters. A hand scores {table} of them. "
+        "What is its expected score?",
+        Fraction(total, 46),
+        "Add up the scores for all 46 starters.",
+        f"({' + '.join(f'{score} × {ways}' for score, ways in scores.items())}) / 46.",
+        {
+            Slip.UNWEIGHTED_MEAN: Fraction(sum(scores), 3),
+            Slip.LIKELIEST_FOR_MEAN: max(scores, key=scores.__getitem__),
+            Slip.WHOLE_DECK: Fraction(total, len(DECK)),
+        },
+        rules={Slip.WHOLE_DECK: "Divide by the number of possible starters."},
+    )
+
+
+def pair_points(dealt: int, ranks: int) -> Task:
+    deck = 4 * ranks
+    right = comb(dealt, 2) * Fraction(3, deck - 1) * 2
+    return Task(
+        f"A deck has all four suits of {ranks} ranks. You are dealt {dealt} cards. "
+        "What is the expected value of their points for pairs?",
+        right,
+        "What is the chance that two given cards are a pair? In how many ways can you pick two?",
+        f"C({dealt}, 2) = {comb(dealt, 2)} ways to pick two, times 3/{deck - 1}, times 2 points.",
+        {
+            Slip.FORGOT_THE_POINTS: right / 2,
+            Slip.COUNTED_ORDERS: 2 * right,
+            Slip.USED_A_CARD_TWICE: comb(dealt, 2) * Fraction(4, deck) * 2,
+        },
+        rules={
+            Slip.COUNTED_ORDERS: "Two cards are the same two in either order.",
+            Slip.USED_A_CARD_TWICE: "After the first card, its rank and the deck each have one "
+            "card fewer.",
+        },
+    )

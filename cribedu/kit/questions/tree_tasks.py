@@ -1,0 +1,238 @@
+"""Questions on two cards drawn in turn, each with a tree to fill in."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from cribedu.display import diagrams
+from cribedu.display.diagrams import Branch
+from cribedu.kit.questions.mistakes import Slip
+from cribedu.kit.questions.task import DiagramStep, Gap, Task
+from cribedu.odds.events import PATHS, CardEvent, Ratio, Regions, TwoDraws
+
+# The questions that fill in a tree for two cards: each branch, and then each whole path.
+
+
+class TreePlace(NamedTuple):
+    """Whether each card is a hit. A first branch has no second card."""
+
+    first: bool
+    second: bool | None = None
+    whole_path: bool = False
+
+
+PLACES = (
+    TreePlace(True),
+    TreePlace(False),
+    *(TreePlace(a, b) for a, b in PATHS),
+    *(TreePlace(a, b, whole_path=True) for a, b in PATHS),
+)
+
+
+def value(draws: TwoDraws, place: TreePlace) -> Ratio:
+    if place.second is None:
+        return draws.first(place.first)
+    return (draws.path if place.whole_path else draws.second)(place.first, place.second)
+
+
+def the_other_way(draws: TwoDraws) -> Slip:
+    return Slip.KEPT_THE_CARD_OUT if draws.put_back else Slip.PUT_THE_CARD_BACK
+
+
+def question(draws: TwoDraws, event: CardEvent, place: TreePlace, *, listed: bool) -> DiagramStep:
+    """`listed` says that every way to draw is in view, so that a path can be counted."""
+    right, first = value(draws, place), event.phrase(place.first)
+    if place.second is None:
+        return DiagramStep(
+            f"What is the chance that the first card is {first}?",
+            right.chance,
+            "Count the cards that would do, and divide by all the cards.",
+            f"Yes: {right.ways} of the {right.out_of} cards.",
+            {Slip.OPPOSITE_EVENT: 1 - right.chance},
+        )
+    second = event.phrase(place.second)
+    slips = {the_other_way(draws): value(draws.the_other_way, place).chance}
+    if not place.whole_path:
+        return DiagramStep(
+            f"The first card is {first}. What is the chance that the second is {second}?",
+            right.chance,
+            "How many cards are in the pile now? How many of those would do?",
+            f"Yes: {right.ways} of the {right.out_of} cards in the pile now.",
+            slips | {Slip.WRONG_BRANCH: draws.second(not place.first, place.second).chance},
+        )
+    one, two = draws.first(place.first), draws.second(place.first, place.second)
+    counting = "Count the stars, and divide by all the dots and stars."
+    return DiagramStep(
+        f"What is the chance that the first is {first} and the second is {second}?"
+        + (" Each dot or star is one way to draw." if listed else ""),
+        right.chance,
+        counting if listed else "Multiply the two chances along its path.",
+        f"Yes: {right.ways} of the {right.out_of} ways."
+        if listed
+        else f"Yes: {one} × {two} = {right}.",
+        slips | {Slip.ADDED_ALONG_A_PATH: one.chance + two.chance},
+        rules={Slip.ADDED_ALONG_A_PATH: counting} if listed else {},
+    )
+
+
+# Questions on two cards drawn in turn, each with a tree to fill in.
+
+_BOTH, _HEART_FIRST, _HEART_SECOND, _NEITHER = PATHS
+_name = CardEvent.HEART.name_when
+
+
+def _tree(draws: TwoDraws, started: bool, gap: Gap) -> Markup:
+    def first(hit: bool) -> Branch:
+        chance = draws.first(hit)
+        return Branch(str(chance) if started else gap(f"First: {_name(hit)}", chance), _name(hit))
+
+    seconds = [
+        Branch(gap(f"After {_name(a)}, second: {_name(b)}", draws.second(a, b)), _name(b))
+        for a, b in PATHS
+    ]
+    return diagrams.tree(("First", "Second"), [first(True), first(False)], seconds)
+
+
+def _described(draws: TwoDraws) -> str:
+    then = "put it back, shuffle," if draws.put_back else "keep it out,"
+    pile = f"A shuffled pile has {draws.size} cards, and {draws.wanted} are hearts."
+    return f"{pile} You draw one, {then} and draw again."
+
+
+def _chance(draws: TwoDraws, *paths: tuple[bool, bool]) -> Fraction:
+    return sum((draws.path(*path).chance for path in paths), Fraction(0))
+
+
+def _along(
+    draws: TwoDraws,
+    question: str,
+    paths: Sequence[tuple[bool, bool]],
+    slips: Mapping[Slip, Fraction],
+    *,
+    started: bool = False,
+) -> Task:
+    products = (f"{draws.first(a)} × {draws.second(a, b)}" for a, b in paths)
+    more = ", and add the paths that fit" if len(paths) > 1 else ""
+    return Task(
+        f"{_described(draws)} What is the chance that {question}?",
+        _chance(draws, *paths),
+        f"What is in the pile for the second draw? Multiply along each path{more}.",
+        f"{' + '.join(products)}.",
+        {the_other_way(draws): _chance(draws.the_other_way, *paths), **slips},
+        diagram=partial(_tree, draws, started),
+    )
+
+
+def _added(draws: TwoDraws, hit: bool) -> dict[Slip, Fraction]:
+    return {Slip.ADDED_ALONG_A_PATH: draws.first(hit).chance + draws.second(hit, hit).chance}
+
+
+def both(size: int, hearts: int) -> Task:
+    draws = TwoDraws(size, hearts, put_back=True)
+    return _along(draws, "both are hearts", [_BOTH], _added(draws, True), started=True)
+
+
+def neither(size: int, hearts: int) -> Task:
+    draws = TwoDraws(size, hearts, put_back=False)
+    return _along(draws, "neither is a heart", [_NEITHER], _added(draws, False), started=True)
+
+
+def exactly_one(size: int, hearts: int) -> Task:
+    draws = TwoDraws(size, hearts, put_back=False)
+    slips = {Slip.MISSED_A_PATH: _chance(draws, _HEART_FIRST)}
+    return _along(draws, "exactly one is a heart", [_HEART_FIRST, _HEART_SECOND], slips)
+
+
+def at_least_one(size: int, hearts: int) -> Task:
+    draws = TwoDraws(size, hearts, put_back=True)
+    slips = {
+        Slip.MISSED_A_PATH: _chance(draws, _HEART_FIRST, _HEART_SECOND),
+        Slip.OPPOSITE_EVENT: _chance(draws, _NEITHER),
+        Slip.OVERLAP_TWICE: 2 * draws.first(True).chance,
+    }
+    return _along(draws, "at least one is a heart", PATHS[:3], slips)
+
+
+def alike(size: int, hearts: int) -> Task:
+    draws = TwoDraws(size, hearts, put_back=False)
+    slips = {
+        Slip.MISSED_A_PATH: _chance(draws, _BOTH),
+        Slip.OPPOSITE_EVENT: _chance(draws, _HEART_FIRST, _HEART_SECOND),
+    }
+    return _along(draws, "both are hearts or neither is", [_BOTH, _NEITHER], slips)
+
+
+def second_given_first(size: int, hearts: int) -> Task:
+    draws = TwoDraws(size, hearts, put_back=False)
+    return Task(
+        f"{_described(draws)} The first is not a heart. What is the chance of a heart next?",
+        draws.second(False, True).chance,
+        "You need only one branch. How many cards are left, and how many are hearts?",
+        f"All {hearts} hearts are still among the {size - 1} cards that are left.",
+        {
+            Slip.PUT_THE_CARD_BACK: draws.first(True).chance,
+            Slip.WRONG_BRANCH: draws.second(True, True).chance,
+            Slip.IGNORED_THE_CONDITION: _chance(draws, _HEART_SECOND),
+        },
+        diagram=partial(_tree, draws, True),
+    )
+
+
+def both_given_one(size: int, hearts: int) -> Task:
+    draws = TwoDraws(size, hearts, put_back=False)
+    ways = [draws.path(*path).ways for path in PATHS[:3]]
+    other = draws.the_other_way
+    return Task(
+        f"{_described(draws)} Given at least one heart, what is the chance of two?",
+        Fraction(ways[0], sum(ways)),
+        "Three paths have a heart. Divide the chance of two hearts by their total.",
+        f"Of {size * (size - 1)} ways to draw, {' + '.join(map(str, ways))} have a heart, "
+        f"and {ways[0]} have two.",
+        {
+            Slip.IGNORED_THE_CONDITION: _chance(draws, _BOTH),
+            Slip.MISSED_A_PATH: draws.second(True, True).chance,
+            Slip.PUT_THE_CARD_BACK: _chance(other, _BOTH) / _chance(other, *PATHS[:3]),
+        },
+        rules={
+            Slip.MISSED_A_PATH: "You are not told that the first is a heart. It may be the second."
+        },
+        diagram=partial(_tree, draws, False),
+    )
+
+
+def backward(fives: int, go_with: int, go_without: int) -> Task:
+    """Each is in tenths."""
+    rest = 10 - fives
+    deals = Regions(
+        fives * go_with, fives * (10 - go_with), rest * go_without, rest * (10 - go_without)
+    )
+
+    def diagram(gap: Gap) -> Markup:
+        held, said = {True: "five", False: "no five"}, {True: "go", False: "no go"}
+        firsts = [
+            Branch(held[hit], gap(held[hit], 10 * n)) for hit, n in ((True, fives), (False, rest))
+        ]
+        seconds = [
+            Branch(said[b], gap(f"{held[a]}, {said[b]}", number))
+            for (a, b), number in zip(PATHS, deals, strict=True)
+        ]
+        return diagrams.tree(("Held", "Said"), firsts, seconds, root="100")
+
+    return Task(
+        f"In 100 deals, a player held a five in {10 * fives}. They said go in {10 * go_with}% of "
+        f"those, and in {10 * go_without}% of the rest. You pick at random a deal with a go. "
+        "What is the chance that they held a five?",
+        Ratio(deals.both, deals.b).chance,
+        "Put a number of deals at the end of each branch. Then keep only the deals with a go.",
+        f"There was a go in {deals.both} + {deals.only_b} deals, and {deals.both} had a five.",
+        {
+            Slip.REVERSED_THE_CONDITION: Fraction(go_with, 10),
+            Slip.IGNORED_THE_CONDITION: Fraction(fives, 10),
+            Slip.WRONG_TOTAL: Fraction(deals.both, 100),
+        },
+        rules={Slip.WRONG_TOTAL: "Divide by the deals with a go, and not by all 100."},
+        diagram=diagram,
+    )

@@ -1,0 +1,156 @@
+"""The programs that pages load: Pyodide, the editor, this package and its libraries."""
+
+import hashlib
+import io
+import json
+import shutil
+import subprocess
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cribedu.display.files import using_temporary_files
+from cribedu.kit import lessons
+from cribedu.notation import CribbageError
+
+# Get the one release of Pyodide, and of the editor, that the site is tested with, and check it.
+
+_PINS = Path(__file__).with_name("pins.json")
+_MAX_BYTES = 20 * 2**20
+
+
+class Package:
+    """Some files from one of npm's."""
+
+    def __init__(self, name: str, flag: str) -> None:
+        pin = json.loads(_PINS.read_bytes())[name]
+        self._sha256: dict[str, str] = pin["sha256"]
+        self.release, self.folder = f"{name}@{pin['version']}", f"{name}-{pin['version']}"
+        self._what_is_needed = (
+            f"The site needs version {pin['version']} of npm's package '{name}'. Install Node.js, "
+            f"which brings npm, and try again. Or run 'npm pack {self.release}' on any computer, "
+            f"and add {flag} {self.folder}.tgz to this command."
+        )
+
+    @property
+    def names(self) -> list[str]:
+        """Those of its files in the site."""
+        return [f"{self.folder}/{_served_as(name)}" for name in self._sha256]
+
+    def files(self, given: Path | None, site: Path) -> dict[str, bytes]:
+        found = self._found(given, site)
+        return dict(zip(self.names, (found[name] for name in self._sha256), strict=True))
+
+    def _found(self, given: Path | None, site: Path) -> dict[str, bytes]:
+        """From the path given, or else from an earlier build of this site, or else from npm."""
+        if given:
+            return self._checked(given)
+        try:
+            return self._checked(site / self.folder)
+        except CribbageError:
+            with using_temporary_files(), TemporaryDirectory() as scratch:
+                return self._checked(self._from_npm(Path(scratch)))
+
+    def _from_npm(self, scratch: Path) -> Path:
+        if not (npm := shutil.which("npm")):
+            raise CribbageError(f"npm was not found. {self._what_is_needed}")
+        command = [npm, "pack", self.release, "--ignore-scripts", "--loglevel=error"]
+        done = subprocess.run(
+            command, cwd=scratch, capture_output=True, text=True, errors="replace"
+        )
+        if done.returncode:
+            said = next(iter(done.stderr.splitlines()), "nothing")
+            raise CribbageError(
+                f"npm could not get {self.release}. It said: {said}\n{self._what_is_needed}"
+            )
+        return scratch / f"{self.folder}.tgz"
+
+    def _checked(self, path: Path) -> dict[str, bytes]:
+        try:
+            files = self._in_folder(path) if path.is_dir() else self._in_tarball(path)
+        except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
+            cause = getattr(error, "strerror", None) or "it is not a folder or a whole tarball"
+            raise CribbageError(f"Cannot read {path}: {cause}. {self._what_is_needed}") from error
+        for name, expected in self._sha256.items():
+            if hashlib.sha256(files.get(name, b"")).hexdigest() != expected:
+                fault = "has the wrong hash" if name in files else "is missing"
+                raise CribbageError(f"In {path}, {name} {fault}. {self._what_is_needed}")
+        return files
+
+    def _in_folder(self, folder: Path) -> dict[str, bytes]:
+        folder = folder / "package" if (folder / "package").is_dir() else folder
+        return {
+            name: path.read_bytes()
+            for name in self._sha256
+            for path in (folder / _served_as(name), folder / name)
+            if path.is_file()
+        }
+
+    def _in_tarball(self, path: Path) -> dict[str, bytes]:
+        """Nothing is unpacked to the disk."""
+        with tarfile.open(path) as archive:
+            return {
+                name: file.read(_MAX_BYTES)
+                for member in archive
+                if (name := member.name.removeprefix("package/")) in self._sha256
+                if member.isfile() and (file := archive.extractfile(member))
+            }
+
+
+def _served_as(name: str) -> str:
+    """Some servers, such as nginx, have no type for .mjs, and browsers then refuse the module."""
+    return name.replace(".mjs", ".module.js")
+
+
+PYODIDE = Package("pyodide", "--pyodide")
+EDITOR = Package("prism-code-editor", "--editor")
+
+
+# The Python that pages load: this package, and the installed libraries that it calls.
+
+_PACKAGE = Path(__file__).parents[2]
+_OTHER_HOSTS = ("kit/cli.py", "kit/lab/", "plots/", "widgets.py")
+
+EVERY_PAGE = ("cribedu", "markupsafe")
+NEEDED_BY = {
+    "MyProgress": ("charset_normalizer",),
+    "TeacherDesk": ("charset_normalizer", "openpyxl", "et_xmlfile", "python_dateutil", "six"),
+}
+"""What a page loads as well, if it has one of these panels."""
+LIBRARIES = sorted({*EVERY_PAGE, *(n for names in NEEDED_BY.values() for n in names)} - {"cribedu"})
+
+
+def own_source(course: Path | None) -> bytes:
+    files = {
+        f"cribedu/kit/{lessons.FOLDER}/{file.name}": lessons.skeleton(file)
+        for file in lessons.lesson_files(course)
+    }
+    tables = [*_PACKAGE.glob("odds/*.json"), *_PACKAGE.glob("game/*.json")]
+    for path in [*_PACKAGE.rglob("*.py"), *tables]:
+        inside = path.relative_to(_PACKAGE)
+        if not inside.as_posix().startswith(_OTHER_HOSTS):
+            files[f"cribedu/{inside.as_posix()}"] = path.read_bytes()
+    return _zipped(files)
+
+
+def library(name: str) -> bytes:
+    """Its Python files and its licence. None of them needs its compiled speed-ups."""
+    files = {
+        path.as_posix(): path.read_binary()
+        for path in metadata.files(name) or ()
+        if path.suffix == ".py" or path.name.upper().startswith(("LICEN", "AUTHORS"))
+    }
+    return _zipped(files)
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    """With no dates in it, the same files give the same bytes."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
+    return data.getvalue()

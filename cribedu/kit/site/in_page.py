@@ -1,0 +1,210 @@
+"""Host panels in a web page. This runs in the browser's Python, and `worker.js` calls `handle`."""
+
+import json
+import traceback
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from cribedu.display.words import plural
+from cribedu.kit.panels import Event, Live, Panel
+from cribedu.kit.progress import format as form
+from cribedu.kit.progress import log
+from cribedu.kit.progress.format import Record
+from cribedu.kit.progress.log import Log, Note, NotStored
+
+# The progress log in a browser. `storage.js` reads and writes it, before and after a request.
+
+_FULL = "This browser's storage is full."
+_BLOCKED = "This browser has blocked its storage."
+
+
+class Stored(NamedTuple):
+    rows: Sequence[str] = ()
+    """Each is a whole small log, so that no tab's writing can spoil another's."""
+    afresh: bool = False
+    """Whether these are all of the rows, and not just the new ones."""
+    notes: Mapping[str, str] = {}
+
+
+@dataclass
+class Changes:
+    """They are stored all together, or not at all."""
+
+    rows: list[str] = field(default_factory=list)
+    afresh: bool = False
+    """Whether the rows that have been seen are to be removed."""
+    notes: dict[str, str] = field(default_factory=dict)
+
+
+class BrowserLog(Log):
+    may_be_cleared = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._changes_due = Changes()
+        self._notes: dict[str, str] = {}
+        self._set_aside: list[str] = []
+        self._refusal = ""
+        self._held: list[Record] = []
+        """What was still unsaved before the last request."""
+
+    def see(self, stored: Stored, refusal: str | None) -> None:
+        """`refusal` is the name of the error that any writing would meet, if there is one."""
+        if refusal:
+            self._unsaved = self._held
+        self._held, self._notes = list(self._unsaved), dict(stored.notes)
+        self._refusal = (_FULL if refusal == "QuotaExceededError" else _BLOCKED) if refusal else ""
+        if stored.afresh:
+            self._set_aside, self._warning = [], ""
+            self._start_over()
+        self._read(stored.rows)
+
+    def take_changes(self) -> dict[str, Any] | None:
+        changes, self._changes_due = self._changes_due, Changes()
+        return None if changes == Changes() else asdict(changes)
+
+    def recall(self, note: Note) -> str:
+        return self._notes.get(note, "")
+
+    def remember(self, note: Note, text: str) -> None:
+        if text != self.recall(note):
+            self._writing().notes[note] = self._notes[note] = text
+
+    def _read(self, rows: Sequence[str]) -> None:
+        bodies, usual = [], form.header().strip()
+        for row in rows:
+            first, _, body = row.partition("\n")
+            if first != usual and (fault := form.read_header(first).fault):
+                self._set_aside.append(row)
+                which = plural(len(self._set_aside), "saved record")
+                self._warning = f"Set aside, and left as it is: {which}. One {fault}."
+            else:
+                bodies.append(body)
+        records, damaged = form.records_in("\n".join(bodies))
+        self.damaged += damaged
+        self._take_in(records)
+
+    def _refresh(self) -> None:
+        """Python cannot wait for the browser, so `see` is given what is new."""
+
+    def _append(self, records: Sequence[Record]) -> None:
+        if records:
+            self._writing().rows.append(form.header() + form.lines(records))
+
+    def _rewrite(self, records: Sequence[Record]) -> str:
+        changes = self._writing()
+        changes.rows, changes.afresh = [], True
+        self._append(records)
+        # What could not be read is not ours to delete, but the next learner need not hear of it.
+        unread = filter(None, [self.recall(Note.SET_ASIDE), *self._set_aside])
+        self.remember(Note.SET_ASIDE, "\n".join(unread))
+        self._set_aside = []
+        return ""
+
+    def _writing(self) -> Changes:
+        if self._refusal:
+            raise NotStored(self._refusal)
+        return self._changes_due
+
+
+# Host panels in a web page. This runs in the browser's Python, and `worker.js` calls `handle`.
+
+# By name, so that a page compiles only the panels that it has.
+PANELS = {
+    "Analyser": "analyser.AnalyserPanel",
+    "CeilingTester": "ceiling.CeilingPanel",
+    "Code": "code.CodePanel",
+    "CutSimulator": "events.CutsPanel",
+    "DealStepper": "steppers.DealPanel",
+    "DiscardTrainer": "trainer.TrainerPanel",
+    "DistributionExplorer": "explorer.ExplorerPanel",
+    "DistributionSketcher": "explorer.SketcherPanel",
+    "Drill": "drill.DrillPanel",
+    "EventExplorer": "events.EventsPanel",
+    "Exercise": "exercise.ExercisePanel",
+    "FirstDeal": "game.FirstDealPanel",
+    "Game": "game.GamePanel",
+    "HandAdder": "explorer.AdderPanel",
+    "HandCounter": "counter.CounterPanel",
+    "HandStepper": "steppers.HandPanel",
+    "MatchSimulator": "matches.MatchesPanel",
+    "MyProgress": "progress.ProgressPanel",
+    "OwnExercise": "exercise.OwnExercisePanel",
+    "Paper": "paper.PaperPanel",
+    "PeggingTrainer": "pegging.PeggingPanel",
+    "Prediction": "exercise.PredictionPanel",
+    "RaceSolver": "winning.RacePanel",
+    "Simulator": "simulator.SimulatorPanel",
+    "TableTools": "tools.ToolsPanel",
+    "TeacherDesk": "desk.DeskPanel",
+    "TreeBuilder": "trees.TreePanel",
+    "TreeReader": "trees.BackwardPanel",
+    "WinMap": "winning.WinMapPanel",
+}
+
+
+def _panel_class(name: str) -> Any:
+    module, kind = PANELS[name].rsplit(".", 1)
+    return getattr(import_module(f"cribedu.kit.panels.{module}"), kind)
+
+
+def start_panel(name: str, arguments: Sequence[Any], options: Mapping[str, Any]) -> Panel:
+    panel: Panel = _panel_class(name).start(*arguments, **options)
+    return panel
+
+
+def warm_up() -> None:
+    """Load and count what learners' pages need, for a snapshot that they then start from."""
+    for name in PANELS.keys() - {"TeacherDesk"}:
+        _panel_class(name)
+    Live(start_panel("DistributionExplorer", (), {}).apply(Event("score", "0", {})))
+    Live(start_panel("HandAdder", (), {}))
+    import_module("cribedu.kit.site.running")
+
+
+class Page:
+    def __init__(self) -> None:
+        self._live: dict[int, Live] = {}
+        self._before: dict[int, Live] = {}
+        """The panels as they were before the last request."""
+        self._log = BrowserLog()
+        log.keep_in(self._log)
+
+    def handle(self, text: str) -> str:
+        """A request has what is newly `stored`, and may be about a `panel`, or be `left_over`.
+
+        If the browser then will not store the answer, the request comes again with its `refusal`.
+        """
+        request = json.loads(text)
+        if refusal := request.get("refusal"):
+            self._live = self._before
+        self._before = {number: copy(live) for number, live in self._live.items()}
+        self._log.see(Stored(**request["stored"]), refusal)
+        number, reply = request.get("panel"), {}
+        try:
+            reply = self._act(number, request)
+        except Exception:
+            if "start" in request and number is not None:
+                raise
+            traceback.print_exc()  # The panel has said so, and the rest of the page can go on.
+        for live in self._live.values():
+            live.catch_up()
+        markup = {number: live.markup for number, live in self._live.items()}
+        changes, trouble = self._log.take_changes(), self._log.trouble
+        return json.dumps({"markup": markup, "reply": reply, "store": changes, "trouble": trouble})
+
+    def _act(self, number: int | None, request: Mapping[str, Any]) -> dict[str, Any]:
+        if number is not None and "start" in request:
+            self._live[number] = Live(start_panel(*request["start"]))
+        elif number is not None:
+            return self._live[number].receive(request["message"])
+        elif "left_over" in request:
+            left_over = json.loads(request["left_over"])
+            # It counts from when it was sent, so that it cannot replace a later answer.
+            sent = datetime.fromisoformat(left_over["at"])
+            Live(start_panel(*left_over["start"])).receive(left_over["message"], sent)
+        return {}

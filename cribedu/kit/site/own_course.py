@@ -1,0 +1,198 @@
+"""Run a teacher's folder of notebooks, in a copy, and leave them as our own are saved."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Callable
+from importlib.resources import files
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+
+from cribedu.display.words import quoted
+from cribedu.kit import lessons
+from cribedu.kit.lessons import Cell, source, tags
+from cribedu.kit.site.cells import described
+from cribedu.notation import CribbageError
+
+_SECONDS_A_CELL = 600
+_OUR_PAGES = ("index", "teaching", "worksheet")
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
+# A page cannot show a VBox, or any other box of widgets, so its children are shown one by one.
+_OPEN_BOXES = """get_ipython().display_formatter.ipython_display_formatter.for_type(
+    __import__("ipywidgets").Box, lambda box: display(*box.children)
+);"""
+_RED = re.compile(r'<span class="cribedu-red"[^>]*>(.*?)</span>')
+
+
+def prepare(folder: Path, scratch: Path, say: Callable[[str], object]) -> Path:
+    """Gives a folder, within `scratch`, of the notebooks alone."""
+    paths = [Path(str(path)) for path in lessons.lesson_files(folder)]
+    if not paths:
+        raise CribbageError(
+            f"There are no notebooks in {folder}. 'cribedu lessons FOLDER' makes some."
+        )
+    names = _page_names(paths)
+    notebooks = {path: _read(path) for path in paths}
+    copy, ready = _copied(folder, scratch / "copy"), scratch / "ready"
+    ready.mkdir()
+    say(f"Running the notebooks in {folder}, in a copy of that folder.")
+    for path, notebook in notebooks.items():
+        say(f"    {path.name}")
+        _run(notebook, path.name, copy)
+        saved = json.dumps(_as_ours(notebook, path.name, names))
+        (ready / f"{names[path.name]}.ipynb").write_text(saved, encoding="utf-8")
+    _refuse_twins(ready)
+    return ready
+
+
+def _page_names(paths: list[Path]) -> dict[str, str]:
+    """By file name. An address has no spaces or punctuation."""
+    names: dict[str, str] = {}
+    for path in paths:
+        name = re.sub(r"[^\w-]+", "_", path.stem).strip("_") or "lesson"
+        if name.casefold() in (*_OUR_PAGES, *map(str.casefold, names.values())):
+            raise CribbageError(
+                f"Rename {path.name}: the site has another page called {name}.html."
+            )
+        names[path.name] = name
+    return names
+
+
+def _read(path: Path) -> Any:
+    try:
+        notebook = nbformat.convert(nbformat.from_dict(json.loads(path.read_bytes())), 4)
+        for number, cell in enumerate(notebook.cells):
+            cell.source = source(cell)
+            # A learner's edits are kept under the id, which older notebooks do not have.
+            cell.setdefault("id", f"cell-{number}")
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        cause = getattr(error, "strerror", None) or "it is not a whole notebook"
+        raise CribbageError(f"Cannot read {path.name}: {cause}.") from error
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
+    return notebook
+
+
+def _copied(folder: Path, copy: Path) -> Path:
+    """A notebook may read the files beside it. Whatever it writes goes in the copy."""
+
+    def unwanted(place: str, names: list[str]) -> list[str]:
+        return [n for n in names if n.startswith(".") or Path(place, n, "pyvenv.cfg").exists()]
+
+    try:
+        shutil.copytree(folder, copy, ignore=unwanted, ignore_dangling_symlinks=True)
+    except OSError as error:
+        raise CribbageError(f"Cannot copy {folder} to run it: {error}") from error
+    for place in (copy, *copy.rglob("*/")):  # The folder may have been read-only.
+        place.chmod(0o700)
+    return copy
+
+
+def _run(notebook: Any, name: str, place: Path) -> None:
+    """With the kernel of `cribedu lab`, and with no progress log."""
+    kernels = KernelSpecManager(kernel_dirs=[str(files("cribedu.kit") / "lab" / "kernels")])
+    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels)
+    reached: list[Cell] = []
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(_OPEN_BOXES))
+    client = NotebookClient(
+        notebook,
+        manager,
+        timeout=_SECONDS_A_CELL,
+        coalesce_streams=True,
+        store_widget_state=False,
+        record_timing=False,
+        on_cell_execute=lambda cell, **_: reached.append(cell),
+    )
+    environment = os.environ | {"CRIBEDU_PROGRESS": "", "TQDM_MININTERVAL": "1e9"}
+    try:
+        client.execute(cwd=str(place), env=environment, stderr=subprocess.DEVNULL, cleanup_kc=True)
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        number = next(n for n, cell in enumerate(notebook.cells) if cell is reached[-1])
+        raise CribbageError(
+            f"{name} failed at cell {number}, {described(reached[-1])}: {_cause(error)}\n"
+            "The site has not been changed."
+        ) from None
+    del notebook.cells[0]
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, CellExecutionError):
+        return f"{error.ename}: {error.evalue}"
+    if isinstance(error, CellTimeoutError):
+        return f"it was still running after {_SECONDS_A_CELL // 60} minutes."
+    return "Python stopped, perhaps for lack of memory."
+
+
+def _as_ours(notebook: Any, file_name: str, names: dict[str, str]) -> dict[str, Any]:
+    """A copy of one of our lessons gets back what only the site needs."""
+    shipped = {path.name: path for path in lessons.lesson_files()}.get(file_name)
+    ours = json.loads(shipped.read_bytes())["cells"] if shipped else []
+    cells = [
+        _tidied(cell, names, is_new=cell["id"] not in {c["id"] for c in ours})
+        for cell in notebook.cells
+    ]
+    _tag_slow_cells(cells, ours)
+    for before, cell in pairwise(ours):
+        ids = [each["id"] for each in cells]
+        if "site-only" in tags(cell) and cell["id"] not in ids and before["id"] in ids:
+            cells.insert(ids.index(before["id"]) + 1, cell)
+    kept = {key: value for key, value in notebook.metadata.items() if key == "cribedu"}
+    return {**notebook, "cells": cells, "metadata": _KERNEL | kept}
+
+
+def _tag_slow_cells(cells: list[Cell], ours: list[Cell]) -> None:
+    """The tag promises that a cell changes no value, which is known only of our own code."""
+    our_code = (cell for cell in ours if cell["cell_type"] == "code")
+    is_still_ours = True
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        original = next(our_code, None)
+        is_still_ours = is_still_ours and original is not None and source(original) == source(cell)
+        is_slow = is_still_ours and original is not None and "slow" in tags(original)
+        cell["metadata"]["tags"] = sorted(tags(cell) - {"slow"} | ({"slow"} if is_slow else set()))
+
+
+def _tidied(cell: Cell, names: dict[str, str], is_new: bool) -> Cell:
+    if cell["cell_type"] == "markdown":
+        text = _RED.sub(r"\1", source(cell))
+        start, end = lessons.folded("\0").split("\0")
+        if "reveal" in tags(cell) and text.startswith(start) and text.endswith(end):
+            text = text[len(start) : -len(end)]
+        for file_name, name in names.items():
+            for written in (file_name, file_name.replace(" ", "%20")):
+                text = re.sub(rf"\(<?(\./)?{re.escape(written)}>?", f"({name}.ipynb", text)
+        return cell | {"source": text}
+    if cell["cell_type"] != "code":
+        return cell
+    # What goes to stderr is a warning for the teacher, and has this computer's paths in it.
+    outputs = [output for output in cell["outputs"] if output.get("name") != "stderr"]
+    for output in outputs:
+        output.get("data", {}).pop(_WIDGET_VIEW, None)
+        if "traceback" in output:
+            output["traceback"] = []
+    marks = sorted(tags(cell) | ({"show-code"} if is_new else set()))
+    return cell | {"outputs": outputs, "metadata": cell["metadata"] | {"tags": marks}}
+
+
+def _refuse_twins(folder: Path) -> None:
+    """An exercise is known by its words, so two with the same words would share their answers."""
+    seen: dict[str, str] = {}
+    for path in lessons.lesson_files(folder):
+        cells = json.loads(path.read_bytes())["cells"]
+        for start in (each for cell in cells for each in lessons.widgets_in(cell)):
+            if start["widget"] != "Exercise":
+                continue
+            if (name := lessons.own_name(question := start["arguments"][0])) in seen:
+                raise CribbageError(
+                    f"Two exercises ask {quoted(question)}, in {seen[name]} and {path.name}. "
+                    "Word them differently, so that their answers can be told apart."
+                )
+            seen[name] = path.name

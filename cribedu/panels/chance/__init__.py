@@ -1,1 +1,0 @@
-"""The panels of the two lessons on one card and on two."""

@@ -1,0 +1,183 @@
+"""The files that `cribedu site` writes, and those that it must leave alone."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+from html.parser import HTMLParser
+from urllib.parse import urlsplit
+
+import pytest
+
+from cribedu.kit import lessons
+from cribedu.kit.cli import main
+from cribedu.kit.site.build import publish
+from cribedu.kit.site.prose import prose
+from cribedu.notation import CribbageError
+
+
+class Page(HTMLParser):
+    """`text` is what is in view with every fold shut."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text, self._shut = [], "", 0
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, name, attributes):
+        self.tags.append((name, dict(attributes)))
+        self._shut += name in ("details", "template")
+
+    def handle_endtag(self, name):
+        self._shut -= name in ("details", "template")
+
+    def handle_data(self, data):
+        self.text += "" if self._shut else data
+
+
+def test_there_is_a_page_for_each_notebook_and_every_link_leads_somewhere(built):
+    names = {path.stem for path in built.glob("*.html")}
+    assert names == {
+        "index",
+        "worksheet",
+        "teaching",
+        *(path.stem for path in lessons.lesson_files()),
+    }
+    for path in built.glob("*.html"):
+        page = Page(path)
+        ids = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
+        assert len(ids) == len(set(ids))
+        assert path.stem != "glossary" or "[" not in page.text  # Its links are by reference.
+        for name, attributes in page.tags:
+            target = urlsplit(attributes.get("href") or attributes.get("src") or path.name)
+            assert not target.netloc
+            assert (built / target.path).is_file() if target.path else target.fragment in ids
+            is_a_figure = name == "img" and target.path.startswith("figures/")
+            assert not is_a_figure or len(attributes["alt"]) > 60
+
+
+def test_a_page_never_speaks_of_running_cells(built):
+    for lesson in lessons.outline():
+        if not lesson.needs_python:
+            html = (built / f"{lesson.name}.html").read_text(encoding="utf-8")
+            assert not re.findall(r"(?i)\bcells?\b|shift\+enter|three dots|answer = |kernel", html)
+
+
+def test_a_fold_hides_the_answer_and_nothing_else(built):
+    text = Page(built / "02_flushes_nobs_and_the_crib.html").text
+    assert "Is there still a flush?" in text
+    assert "Total 6" in text
+    assert "can lengthen a flush" not in text
+    assert "sample space" in Page(built / "04_the_score_distribution.html").text
+    assert "Two events are independent" in Page(built / "B_two_cards.html").text
+    scorer = Page(built / "08_write_your_own_scorer.html").text
+    assert "def runs_first_try" in scorer
+    assert "runs inside a longer" not in scorer
+    assert "def our_runs" not in scorer
+
+
+def test_mathematics_needs_no_script():
+    html = prose(r'Half is $\frac{1}{2}$. Write `answer = "5H"`.', boxes=True)
+    assert "<mfrac>" in html
+    assert "<code>5H</code>" in html
+
+
+def test_a_rebuild_needs_no_npm_and_can_drop_the_solutions(built, tmp_path, monkeypatch, capsys):
+    shutil.copytree(built, tmp_path / "site")
+    monkeypatch.setenv("PATH", "")
+    assert main(["site", str(tmp_path / "site"), "--no-solutions"]) == 0
+    assert "http.server" in capsys.readouterr().out
+    for folder, expected in ((built, True), (tmp_path / "site", False)):
+        for name in ("01_counting_a_hand.html", "notebooks/01_counting_a_hand.ipynb"):
+            assert ("Show a solution" in (folder / name).read_text(encoding="utf-8")) == expected
+        for name, ours in (("08_write_your_own_scorer", r"\bour_"), ("10_skill_or_luck", "5, 21")):
+            for file in (f"{name}.html", f"notebooks/{name}.ipynb"):
+                text = re.sub("</?span.*?>", "", (folder / file).read_text(encoding="utf-8"))
+                assert bool(re.search(ours, text)) == expected
+    assert "Mozilla Public License" in next(built.glob("pyodide-*/LICENSE.txt")).read_text()
+
+
+def test_pyodide_is_checked_and_what_is_needed_is_said(pyodide, tmp_path, monkeypatch, capsys):
+    with tarfile.open(pyodide) as archive:
+        archive.extractall(tmp_path, filter="data")
+    site = ["site", str(tmp_path / "site")]
+    assert main(["site", str(tmp_path / "good"), "--pyodide", str(tmp_path / "package")]) == 0
+    (tmp_path / "package/pyodide.mjs").write_text("alert(1)")
+    monkeypatch.setenv("PATH", "")
+    for flags, cause in (
+        ([], "npm was not found"),
+        (["--pyodide", str(tmp_path / "package")], "pyodide.mjs has the wrong hash"),
+        (["--pyodide", str(tmp_path / "package/README.md")], "not a folder or a whole tarball"),
+        (["--pyodide", str(tmp_path / "good")], "pyodide.mjs is missing"),
+    ):
+        assert main([*site, *flags]) == 2
+        assert re.search(f"{cause}.*npm pack pyodide@", capsys.readouterr().err)
+    assert not (tmp_path / "site").exists()
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+
+
+def test_a_rebuild_replaces_its_own_files_and_no_others(tmp_path):
+    publish(tmp_path, {"a": b"1", "old/b": b"1", "edited": b"1"})
+    for name in ("edited", "CNAME"):
+        (tmp_path / name).write_text("mine")
+    publish(tmp_path, {"a": b"2", "new/c": b"2"})
+    after = {"a": "2", "new/c": "2", "edited": "mine", "CNAME": "mine"}
+    assert contents(tmp_path) == after
+    assert not (tmp_path / "old").exists()
+    (tmp_path / "a").write_text("mine")
+    for name in ("a", "CNAME"):
+        with pytest.raises(CribbageError, match=f"Will not overwrite .*{name}"):
+            publish(tmp_path, {name: b"3", "new/c": b"3"})
+    assert contents(tmp_path) == after | {"a": "mine"}
+
+
+def test_a_record_cannot_reach_outside_its_folder(tmp_path):
+    publish(tmp_path / "site", {"a": b"1"})
+    (tmp_path / "theirs").write_text("1")
+    record = tmp_path / "site/.cribedu-site.json"
+    record.write_text(
+        json.dumps({"cribedu": {"../theirs": json.loads(record.read_text())["cribedu"]["a"]}})
+    )
+    publish(tmp_path / "site", {"b": b"2"})
+    assert (tmp_path / "theirs").exists()
+    record.write_text("{")
+    with pytest.raises(CribbageError, match="damaged"):
+        publish(tmp_path / "site", {"b": b"3"})
+
+
+def test_the_sites_own_python_knows_the_lessons_and_needs_nothing_compiled(built, tmp_path):
+    zips = [str(path) for path in built.glob("assets-*/*.zip")]
+    code = f"""
+import sys
+sys.path[:0] = {zips}
+from cribedu import classroom, lessons
+classroom.worksheet("week"), classroom.mark("week")
+print(lessons.outline())
+"""
+    bare = [sys.executable, "-I", "-S", "-c", code]  # With nothing that is installed here.
+    assert subprocess.check_output(bare, cwd=tmp_path, text=True) == f"{lessons.outline()}\n"
+
+
+def test_a_page_loads_only_the_libraries_that_it_needs(built):
+    def needs(name):
+        panels = (attributes for _, attributes in Page(built / f"{name}.html").tags)
+        return {zipped for panel in panels for zipped in panel.get("data-needs", "").split()}
+
+    assert needs("00_start_here") == needs("play") == {"cribedu", "markupsafe"}
+    assert "openpyxl" in needs("for_teachers") - needs("index")
+
+
+def test_every_displayed_formula_in_the_lessons_is_set_as_one():
+    cells = [c for path in lessons.lesson_files() for c in json.loads(path.read_bytes())["cells"]]
+    texts = [text for cell in cells if "$$" in (text := lessons.source(cell))]
+    assert texts
+    for text in texts:
+        html = prose(text, boxes=True)
+        assert html.count('display="block"') == text.count("$$") // 2
+        assert "$" not in html
