@@ -7,8 +7,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cribedu.display import faces
+from cribedu.display.colours import DEEP_BLUE, DEEP_GREEN, GREY, OCHRE, PLUM, RUST, WHITE
 from cribedu.display.faces import show
-from cribedu.display.html import GREY, aside, callout, div, headline, joined, line, span, tag
+from cribedu.display.html import aside, callout, div, headline, joined, line, span, tag
 from cribedu.display.tables import Table
 from cribedu.explanation import CountStep, Explanation
 from cribedu.scoring import Kind
@@ -17,11 +18,11 @@ from cribedu.scoring import Kind
 
 # Each is dark enough for white words, and light enough to be seen on a dark page.
 COLOURS = {
-    Kind.FIFTEEN: "#0072b2",
-    Kind.PAIR: "#b84a00",
-    Kind.RUN: "#007a5a",
-    Kind.FLUSH: "#a2478a",
-    Kind.NOBS: "#8a6100",
+    Kind.FIFTEEN: DEEP_BLUE,
+    Kind.PAIR: RUST,
+    Kind.RUN: DEEP_GREEN,
+    Kind.FLUSH: PLUM,
+    Kind.NOBS: OCHRE,
 }
 _BEAD = 2.3  # In em, like every length here.
 _BEAD_SIZE = f"width:{_BEAD}em;letter-spacing:-0.07em"
@@ -114,7 +115,7 @@ def _thread(count: Explanation, step: CountStep, spacing: Spacing, first: bool) 
 
 def bead(words: str, colour: str, width: str = _BEAD_SIZE) -> Markup:
     look = "line-height:1.45;border-radius:0.75em;text-align:center;white-space:nowrap"
-    return span(words, f"{width};{look};color:#fff;font-weight:bold;background-color:{colour}")
+    return span(words, f"{width};{look};color:{WHITE};font-weight:bold;background-color:{colour}")
 
 
 # A count, line by line.

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from cribedu.display.colours import AMBER, BLUE, GREY, tint
 from cribedu.display.faces import in_colour
-from cribedu.display.html import BLUE, GREY, Content, div, tag
+from cribedu.display.html import Content, div, joined, tag
+from cribedu.display.tables import Table
 
-A_COLOUR, B_COLOUR = BLUE, "#d08700"
+A_COLOUR, B_COLOUR = BLUE, AMBER
 _MIDDLE = "display:flex;align-items:center;justify-content:center;text-align:center"
 _LINE = "0.13em solid"
 _HALF_ROW = 1.95  # In em. A whole row has room for a box that a finger can hit.
@@ -26,8 +28,10 @@ def _capital(text: str) -> Markup:
 def venn(a: str, b: str, regions: Sequence[Content]) -> Markup:
     """The regions are both, only the first, only the second, and neither."""
 
-    def circle(place: str, colour: str, tint: str) -> Markup:
-        look = f"border:0.2em solid {colour};border-radius:50%;background-color:rgba({tint},0.16)"
+    def circle(place: str, colour: str) -> Markup:
+        look = (
+            f"border:0.2em solid {colour};border-radius:50%;background-color:{tint(colour, 0.16)}"
+        )
         return _at(place, "", look)
 
     def region(place: str, words: str, content: Content) -> Markup:
@@ -38,8 +42,8 @@ def venn(a: str, b: str, regions: Sequence[Content]) -> Markup:
     parts = (
         _at("1/1/2/3", _capital(a), "font-weight:bold"),
         _at("1/3/2/4", _capital(b), "font-weight:bold;text-align:right;white-space:nowrap"),
-        circle("2/1/4/3", A_COLOUR, "43,140,201"),
-        circle("2/2/4/4", B_COLOUR, "230,159,0"),
+        circle("2/1/4/3", A_COLOUR),
+        circle("2/2/4/4", B_COLOUR),
         region("2/1/4/2", f"{a} only", only_a),
         region("2/2/4/3", "both", both),
         region("2/3/4/4", f"{b} only", only_b),
@@ -51,19 +55,10 @@ def venn(a: str, b: str, regions: Sequence[Content]) -> Markup:
 
 
 def table(columns: Sequence[str], rows: Sequence[tuple[str, Sequence[Content]]]) -> Markup:
-    """Every cell is ruled, and every row has a heading."""
-    look = f"border:1px solid {GREY};padding:0.2em 0.5em;text-align:center;vertical-align:middle"
-
-    def heading(text: str, scope: str) -> Markup:
-        return tag("th", _capital(text), scope=scope, style=look)
-
-    top = tag("tr", tag("td", style="border:0"), (heading(each, "col") for each in columns))
-    body = (
-        tag("tr", heading(name, "row"), (tag("td", cell, style=look) for cell in cells))
-        for name, cells in rows
-    )
-    style = "border-collapse:collapse;width:auto;margin:0.5em 0;font-size:1em"
-    return tag("table", tag("thead", top), tag("tbody", body), kind="cribedu-diagram", style=style)
+    """Draw a ruled table, from its columns' headings, and each row's heading and cells."""
+    header = ["", *map(_capital, columns)]
+    body = ([_capital(heading), *map(joined, cells)] for heading, cells in rows)
+    return Table([header, *body], ruled=True).html()
 
 
 def two_way(a: str, b: str, cells: Sequence[Content]) -> Markup:

@@ -8,13 +8,27 @@ from typing import TypeAlias
 from markupsafe import Markup, escape
 
 from cribedu.cards import Card, Rank
+from cribedu.display.colours import (
+    CREAM,
+    DARK_WOOD,
+    DEEP_RED,
+    GREY,
+    INK,
+    NAVY,
+    OCHRE,
+    PALE_BLUE,
+    RED,
+    RUST,
+    WHITE,
+    WOOD,
+)
 from cribedu.display.html import div, joined, row, span, tag
 from cribedu.notation import RANK_LABELS, SUIT_SYMBOLS
 
 # Cards, drawn with text.
 
 _SIZE = "box-sizing:border-box;width:4.3em;height:6em;border-radius:0.4em"
-_PAPER = "background-color:#fff;border:1px solid #777"
+_PAPER = f"background-color:{WHITE};border:1px solid {GREY}"
 _COLUMN = "display:flex;flex-direction:column;align-items:center"
 # Pips in the two outer columns, and down the middle, where "_" is a gap.
 _PIPS = {
@@ -37,11 +51,11 @@ def in_colour(text: str) -> Markup:
 
 
 def red_suits(html: str) -> str:
-    return _RED_IN_TEXT.sub(r'<span class="cribedu-red" style="color:#d8283a">\g<0></span>', html)
+    return _RED_IN_TEXT.sub(rf'<span class="cribedu-red" style="color:{RED}">\g<0></span>', html)
 
 
 def ink(card: Card | Rank) -> str:
-    return "#c00018" if isinstance(card, Card) and card.suit in "DH" else "#111"
+    return DEEP_RED if isinstance(card, Card) and card.suit in "DH" else INK
 
 
 def index(card: Card) -> Markup:
@@ -69,7 +83,7 @@ def _centre(card: Card) -> Markup:
         return span(pip, f"{middle};font-size:2.4em")
     if card.rank > 10:
         letter = span(RANK_LABELS[card.rank], "font-family:Georgia,serif;font-size:1.5em")
-        frame = f"border:1px solid {ink(card)};background-color:#fdf3d7;margin:0.3em 0.1em"
+        frame = f"border:1px solid {ink(card)};background-color:{CREAM};margin:0.3em 0.1em"
         return span(letter + span(pip), f"{middle};{frame};font-size:1.2em")
     outer, inner = _PIPS[card.rank]
     columns = joined(
@@ -88,16 +102,18 @@ def rank_face(rank: int) -> Markup:
     """A card whose suit does not matter."""
     middle = "display:inline-flex;align-items:center;justify-content:center;vertical-align:top"
     label = span(RANK_LABELS[rank], "font-size:2.2em;font-weight:bold")
-    return tag("span", label, kind="cribedu-card", style=f"{middle};{_SIZE};{_PAPER};color:#111")
+    return tag("span", label, kind="cribedu-card", style=f"{middle};{_SIZE};{_PAPER};color:{INK}")
 
 
 def empty_slot() -> Markup:
-    return span("", f"display:inline-block;{_SIZE};border:2px dashed #999;vertical-align:top")
+    return span("", f"display:inline-block;{_SIZE};border:2px dashed {GREY};vertical-align:top")
 
 
 def back() -> Markup:
     """A card that is face down."""
-    look = "background-color:#23608c;color:#cfe3f2;border:0.25em double #fff;text-align:center"
+    look = (
+        f"background-color:{NAVY};color:{PALE_BLUE};border:0.25em double {WHITE};text-align:center"
+    )
     suits = span("♣ ♦" + tag("br") + "♥ ♠", "display:inline-block;margin-top:1.6em;line-height:1.2")
     return span(suits, f"display:inline-block;{_SIZE};{look};vertical-align:top")
 
@@ -154,7 +170,7 @@ def many(cards: Sequence[Card]) -> Markup:
 Pegs: TypeAlias = Mapping[str, tuple[int, int]]
 """For each of two players by name: their back peg, at their last score, and their front peg."""
 
-_COLOURS = ("#005a8f", "#a33b00")
+_COLOURS = (NAVY, RUST)
 # A hole is as wide as a peg and never shrinks. A narrow board has shorter streets instead.
 _HOLE = "display:inline-block;box-sizing:border-box;width:1.25em;height:1.25em;line-height:1.25em"
 
@@ -166,7 +182,7 @@ def board(pegs: Pegs, target: int) -> Markup:
     streets = row(fives, "0.5em 0", "max-width:57em")
     return div(
         _block(0, 1, "Start", pegs) + streets + finish,
-        "display:inline-flex;background-color:#ecd3a3;color:#4a3417;border:2px solid #8a6a3a;"
+        f"display:inline-flex;background-color:{WOOD};color:{DARK_WOOD};border:2px solid {OCHRE};"
         "border-radius:0.7em;padding:0.6em 0;margin:0.5em 0;text-align:center;font-size:0.75em",
     )
 
@@ -183,7 +199,7 @@ def _block(first: int, holes: int, label: str, pegs: Pegs) -> Markup:
 def _hole(hole: int, player: str, ink: str, pegs: Pegs) -> Markup:
     (back, front), peg = pegs[player], f"{_HOLE};vertical-align:top;border-radius:50%"
     if hole == front:
-        look = f"{peg};font-weight:bold;color:#fff;background-color:{ink}"
+        look = f"{peg};font-weight:bold;color:{WHITE};background-color:{ink}"
         title = f"{player}: hole {hole}"
         return tag("span", player[0].upper(), title=title, data_moves=player, style=look)
     if hole == back:

@@ -8,11 +8,12 @@ from typing import TypeAlias
 
 from markupsafe import Markup, escape
 
+from cribedu.display.colours import GREEN, GREY, ORANGE, tint
+
 Content: TypeAlias = str | Iterable["Content"]
 
 NOTHING = Markup()
-RULE = "1px solid rgba(128,128,128,0.4)"
-GREEN, ORANGE, BLUE, GREY = "#009e73", "#d55e00", "#2b8cc9", "#888888"
+RULE = f"1px solid {tint(GREY, 0.4)}"
 _NEVER_CLOSED = {"br", "img", "input", "link", "meta"}
 
 
@@ -60,7 +61,7 @@ def aside(text: object) -> Markup:
 def callout(content: Content, colour: str) -> Markup:
     return div(
         content,
-        f"border-left:5px solid {colour};background-color:rgba(128,128,128,0.1);"
+        f"border-left:5px solid {colour};background-color:{tint(GREY, 0.1)};"
         "padding:0.3em 0.8em;margin:0.5em 0",
     )
 

@@ -6,8 +6,9 @@ from markupsafe import Markup
 
 from cribedu.deal import Ledger, Seat
 from cribedu.display.chances import one_in, percent, roughly, signed
+from cribedu.display.charts import HeatSquare, blue_by_size, heat_map
 from cribedu.display.faces import chip
-from cribedu.display.html import aside, div, joined, line, tag
+from cribedu.display.html import aside, div, joined, line
 from cribedu.display.tables import Table
 from cribedu.explanation import Explanation
 from cribedu.game.analysis import Analysis
@@ -114,20 +115,20 @@ def _crib_table(means: CribMeans) -> Table:
 
 
 def _heat_map(means: CribMeans) -> Markup:
-    (_, *ranks), *rows = _crib_table(means).rows
     least, most = float(min(means.values())), float(max(means.values()))
-    centred = "padding:0.35em 0;text-align:center"
 
-    def cell(mean: object) -> Markup:
-        depth = 0.55 * (float(str(mean)) - least) / (most - least)
-        return div(str(mean), f"{centred};background-color:rgba(43,140,201,{max(depth, 0):.2f})")
+    def square(first: int, second: int) -> HeatSquare:
+        mean = float(means[min(first, second), max(first, second)])
+        return HeatSquare(blue_by_size(mean, least, most), f"{mean:.1f}")
 
-    def heading(rank: object) -> Markup:
-        return div(str(rank), f"{centred};font-weight:bold")
-
-    cells = [map(heading, ("", *ranks)), *([heading(rank), *map(cell, row)] for rank, *row in rows)]
-    look = "display:grid;grid-template-columns:repeat(14,minmax(0,1fr));gap:1px;max-width:40em"
-    return line(means.caption) + tag("div", cells, kind="cribedu-heat", style=look)
+    labels = list(RANK_LABELS.values())
+    return line(means.caption) + heat_map(
+        [[square(first, second) for second in RANKS] for first in reversed(RANKS)],
+        row_labels=labels[::-1],
+        column_labels=labels,
+        up="One card thrown",
+        along="The other card",
+    )
 
 
 def _standings(result: Tournament) -> Table:

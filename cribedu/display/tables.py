@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from cribedu.cards import Card, Cards, Rank
 from cribedu.display import faces
+from cribedu.display.colours import GREY
 from cribedu.display.faces import chip, chips, in_colour
 from cribedu.display.html import RULE, aside, div, framed, line, row, tag
 from cribedu.display.words import plural
@@ -33,6 +34,9 @@ class Table(NamedTuple):
     tight: bool = False
     """Whether it has many short cells. On a phone they slide between the first and the last."""
 
+    ruled: bool = False
+    """Whether it is a diagram, in which every cell is ruled and each row has a heading."""
+
     def text(self) -> str:
         if self.wordy:
             header, *body = self.rows
@@ -54,23 +58,32 @@ class Table(NamedTuple):
 
     def html(self, heading_style: str = "") -> Markup:
         """Cards are drawn, and all else is text."""
-        header, *body = (self._row("td" if n else "th", row) for n, row in enumerate(self.rows))
-        look = "font-size:0.95em;border-collapse:collapse;margin:0.4em 0;table-layout:auto"
-        kind = "cribedu-tight" if self.tight else None
+        header, *body = (self._row(row, is_header=not n) for n, row in enumerate(self.rows))
+        size = "font-size:1em;width:auto" if self.ruled else "font-size:0.95em"
+        look = f"{size};border-collapse:collapse;margin:0.4em 0;table-layout:auto"
+        kind = "cribedu-tight" if self.tight else "cribedu-diagram" if self.ruled else None
         table = tag("table", tag("thead", header) + tag("tbody", body), style=look, kind=kind)
         above = line(self.heading, heading_style) if self.heading else ""
         # A keyboard can scroll only what it can reach.
         frame = tag("div", table, style="overflow-x:auto", tabindex=0 if self.tight else None)
         return above + frame + (aside(self.note) if self.note else "")
 
-    def _row(self, name: str, values: Sequence[object]) -> Markup:
-        cells = (
-            tag(name, _cell(value), style=self._style(place, is_heading=name == "th"))
-            for place, value in enumerate(values)
-        )
+    def _row(self, values: Sequence[object], is_header: bool) -> Markup:
+        cells = []
+        for place, value in enumerate(values):
+            if self.ruled and is_header and value == "":
+                cells.append(tag("td", style="border:0"))  # The corner heads nothing.
+            elif is_header or (self.ruled and place == 0):
+                scope = ("col" if is_header else "row") if self.ruled else None
+                cells.append(tag("th", _cell(value), scope=scope, style=self._style(place, True)))
+            else:
+                cells.append(tag("td", _cell(value), style=self._style(place, False)))
         return tag("tr", cells)
 
     def _style(self, place: int, is_heading: bool) -> str:
+        if self.ruled:
+            centred = "text-align:center;vertical-align:middle"
+            return f"border:1px solid {GREY};padding:0.2em 0.5em;{centred}"
         side = f"text-align:{'left' if place < self.left else 'right'}"
         if not self.tight:
             return f"{side};padding:0.2em 0.6em"
@@ -82,6 +95,8 @@ class Table(NamedTuple):
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, Markup):
+        return value
     if isinstance(value, Card | Rank):
         return chip(value)
     return chips(value) if isinstance(value, Cards) else in_colour(str(value))

@@ -12,6 +12,7 @@ from matplotlib.patches import Patch
 
 from cribedu.cards import Card, Cards, CardsLike, parse_exactly
 from cribedu.display.chances import rounded
+from cribedu.display.colours import AMBER, DEEP_BLUE, INK, SKY
 from cribedu.display.words import listed, plural
 from cribedu.notation import (
     RANK_LABELS,
@@ -26,7 +27,7 @@ from cribedu.odds.conditions import Conditions, read_conditions
 from cribedu.odds.discarding import CribMeans, Discard
 from cribedu.odds.distributions import Distribution
 from cribedu.odds.quick_score import score
-from cribedu.plots.style import BLUE, INK, ORANGE, SKY, axes, expect, finish, leaders, styled
+from cribedu.plots.style import axes, expect, finish, leaders, styled
 
 
 def mean_by_starter(
@@ -43,7 +44,7 @@ def mean_by_starter(
     means = {rank: expect(data[rank], Distribution, source).mean for rank in sorted(data)}
     best = leaders(means)
     ax = axes(ax)
-    colours = [ORANGE if rank in best and len(best) < len(means) else BLUE for rank in means]
+    colours = [AMBER if rank in best and len(best) < len(means) else DEEP_BLUE for rank in means]
     heights = [float(mean) for mean in means.values()]
     bars = ax.bar(
         [RANK_LABELS[rank] for rank in means], heights, **styled(Patch, options, color=colours)

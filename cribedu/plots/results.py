@@ -9,13 +9,14 @@ from matplotlib.image import AxesImage
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from cribedu.classroom import ClassReport
 from cribedu.deal import GAME, Rules
+from cribedu.display.colours import DEEP_BLUE, INK, ORANGE, SKY
 from cribedu.display.words import listed, plural
 from cribedu.game.matches import Match
 from cribedu.game.winning import win_chance
+from cribedu.kit.marking.report import ClassReport
 from cribedu.notation import CribbageError
-from cribedu.plots.style import BLUE, INK, RED, SKY, axes, expect, finish, styled
+from cribedu.plots.style import axes, expect, finish, styled
 
 # The chance of winning from every pair of scores.
 
@@ -60,9 +61,17 @@ def intervals(
         low, high = result.interval
         level += (even := low <= 0.5 <= high)
         ax.hlines(
-            row, low, high, **styled(LineCollection, options, color=BLUE if even else RED, lw=2)
+            row,
+            low,
+            high,
+            **styled(LineCollection, options, color=DEEP_BLUE if even else ORANGE, lw=2),
         )
-        ax.plot(result.wins / result.games, row, "o" if even else "D", color=BLUE if even else RED)
+        ax.plot(
+            result.wins / result.games,
+            row,
+            "o" if even else "D",
+            color=DEEP_BLUE if even else ORANGE,
+        )
     ax.axvline(0.5, color=INK, ls="--", lw=1)
     ax.set_yticks(range(len(results)), list(map(str, named)), parse_math=False)
     ax.set(xlim=(0, 1), ylim=(len(results) - 0.4, -0.6))
@@ -86,7 +95,7 @@ def mistakes(
     names = [tally.mistake.replace("-", " ") for tally in tallies]
     only = [tally.only for tally in tallies]
     shared = [tally.answers - tally.only for tally in tallies]
-    ax.barh(names, only, **styled(Patch, options, color=BLUE, label="No other mistake fits"))
+    ax.barh(names, only, **styled(Patch, options, color=DEEP_BLUE, label="No other mistake fits"))
     look = styled(Patch, options, color=SKY, hatch="//", ec="white", lw=0, label="Others fit too")
     ax.barh(names, shared, left=only, **look)
     ax.set_ylim(len(names) + 0.4, -0.6)  # Likeliest at the top, with room below for the legend.

@@ -12,13 +12,14 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from cribedu.display.chances import one_in, percent, rounded
+from cribedu.display.colours import AMBER, DEEP_BLUE, GREEN, GREY, INK, ORANGE, PINK, SKY
 from cribedu.display.words import listed, plural
 from cribedu.notation import CribbageError
 from cribedu.odds.conditions import Conditions
 from cribedu.odds.distributions import Distribution
 from cribedu.odds.patterns import PatternRow
 from cribedu.plots import style
-from cribedu.plots.style import BLUE, INK, ORANGE, axes, expect, finish, leaders, styled
+from cribedu.plots.style import axes, expect, finish, leaders, styled
 from cribedu.scoring import PARTS
 
 _SOURCE = "the result of cb.distribution()"
@@ -26,7 +27,7 @@ _MOST_BARS = 2000
 _MOST_COMPARED = 6
 
 # The same hues as in the figure of a count.
-_PART_COLOURS = (BLUE, style.RED, style.GREEN, style.PINK, ORANGE)
+_PART_COLOURS = (DEEP_BLUE, ORANGE, GREEN, PINK, AMBER)
 
 
 def distribution(
@@ -45,7 +46,7 @@ def distribution(
             scores,
             [float(data[score]) for score in scores],
             log=True,
-            **styled(Patch, options, color=BLUE),
+            **styled(Patch, options, color=DEEP_BLUE),
         )
         ax.set_ylim(bottom=0.5)
         if data.cases < 10**12:
@@ -62,7 +63,7 @@ def distribution(
         )
         finding = f"The top {_noun(data)}, {top}, {often}"
     else:
-        ax.bar(scores, _percentages(data, scores), **styled(Patch, options, color=BLUE))
+        ax.bar(scores, _percentages(data, scores), **styled(Patch, options, color=DEEP_BLUE))
         ax.yaxis.set_major_formatter("{x:g}%")
         finding = _commonest(data)
     if _mark_gaps(ax, _impossible([data], scores), scores):
@@ -84,7 +85,7 @@ def cumulative(
     ax.bar(
         scores,
         [100 * float(data.at_least(score)) for score in scores],
-        **styled(Patch, options, color=BLUE),
+        **styled(Patch, options, color=DEEP_BLUE),
     )
     ax.yaxis.set_major_formatter("{x:g}%")
     _mark_gaps(ax, [], scores)
@@ -109,8 +110,8 @@ def hand_against_crib(
     if names[0] == names[1]:
         names = [f"{names[0]} (first)", f"{names[1]} (second)"]
     for data, name, shift, colour, hatch in (
-        (hand, names[0], -0.2, BLUE, ""),
-        (crib, names[1], 0.2, ORANGE, "///"),
+        (hand, names[0], -0.2, DEEP_BLUE, ""),
+        (crib, names[1], 0.2, AMBER, "///"),
     ):
         places = [score + shift for score in scores]
         label = f"{name[0].upper()}{name[1:]}, mean {rounded(data.mean, 3, 0)}"
@@ -149,7 +150,7 @@ def compare(
     scores, ax = _span(list(data.values())), axes(ax)
     width = 0.8 / len(data)
     looks = zip(
-        (BLUE, ORANGE, style.GREEN, style.PINK, style.SKY, INK),
+        (DEEP_BLUE, AMBER, GREEN, PINK, SKY, INK),
         ("", "///", "...", "xx", "--", ""),
         "os^Dv*",
         strict=True,
@@ -237,15 +238,13 @@ def convergence(
     if not means:
         raise CribbageError("There are no scores to plot. Deal at least one hand.")
     ax, target = axes(ax), float(exact)
-    look = styled(Line2D, options, color=style.GREEN, label="Mean of the deals so far")
+    look = styled(Line2D, options, color=GREEN, label="Mean of the deals so far")
     ax.plot(range(1, len(means) + 1), means, **look)
     ax.axhline(target, color=INK, linestyle="--", label=f"Exact mean, {rounded(target, 3, 0)}")
     paths = [_running_means(run) for run in others]
     for n, path in enumerate(paths):
         label = "" if n else plural(len(paths), "other run")
-        ax.plot(
-            range(1, len(path) + 1), path, color="#999", lw=0.6, alpha=0.6, zorder=1, label=label
-        )
+        ax.plot(range(1, len(path) + 1), path, color=GREY, lw=0.6, alpha=0.6, zorder=1, label=label)
     ax.set_xscale("log")
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.grid(axis="y", alpha=0.3)
@@ -313,7 +312,7 @@ def _mark_gaps(ax: Axes, gaps: Sequence[int], scores: range) -> bool:
             gaps,
             [0.03] * len(gaps),
             "x",
-            color=style.RED,
+            color=ORANGE,
             mew=2,
             transform=on_axis,
             label="impossible",

@@ -16,11 +16,6 @@ from cribedu.notation import CribbageError
 
 # The look that the figures share.
 
-# From Okabe and Ito's palette for colour-blind readers.
-BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
-PINK, SKY, RED = "#CC79A7", "#56B4E9", "#D55E00"
-INK = "#222222"
-
 T = TypeVar("T")
 
 

@@ -17,7 +17,8 @@ import anywidget
 import traitlets
 
 from cribedu.cards import Card
-from cribedu.display.html import GREY, ORANGE, aside, callout, framed, line
+from cribedu.display.colours import GREY, ORANGE, css_variables
+from cribedu.display.html import aside, callout, framed, line
 from cribedu.kit.panels import ONLY_A_PICTURE, Live, Panel
 
 _NOTICES = {
@@ -72,7 +73,9 @@ def _plain(value: object) -> Any:
 
 class Host(anywidget.AnyWidget):
     _esm = _script("panel.js")
-    _css = files("cribedu.kit.panels").joinpath("panel.css").read_text(encoding="utf-8")
+    _css = css_variables() + files("cribedu.kit.panels").joinpath("panel.css").read_text(
+        encoding="utf-8"
+    )
     _markup = traitlets.Unicode().tag(sync=True)
     _notices = traitlets.Dict(_NOTICES).tag(sync=True)
 

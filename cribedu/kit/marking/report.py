@@ -9,8 +9,9 @@ from typing import Any, TypeAlias, overload
 
 from markupsafe import Markup
 
+from cribedu.display.colours import ORANGE
 from cribedu.display.files import PathLike, checked_suffix, to_path, write_new
-from cribedu.display.html import ORANGE, RULE, aside, callout, div, framed, joined, line, tag
+from cribedu.display.html import RULE, aside, callout, div, framed, joined, line, tag
 from cribedu.display.results import hands_table
 from cribedu.display.tables import Table
 from cribedu.display.words import plural

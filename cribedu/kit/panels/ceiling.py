@@ -10,8 +10,9 @@ from markupsafe import Markup
 
 from cribedu.cards import Rank
 from cribedu.display import faces
+from cribedu.display.colours import BLUE, GREY, WHITE
 from cribedu.display.counts import COLOURS
-from cribedu.display.html import BLUE, GREY, Content, aside, div, joined, line, row, span, tag
+from cribedu.display.html import Content, aside, div, joined, line, row, span, tag
 from cribedu.kit.panels import Event, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.working import WorkingPanel, read_count
@@ -33,7 +34,7 @@ from cribedu.scoring import Kind
 
 _CELL = "text-align:center;border-radius:0.6em;line-height:1.5"
 _PLAIN = "background-color:rgba(128,128,128,0.15)"
-_LIT = f"background-color:{COLOURS[Kind.FIFTEEN]};color:#fff;font-weight:bold"
+_LIT = f"background-color:{COLOURS[Kind.FIFTEEN]};color:{WHITE};font-weight:bold"
 
 
 def _four_of_a_kind(ranks: Sequence[int]) -> Markup:

@@ -8,19 +8,9 @@ from typing import TypeVar
 from markupsafe import Markup
 
 from cribedu.cards import DECK, Card
+from cribedu.display.colours import BLUE, ORANGE
 from cribedu.display.faces import face, index, ink
-from cribedu.display.html import (
-    BLUE,
-    NOTHING,
-    ORANGE,
-    Content,
-    aside,
-    callout,
-    joined,
-    line,
-    tag,
-    verdict,
-)
+from cribedu.display.html import NOTHING, Content, aside, callout, joined, line, tag, verdict
 from cribedu.kit.progress import log
 from cribedu.kit.progress.copies import copy_is_due
 

@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from cribedu.cards import Card, Cards
 from cribedu.display import counts
-from cribedu.display.html import BLUE, NOTHING, callout, line, tag
+from cribedu.display.colours import BLUE
+from cribedu.display.html import NOTHING, callout, line, tag
 from cribedu.explanation import running_totals
 from cribedu.kit import drill
 from cribedu.kit.drill import DrillState

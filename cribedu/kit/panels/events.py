@@ -11,7 +11,8 @@ from markupsafe import Markup
 
 from cribedu.cards import DECK, Card
 from cribedu.display import charts, diagrams, faces
-from cribedu.display.html import BLUE, GREY, div, joined, line, span, tag
+from cribedu.display.colours import BLUE, GREY, INK, PALE_BLUE, WHITE
+from cribedu.display.html import div, joined, line, span, tag
 from cribedu.display.words import plural
 from cribedu.kit.panels import Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
@@ -140,9 +141,11 @@ def _decimal(share: Fraction) -> str:
 
 # One event or two, seen in the deck, in a Venn diagram and in a two-way table at once.
 
-_IN_A = "background-color:#bfe4fc"
+_IN_A = f"background-color:{PALE_BLUE}"
 _IN_B = f"border:0.25em solid {diagrams.B_COLOUR}"
-_PLAIN = "box-sizing:border-box;background-color:#fff;border:1px solid #999;border-radius:0.3em"
+_PLAIN = (
+    f"box-sizing:border-box;background-color:{WHITE};border:1px solid {GREY};border-radius:0.3em"
+)
 
 
 class EventsView(Keyword):
@@ -240,7 +243,7 @@ class EventsPanel(Panel):
 
 def _key(letter: str, mark: str) -> Markup:
     size = "display:inline-block;width:1.9em;line-height:1.6;text-align:center"
-    return span(letter, f"{size};font-weight:bold;color:#111;{_PLAIN};{mark}")
+    return span(letter, f"{size};font-weight:bold;color:{INK};{_PLAIN};{mark}")
 
 
 def _of_all(ways: int) -> Ratio:

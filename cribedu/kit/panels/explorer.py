@@ -1,6 +1,6 @@
 """Panels that explore exact distributions: the explorer, the sketch and the sum of hands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property, partial
@@ -12,11 +12,11 @@ from markupsafe import Markup
 from cribedu.cards import Card, Cards, Rank, toggled
 from cribedu.display import bar_charts, charts, faces
 from cribedu.display import counts as threads
-from cribedu.display.bar_charts import chart_file
+from cribedu.display.bar_charts import BarChart, Look, Series, as_svg, chances
 from cribedu.display.chances import one_in, percent
-from cribedu.display.charts import Look
+from cribedu.display.colours import AMBER, ORANGE
 from cribedu.display.files import File
-from cribedu.display.html import ORANGE, aside, div, joined, line, row, span, tag
+from cribedu.display.html import aside, div, joined, line, row, span, tag
 from cribedu.display.words import listed, plural
 from cribedu.explanation import Explanation, explain
 from cribedu.kit.panels import Event, Panel, unknown
@@ -56,13 +56,13 @@ WHY_NEVER = {
 }
 
 
-def tappable(data: Distribution, chosen: int | None) -> bar_charts.Columns:
+def tappable(data: Distribution, chosen: int | None) -> bar_charts.SetOut:
     def button(score: int, drawing: Markup) -> Markup:
         return tag(
             "div",
             drawing,
             kind="cb-bar",
-            style=charts.COLUMN,
+            style=bar_charts.COLUMN,
             role="button",
             aria_label=f"{data.about.axis} {score}: {percent(data.probability(score))}",
             aria_pressed=score == chosen,
@@ -70,9 +70,9 @@ def tappable(data: Distribution, chosen: int | None) -> bar_charts.Columns:
             data_value=score,
         )
 
-    def set_out(drawn: dict[int, Markup]) -> Markup:
+    def set_out(drawn: Mapping[int, Markup]) -> Markup:
         buttons = (button(*each) for each in drawn.items())
-        return charts.columns(buttons, role="group", aria_label="Scores", data_roving="")
+        return bar_charts.in_a_row(buttons, role="group", aria_label="Scores", data_roving="")
 
     return set_out
 
@@ -201,9 +201,10 @@ class ExplorerPanel(Panel):
     def downloads(self, event: Event) -> Sequence[File]:
         if event.action != "save":
             return ()
-        return [
-            File("cribedu-chart.svg", chart_file(self.distribution, self.baseline, self.log_scale))
-        ]
+        chart = bar_charts.compared(self.distribution, self.baseline, self.log_scale)
+        if self.log_scale:
+            chart = replace(chart, up=chart.up._replace(title="Chance, on a log scale"))
+        return [File("cribedu-chart.svg", as_svg(chart))]
 
     @property
     def code(self) -> str:
@@ -270,7 +271,9 @@ class ExplorerPanel(Panel):
 
     def draw(self) -> Markup:
         data = self.distribution
-        chart = bar_charts.compared(data, self.baseline, self.log_scale, tappable(data, self.score))
+        chart = bar_charts.compared(data, self.baseline, self.log_scale).html(
+            tappable(data, self.score)
+        )
         deck = ui.deck(self.holding, self.excluding, self.starter)
         return ui.box(
             "page cb-explorer",
@@ -281,7 +284,7 @@ class ExplorerPanel(Panel):
         )
 
     def picture(self) -> Markup:
-        chart = bar_charts.compared(self.distribution, self.baseline, self.log_scale)
+        chart = bar_charts.compared(self.distribution, self.baseline, self.log_scale).html()
         return _question(self) + chart + _python(self)
 
 
@@ -289,7 +292,7 @@ def _question(state: ExplorerPanel) -> Markup:
     held = faces.chips(state.holding) if state.holding else "any"
     starter = "any"
     if state.starter:
-        starter = span(faces.chip(state.starter), "padding:0.2em;background-color:#e69f00")
+        starter = span(faces.chip(state.starter), f"padding:0.2em;background-color:{AMBER}")
     parts = (div([tag("b", "Held: "), held]), div([tag("b", "Starter: "), starter]))
     return row(parts, "0 1.5em", "align-items:center;min-height:2em")
 
@@ -337,7 +340,6 @@ _SCORES = range(30)
 _FLAT = (0,) * len(_SCORES)
 _TALLEST = 30  # Per cent.
 _UP = charts.shares("Chance", Fraction(_TALLEST, 100))
-_YOURS = charts.key(Look.DRAWN, "Your sketch")
 
 
 @dataclass(frozen=True)
@@ -399,13 +401,9 @@ class SketcherPanel(Panel):
         return _sketched(_FLAT, bar_charts.still)
 
     def _compared(self) -> Markup:
-        def layers(score: int) -> Iterator[Markup]:
-            yield charts.bar(self.sketch[score] / _TALLEST, Look.DRAWN)
-            yield charts.bar(_UP.height(of_all_hands().probability(score)), Look.OUTLINE)
-
-        keys = [_YOURS, charts.key(Look.OUTLINE, "The true bars")]
-        set_out = tappable(of_all_hands(), self.score)
-        return charts.frame(keys, _UP, set_out(bar_charts.by_score(_SCORES, layers)), "Score")
+        truth = Series("The true bars", chances(of_all_hands(), _SCORES), Look.OUTLINE)
+        chart = BarChart(_SCORES, [_as_series(self.sketch), truth], _UP, "Score")
+        return chart.html(tappable(of_all_hands(), self.score))
 
     def _verdict(self) -> str:
         peaks = [score for score in _SCORES if self.sketch[score] == max(self.sketch)]
@@ -427,19 +425,20 @@ def _written(heights: Sequence[int]) -> str:
     return " ".join(map(str, heights))
 
 
-def _sketched(heights: Sequence[int], set_out: bar_charts.Columns) -> Markup:
-    drawn = bar_charts.by_score(
-        _SCORES, lambda n: iter([charts.bar(heights[n] / _TALLEST, Look.DRAWN)])
-    )
-    return charts.frame([_YOURS], _UP, set_out(drawn), "Score")
+def _as_series(heights: Sequence[int]) -> Series:
+    return Series("Your sketch", [Fraction(height, 100) for height in heights], Look.DRAWN)
 
 
-def _to_draw_on(heights: Sequence[int], drawn: dict[int, Markup]) -> Markup:
+def _sketched(heights: Sequence[int], set_out: bar_charts.SetOut) -> Markup:
+    return BarChart(_SCORES, [_as_series(heights)], _UP, "Score").html(set_out)
+
+
+def _to_draw_on(heights: Sequence[int], drawn: Mapping[int, Markup]) -> Markup:
     sliders = (
         tag(
             "div",
             column,
-            style=charts.COLUMN,
+            style=bar_charts.COLUMN,
             role="slider",
             aria_label=f"Per cent of hands that score {score}",
             aria_orientation="vertical",
@@ -451,7 +450,7 @@ def _to_draw_on(heights: Sequence[int], drawn: dict[int, Markup]) -> Markup:
     )
     pad = {"role": "group", "aria_label": "Your sketch", "data_sketch": "sketch"}
     kept = {"data_keep": "draw", "data_heights": _written(heights)}
-    return charts.columns(sliders, **pad, **kept, data_roving="", data_key="blank")
+    return bar_charts.in_a_row(sliders, **pad, **kept, data_roving="", data_key="blank")
 
 
 def _then(button: Markup) -> Markup:
@@ -509,17 +508,13 @@ class AdderPanel(Panel):
         reach = _SPREADS_SHOWN * bell.stdev
         scores = range(max(round(bell.mean - reach), 0), round(bell.mean + reach) + 1)
         up = charts.shares("Chance", max(total[total.mode] / total.cases, bell.pdf(bell.mean)))
-
-        def layers(score: int) -> Iterator[Markup]:
-            yield charts.bar(up.height(total.probability(score)), Look.SOLID)
-
-        plot = bar_charts.still(bar_charts.by_score(scores, layers))
-        keys = [charts.key(Look.SOLID, "The total")]
-        if with_bell:
-            curve = (
-                ((n + 0.5) / len(scores), up.height(bell.pdf(x))) for n, x in enumerate(scores)
-            )
-            about = "A bell with the same mean and spread"
-            plot += charts.drawing(charts.path(curve, stroke=ORANGE, stroke_width=2.5), about)
-            keys.append(div([span("━", f"color:{ORANGE}"), f" {about}"]))
-        return charts.frame(keys, up, plot, "Total score")
+        bars = Series("The total", chances(total, scores), Look.SOLID)
+        chart = BarChart(scores, [bars], up, "Total score")
+        if not with_bell:
+            return chart.html()
+        curve = (((n + 0.5) / len(scores), up.height(bell.pdf(x))) for n, x in enumerate(scores))
+        about = "A bell with the same mean and spread"
+        return chart.html(
+            overlay=charts.drawing(charts.path(curve, stroke=ORANGE, stroke_width=2.5), about),
+            overlay_key=div([span("━", f"color:{ORANGE}"), f" {about}"]),
+        )

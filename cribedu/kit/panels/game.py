@@ -11,7 +11,8 @@ from markupsafe import Markup
 
 from cribedu.cards import Card, Cards, toggled
 from cribedu.display import faces
-from cribedu.display.html import BLUE, NOTHING, ORANGE, Content, callout, div, line, row, tag
+from cribedu.display.colours import BLUE, ORANGE
+from cribedu.display.html import NOTHING, Content, callout, div, line, row, tag
 from cribedu.display.words import listed
 from cribedu.game.players import Level
 from cribedu.kit.coach import coached_game, first_deal, review

@@ -7,20 +7,8 @@ from markupsafe import Markup
 
 from cribedu.display import charts, faces
 from cribedu.display.chances import roughly, signed
-from cribedu.display.html import (
-    BLUE,
-    GREY,
-    NOTHING,
-    ORANGE,
-    Content,
-    aside,
-    callout,
-    div,
-    joined,
-    line,
-    span,
-    tag,
-)
+from cribedu.display.colours import BLUE, GREY, ORANGE, RUST, WHITE
+from cribedu.display.html import NOTHING, Content, aside, callout, div, joined, line, span, tag
 from cribedu.display.tables import Table
 from cribedu.display.words import listed, plural
 from cribedu.game.players import Level
@@ -85,7 +73,7 @@ def _places(steps: Sequence[StoryStep]) -> list[float]:
 def badge(number: int, style: str = "") -> Markup:
     shape = "display:inline-block;width:1.4em;line-height:1.4em;border-radius:50%;text-align:center"
     return span(
-        str(number), f"{shape};font-weight:bold;color:#fff;background-color:#a33b00;{style}"
+        str(number), f"{shape};font-weight:bold;color:{WHITE};background-color:{RUST};{style}"
     )
 
 

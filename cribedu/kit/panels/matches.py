@@ -8,7 +8,8 @@ from typing import Self
 from markupsafe import Markup
 
 from cribedu.display import charts
-from cribedu.display.html import BLUE, GREY, ORANGE, aside, div, line, row, span, tag
+from cribedu.display.colours import BLUE, GREY, ORANGE
+from cribedu.display.html import aside, div, line, row, span, tag
 from cribedu.game.matches import Match
 from cribedu.kit.panels import Event, Panel, unknown
 from cribedu.kit.panels import controls as ui

@@ -14,8 +14,9 @@ from markupsafe import Markup
 
 from cribedu.cards import DECK, Card, Cards
 from cribedu.display import bar_charts, charts, faces
-from cribedu.display.charts import Look
-from cribedu.display.html import BLUE, GREY, NOTHING, ORANGE, div, headline, line, span, tag
+from cribedu.display.bar_charts import BarChart, Look, Series
+from cribedu.display.colours import BLUE, GREY, ORANGE
+from cribedu.display.html import NOTHING, div, headline, line, span, tag
 from cribedu.display.words import plural, quoted
 from cribedu.kit.panels import Event, explorer, unknown
 from cribedu.kit.panels import controls as ui
@@ -145,28 +146,26 @@ def histogram(
     own: Result,
     others: Sequence[Result],
     latest: int | None = None,
-    set_out: bar_charts.Columns = bar_charts.still,
+    set_out: bar_charts.SetOut = bar_charts.still,
 ) -> Markup:
     exact, dealt = of_all_hands(), Result.of(pooled([own, *others]).tally)
     shares = {score: Fraction(times, dealt.deals) for score, times in dealt.tally.items()}
     up = charts.shares("Share of deals", max([_LEAST_TOP, *shares.values()]))
-
-    def layers(score: int) -> Iterator[Markup]:
-        yield charts.bar(height := up.height(shares.get(score, 0)), Look.SOLID)
-        # Not before the first deal, since a lesson may have just asked for a sketch of it.
-        yield charts.bar(up.height(exact.probability(score) if shares else 0), Look.OUTLINE)
-        if score == latest:
-            place = f"margin-bottom:{max(height * charts.HEIGHT - 0.9, 0):.2f}em"
-            yield tag("div", kind="cb-falling", data_key=own.deals, style=place)
-
+    scores = bar_charts.scores_of(exact)
     whose = "Your class's" if dealt.deals > own.deals else "Your"
-    keys = (
-        charts.key(Look.SOLID, f"{whose} {plural(dealt.deals, 'deal') if shares else 'deals'}"),
-        charts.key(Look.OUTLINE, f"All {exact.cases:,} cases"),
+    deals = plural(dealt.deals, "deal") if shares else "deals"
+    # The outline waits for the first deal, since a lesson may have just asked for a sketch of it.
+    outline = [exact.probability(score) if shares else 0 for score in scores]
+    series = (
+        Series(f"{whose} {deals}", [shares.get(score, 0) for score in scores], Look.SOLID),
+        Series(f"All {exact.cases:,} cases", outline, Look.OUTLINE),
     )
-    return charts.frame(
-        keys, up, set_out(bar_charts.by_score(bar_charts.scores_of(exact), layers)), "Score"
-    )
+    marks = {}
+    if latest is not None:
+        top = max(up.height(shares.get(latest, 0)) * charts.HEIGHT - 0.9, 0)
+        place = f"margin-bottom:{top:.2f}em"
+        marks[latest] = tag("div", kind="cb-falling", data_key=own.deals, style=place)
+    return BarChart(scores, series, up, "Score").html(set_out, marks=marks)
 
 
 def funnel(scores: Sequence[int], others: Sequence[Result]) -> Markup:
@@ -209,7 +208,7 @@ def _short(power: int) -> str:
 
 
 def _funnel_key(pooling: bool) -> Iterator[Markup]:
-    yield charts.key(Look.SOLID, "Yours")
+    yield charts.key(Look.SOLID.value, "Yours")
     yield div([span("■", f"color:{GREY}"), " About 95% of means"])
     yield div(f"╌ Exact: {float(of_all_hands().mean):.3f}")
     if pooling:

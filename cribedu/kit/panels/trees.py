@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from cribedu.cards import DECK, Card, Cards, CardsLike, codes, parse_cards
 from cribedu.display import diagrams, faces
+from cribedu.display.colours import INK, PALE_AMBER
 from cribedu.display.diagrams import Branch
 from cribedu.display.html import NOTHING, Content, div, line, span, tag
 from cribedu.kit.panels import Event, unknown
@@ -25,7 +26,7 @@ from cribedu.pegging import LIMIT
 
 _SMALL = 6
 """Every way to draw from a pile of this size can be shown."""
-_LIT = "background-color:#f5c451;color:#111;font-weight:bold"
+_LIT = f"background-color:{PALE_AMBER};color:{INK};font-weight:bold"
 _GAP = "display:inline-block;width:2.6em;line-height:1.8;border:1px dashed;border-radius:0.3em"
 _WAYS = {"out": "Keep it out", "back": "Put it back"}
 _EMPTY_BOX = AnswerBox("Chance", "chance")

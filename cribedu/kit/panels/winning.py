@@ -6,9 +6,10 @@ from typing import Self
 from markupsafe import Markup
 
 from cribedu.deal import GAME, Rules
-from cribedu.display import charts
+from cribedu.display import charts, diagrams
 from cribedu.display.chances import roughly
-from cribedu.display.html import RULE, div, headline, joined, line, row, span, tag
+from cribedu.display.colours import AMBER, BLUE, ORANGE_TO_BLUE, tint
+from cribedu.display.html import div, headline, joined, line, row, span, tag
 from cribedu.game.winning import win_chance
 from cribedu.kit.panels import Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
@@ -25,7 +26,7 @@ from cribedu.notation import Keyword
 _NEEDS = (1, 2, 3)
 # Each square leads only to those with less left to score. Whoever needs 1 wins at once.
 _TO_SOLVE = sorted((Square(mover, other) for mover in _NEEDS[1:] for other in _NEEDS), key=sum)
-_CELL = f"border:{RULE};width:3.4em;height:2.3em;padding:0;text-align:center"
+_CELL = "min-width:2.8em;height:2em;line-height:2em"
 _EMPTY_BOX = AnswerBox("Your chance", "chance")
 
 
@@ -96,30 +97,19 @@ class RacePanel(WorkingPanel):
         )
 
     def _table(self) -> Markup:
-        above = tag("th", "The other needs", colspan=len(_NEEDS), style="text-align:center")
-        side = tag(
-            "th", "The player", tag("br"), "to toss needs", rowspan=2, style="text-align:center"
-        )
-        columns = (tag("th", str(need), style="text-align:center") for need in _NEEDS)
-        rows = (
-            tag(
-                "tr",
-                tag("th", str(mover), style="text-align:center"),
-                (self._cell(Square(mover, other)) for other in _NEEDS),
-            )
+        rows = [
+            (f"Next to toss needs {mover}", [self._cell(Square(mover, other)) for other in _NEEDS])
             for mover in _NEEDS
-        )
-        head = tag("thead", tag("tr", side, above), tag("tr", columns))
-        look = "border-collapse:collapse;table-layout:auto;font-size:1em;margin:0.3em 0"
-        return div(tag("table", head, tag("tbody", rows), style=look))
+        ]
+        return diagrams.table([f"Other needs {need}" for need in _NEEDS], rows)
 
     def _cell(self, square: Square) -> Markup:
         if square == self.square:
-            return tag("td", "?", style=f"{_CELL};font-weight:bold;border:3px solid #2b8cc9")
-        lit = self.square and square in map(self.square.after, TOSSES.values())
-        look = f"{_CELL};background-color:rgba(230,159,0,0.4);font-weight:bold" if lit else _CELL
-        known = square not in _TO_SOLVE[self.solved :]
-        return tag("td", str(mover_wins(square)) if known else "", style=look)
+            return div("?", f"{_CELL};font-weight:bold;outline:3px solid {BLUE}")
+        is_lit = self.square and square in map(self.square.after, TOSSES.values())
+        lit = f";background-color:{tint(AMBER, 0.4)};font-weight:bold" if is_lit else ""
+        is_known = square not in _TO_SOLVE[self.solved :]
+        return div(str(mover_wins(square)) if is_known else "", _CELL + lit)
 
 
 def _worked_out(square: Square) -> str:
@@ -136,15 +126,7 @@ def _leads_to(square: Square | None) -> str:
 
 # The chance of winning from every pair of scores, as a heat map to move about in.
 
-# A band for each tenth. Orange and blue stay apart for colour-blind readers.
-_BANDS = (
-    "#8c3b04", "#c2570a", "#ec8a35", "#f8bb7e", "#fde6cc",
-    "#dcebf6", "#a6cbe6", "#62a4d3", "#2b7bba", "#0b4f8f",
-)  # fmt: skip
-_SIDE = 17.5  # In em.
 _LABELLED_EVERY = 6
-_STACK = "display:flex;flex-direction:column"
-_RING = ";outline:2px solid #000;box-shadow:0 0 0 4px #fff;z-index:1"
 
 
 class Zoom(Keyword):
@@ -208,52 +190,32 @@ class WinMapPanel(Panel):
     def _map(self, live: bool) -> Markup:
         scores = self.zoom.scores
         here = tuple(min(scores, key=lambda each: abs(each - n)) for n in (self.dealer, self.pone))
-        rows = (
-            div(
-                (_square(dealer, pone, (dealer, pone) == here, live) for dealer in scores),
-                "display:flex;flex-grow:1",
-            )
+        squares = [
+            [_square(dealer, pone, (dealer, pone) == here, live) for dealer in scores]
             for pone in reversed(scores)
+        ]
+        labels = ["" if n % _LABELLED_EVERY else str(score) for n, score in enumerate(scores)]
+        drawn = charts.heat_map(
+            squares,
+            row_labels=labels[::-1],
+            column_labels=labels,
+            up="Pone's score",
+            along="The dealer's score",
         )
-        size = f"width:{_SIDE}em;height:{_SIDE}em"
         about = "A heat map. The dealer's chance rises with their score, and falls with pone's."
-        squares = tag("div", rows, role="img", aria_label=about, style=f"{_STACK};{size}")
-        labels = [str(score) for score in scores[::_LABELLED_EVERY]]
-        up = div(
-            (
-                div(label, "font-size:0.8em;line-height:0.9;margin-right:0.3em")
-                for label in reversed(labels)
-            ),
-            f"{_STACK};justify-content:space-between;text-align:right;width:2em",
-        )
-        under = f"margin-left:2em;width:{_SIDE}em"
-        bold = "font-size:0.85em;font-weight:bold"
-        return div(
-            [
-                div("↑ Pone's score", bold),
-                div([up, squares], "display:flex"),
-                div(
-                    [
-                        charts.ruler(labels),
-                        div("The dealer's score →", f"{bold};text-align:right"),
-                        _key(),
-                    ],
-                    under,
-                ),
-            ]
-        )
+        return div([tag("div", drawn, role="img", aria_label=about), _key()], "width:fit-content")
 
 
-def _square(dealer: int, pone: int, here: bool, live: bool) -> Markup:
-    band = _BANDS[min(int(win_chance(dealer, pone) * len(_BANDS)), len(_BANDS) - 1)]
-    look = f"flex-grow:1;background-color:{band}{_RING if here else ''}"
-    if not live:
-        return div("", look)
-    return tag("div", style=look, data_action="square", data_value=f"{dealer} {pone}")
+def _square(dealer: int, pone: int, here: bool, live: bool) -> charts.HeatSquare:
+    tenth = min(int(win_chance(dealer, pone) * len(ORANGE_TO_BLUE)), len(ORANGE_TO_BLUE) - 1)
+    button = {"data_action": "square", "data_value": f"{dealer} {pone}"} if live else {}
+    return charts.HeatSquare(ORANGE_TO_BLUE[tenth], is_ringed=here, attributes=button)
 
 
 def _key() -> Markup:
-    bands = (span("", f"flex-grow:1;height:0.7em;background-color:{band}") for band in _BANDS)
+    bands = (
+        span("", f"flex-grow:1;height:0.7em;background-color:{band}") for band in ORANGE_TO_BLUE
+    )
     ends = (span(words, "font-size:0.8em") for words in ("Pone wins", "Even", "The dealer wins"))
     return div(bands, "display:flex;margin-top:0.4em") + div(
         ends, "display:flex;justify-content:space-between"

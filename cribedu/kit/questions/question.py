@@ -9,8 +9,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cribedu.cards import Cards
+from cribedu.display.colours import GREY
 from cribedu.display.faces import chips
-from cribedu.display.html import GREY, NOTHING, callout, framed, joined, line, row, tag, verdict
+from cribedu.display.html import NOTHING, callout, framed, joined, line, row, tag, verdict
 from cribedu.display.words import plural
 from cribedu.kit.numbers import (
     FIGURES,

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from cribedu.cards import Cards
 from cribedu.display import faces
+from cribedu.display.colours import WHITE
 from cribedu.display.html import NOTHING, div, headline, line, span, tag
 from cribedu.display.words import plural
 from cribedu.kit.numbers import FIGURES, Number, figures_in, read_points, readings, written
@@ -37,7 +38,7 @@ def values_in(diagram: Diagram) -> dict[str, int | Ratio]:
 
 def to_write_in(_words: str, _: object) -> Markup:
     size = "display:inline-block;width:3.2em;height:2.1em;vertical-align:middle"
-    return span("", f"{size};border:1px solid;background:#fff")
+    return span("", f"{size};border:1px solid;background:{WHITE}")
 
 
 def filled_in(_: str, value: object) -> Markup:

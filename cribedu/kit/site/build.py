@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import TypeAlias
 from urllib.parse import unquote, urlsplit
 
+from cribedu.display.colours import css_variables
 from cribedu.display.files import draft_of, refuse_existing, using_temporary_files, write_new
 from cribedu.kit.lessons import learners_copy, lesson_files, outline, read
 from cribedu.kit.site import bundles, pages
@@ -158,6 +159,7 @@ def _without_dead_links(files: Mapping[str, bytes], page: str) -> bytes:
 
 def _assets(course: Path | None) -> dict[str, bytes]:
     styles = (
+        css_variables(),
         (_PACKAGE / "panels" / "panel.css").read_text(encoding="utf-8"),
         (_ASSETS / "site.css").read_text(encoding="utf-8"),
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 from PIL import Image, ImageDraw
 
+from cribedu.display.colours import BAIZE, INK, PAPER, WHITE
 from cribedu.display.faces import red_suits
 from cribedu.display.html import NOTHING, Content, joined, tag
 from cribedu.kit.lessons import Lesson
@@ -21,7 +22,6 @@ from cribedu.kit.site.prose import prose
 
 _NAMES = {"index": "Cribbage", "tools": "Crib tools"}
 _SIZES = (192, 512)
-_BAIZE = "#1d5c45"
 
 
 def files() -> dict[str, bytes]:
@@ -42,19 +42,19 @@ def _manifest(page: str) -> bytes:
         for n in _SIZES
     ]
     # With "standalone", there would be no Back button.
-    look = {"display": "minimal-ui", "theme_color": _BAIZE, "background_color": "#fffefb"}
+    look = {"display": "minimal-ui", "theme_color": BAIZE, "background_color": PAPER}
     where = {"start_url": f"{page}.html", "scope": "./"}
     return json.dumps({"name": _NAMES[page], **where, **look, "icons": icons}).encode()
 
 
 def _icon(size: int) -> bytes:
     """A club on a card. It is drawn large and then shrunk, to smooth its edges."""
-    image = Image.new("RGB", (1000, 1000), _BAIZE)
+    image = Image.new("RGB", (1000, 1000), BAIZE)
     pen = ImageDraw.Draw(image)
-    pen.rounded_rectangle((280, 200, 720, 800), 50, "#fff")
+    pen.rounded_rectangle((280, 200, 720, 800), 50, WHITE)
     for x, y in ((500, 405), (415, 530), (585, 530)):
-        pen.ellipse((x - 85, y - 85, x + 85, y + 85), "#111")
-    pen.polygon([(500, 440), (555, 680), (445, 680)], "#111")
+        pen.ellipse((x - 85, y - 85, x + 85, y + 85), INK)
+    pen.polygon([(500, 440), (555, 680), (445, 680)], INK)
     image.resize((size, size)).save(data := BytesIO(), "PNG")
     return data.getvalue()
 

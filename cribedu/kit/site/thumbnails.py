@@ -7,6 +7,7 @@ from random import Random
 from markupsafe import Markup
 
 from cribedu.cards import parse_cards
+from cribedu.display.colours import BAIZE, CHALK, DARK_GREY, PALE_AMBER, WHITE
 from cribedu.display.faces import ink
 from cribedu.display.html import tag
 from cribedu.game.matches import Match
@@ -16,12 +17,11 @@ from cribedu.odds.distributions import Distribution, distribution
 from cribedu.odds.skilled import kept_hands
 
 _WIDTH, _HEIGHT, _MARGIN = 120, 84, 10
-_BAIZE, _CHALK, _GOLD = "#1d5c45", "#e8f3ee", "#f0b429"
 
 
 def thumbnail(lesson: str) -> bytes:
     shapes = _PICTURES.get(lesson, lambda: _fan("AC 2D 3H 4S"))()
-    table = tag("rect", width=_WIDTH, height=_HEIGHT, rx=8, fill=_BAIZE)
+    table = tag("rect", width=_WIDTH, height=_HEIGHT, rx=8, fill=BAIZE)
     frame = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {_WIDTH} {_HEIGHT}"}
     return tag("svg", table, shapes, font_family="sans-serif", **frame).encode()
 
@@ -31,7 +31,7 @@ def _fan(cards: str, raised: int = 0) -> Iterator[Markup]:
     held = parse_cards(cards)
     for place, card in enumerate(held):
         angle, y = 11 * (place - (len(held) - 1) / 2), 9 if place < raised else 18
-        paper = tag("rect", x=43, y=y, width=34, height=48, rx=4, fill="#fff", stroke="#555")
+        paper = tag("rect", x=43, y=y, width=34, height=48, rx=4, fill=WHITE, stroke=DARK_GREY)
         index = (
             tag("text", text, x=51, y=y + down, fill=ink(card), text_anchor="middle")
             for text, down in ((RANK_LABELS[card.rank], 14), (SUIT_SYMBOLS[card.suit], 27))
@@ -40,7 +40,7 @@ def _fan(cards: str, raised: int = 0) -> Iterator[Markup]:
         yield tag("g", paper, index, transform=turned, font_size=13, font_weight="bold")
 
 
-def _line(points: Iterable[tuple[float, float]], colour: str = _CHALK, width: float = 2) -> Markup:
+def _line(points: Iterable[tuple[float, float]], colour: str = CHALK, width: float = 2) -> Markup:
     """Through places along and heights, each from 0 to 1."""
     wide, tall = _WIDTH - 2 * _MARGIN, _HEIGHT - 2 * _MARGIN
     places = " ".join(f"{_MARGIN + x * wide:.1f},{_MARGIN + (1 - y) * tall:.1f}" for x, y in points)
@@ -49,13 +49,13 @@ def _line(points: Iterable[tuple[float, float]], colour: str = _CHALK, width: fl
 
 def _bars(data: Distribution, scores: range) -> Iterator[Markup]:
     for place, score in enumerate(scores):
-        x, colour = (place + 0.5) / len(scores), _GOLD if score == data.mode else _CHALK
+        x, colour = (place + 0.5) / len(scores), PALE_AMBER if score == data.mode else CHALK
         yield _line([(x, 0), (x, data[score] / data[data.mode])], colour, 78 / len(scores))
 
 
 def _running_means() -> Iterator[Markup]:
     hands, rng, deals = distribution(), Random(3), 60
-    for colour in (_CHALK, _CHALK, _CHALK, _GOLD):
+    for colour in (CHALK, CHALK, CHALK, PALE_AMBER):
         totals = accumulate(rng.choices(list(hands), list(hands.values()), k=deals))
         means = ((n / deals, min(total / n / 9.5, 1)) for n, total in enumerate(totals, 1))
         yield _line(means, colour, 1.6)
@@ -66,16 +66,16 @@ def _intervals() -> Iterator[Markup]:
     for place, wins in enumerate((9, 12, 8, 4, 11, 13, 10)):
         low, high = Match(20, wins).interval
         y = (place + 0.5) / 7
-        yield _line([(low, y), (high, y)], _CHALK if low < 0.5 < high else _GOLD, 4)
+        yield _line([(low, y), (high, y)], CHALK if low < 0.5 < high else PALE_AMBER, 4)
 
 
 def _chances_of_winning() -> Iterator[Markup]:
     yield _line([(0, 0.5), (1, 0.5)], width=1)
-    yield _line((((n - 70) / 50, win_chance(n, n)) for n in range(70, 121)), _GOLD, 3)
+    yield _line((((n - 70) / 50, win_chance(n, n)) for n in range(70, 121)), PALE_AMBER, 3)
 
 
 def _venn() -> Iterator[Markup]:
-    for x, colour in ((46, _CHALK), (74, _GOLD)):
+    for x, colour in ((46, CHALK), (74, PALE_AMBER)):
         look = {"fill": colour, "fill_opacity": 0.3, "stroke": colour, "stroke_width": 2}
         yield tag("circle", cx=x, cy=_HEIGHT / 2, r=28, **look)
 
@@ -83,12 +83,12 @@ def _venn() -> Iterator[Markup]:
 def _tree() -> Iterator[Markup]:
     for first, second in ((0.2, 0), (0.2, 0.36), (0.8, 0.64), (0.8, 1)):
         yield _line(
-            [(0.05, 0.5), (0.5, first), (0.95, second)], _GOLD if second == 1 else _CHALK, 3
+            [(0.05, 0.5), (0.5, first), (0.95, second)], PALE_AMBER if second == 1 else CHALK, 3
         )
 
 
 def _words(text: str, family: str = "sans-serif") -> list[Markup]:
-    look = {"font_size": 22, "font_weight": "bold", "font_family": family, "fill": _CHALK}
+    look = {"font_size": 22, "font_weight": "bold", "font_family": family, "fill": CHALK}
     return [tag("text", text, x=_WIDTH / 2, y=50, text_anchor="middle", **look)]
 
 
