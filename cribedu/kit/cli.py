@@ -6,9 +6,10 @@ import signal
 import subprocess
 import sys
 import warnings
-from argparse import Action, ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -23,6 +24,7 @@ from cribedu.kit import lab as course
 from cribedu.kit.coach import advice
 from cribedu.kit.marking.report import canvas_file
 from cribedu.kit.marking.worksheets import FILES
+from cribedu.kit.numbers import read_whole
 from cribedu.kit.questions.mistakes import Difficulty, Topic
 from cribedu.kit.typed import Typed, read_play, typed_cards, typed_show
 from cribedu.notation import SUIT_SYMBOLS, CribbageError
@@ -392,18 +394,26 @@ def _add_distribution(sub: ArgumentParser) -> None:
     )
 
 
+def _whole_argument(typed: str) -> int:
+    """Read a flag's number. The library checks its range, and a seed may be negative."""
+    try:
+        return read_whole(typed, "its value", least=-inf)
+    except CribbageError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
 def _add_discard(sub: ArgumentParser) -> None:
     sub.add_argument("cards", nargs="+", help=f"six cards or five, {_CARDS}")
     sub.add_argument("--opponent", type=str.lower, choices=list(Opponent), default="random")
     sub.add_argument(
         "--scores",
-        type=int,
+        type=_whole_argument,
         nargs=2,
         metavar=("MINE", "THEIRS"),
         help="rank by the chance of winning from these",
     )
     sub.add_argument(
-        "--players", type=int, choices=(2, 3, 4), help="default: 2, or 3 for five cards"
+        "--players", type=_whole_argument, choices=(2, 3, 4), help="default: 2, or 3 for five cards"
     )
     seat = sub.add_mutually_exclusive_group(required=True)
     seat.add_argument("--dealer", action="store_true", help="the crib is yours")
@@ -419,9 +429,11 @@ def _add_worksheet(sub: ArgumentParser) -> None:
     sub.add_argument(
         "--topic", default="mixed", help=f"one or more, with commas: {', '.join(Topic)}"
     )
-    sub.add_argument("--hands", type=int, default=8, metavar="N", help="each; default: %(default)s")
+    sub.add_argument(
+        "--hands", type=_whole_argument, default=8, metavar="N", help="each; default: %(default)s"
+    )
     sub.add_argument("--difficulty", type=str.lower, choices=list(Difficulty), default="standard")
-    sub.add_argument("--seed", type=int, help="the same seed gives the same files")
+    sub.add_argument("--seed", type=_whole_argument, help="the same seed gives the same files")
     sub.add_argument("--students", type=to_path, metavar="FILE", help="one name a line, or a table")
     sub.add_argument("--name-column", metavar="HEADING", help="of the names in the class list")
     sub.add_argument("--out", type=to_path, required=True, metavar="DIR")

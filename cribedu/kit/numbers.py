@@ -221,6 +221,7 @@ _NAME = re.compile(r"^'? ?((answer|[a-z]) ?= ?)?")  # A spreadsheet's ' means "t
 _UNIT = re.compile(r" ?(points?|pts?)[.!]?$|(?<=[a-z])!$| ?\.$")
 _DECIMAL = re.compile(r"[+-]?\d*[.,]?\d+(e[+-]\d\d?)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([., ])\d{3}(\1\d{3})*")
+_THOUSANDS = re.compile(r"\d{1,3}([., ]\d{3})+")
 _RATIO = re.compile(r"(.+?)(?:/| in | out of )(.+)|(.+)%")
 # "6/8" is a teacher's mark, "15-2" is a player's call, and "6 (8)" is a correction.
 _NOT_A_TOTAL = re.compile(r"\d ?[-/%(]|\w (in|out of) ")
@@ -263,6 +264,39 @@ def read_points(answer: object) -> int:
         if isinstance(number, int) and 0 <= number <= _MOST_POINTS and not doubtful:
             return number
     raise CribbageError(f"{quoted(str(answer))} is not a number of points. Write one whole number.")
+
+
+def read_whole(
+    typed: str,
+    called: str,
+    least: float = 0,
+    most: float = math.inf,
+    *,
+    grouped: bool = False,
+    rule: str = "must be a whole number",
+) -> int:
+    """Read a setting, such as a score or a seed: a whole number in digits, from `least` to `most`.
+
+    A refusal opens with `called`, followed by `rule` if the text is not a whole number. With
+    `grouped`, the thousands may be set apart.
+
+    >>> read_whole(" 12 ", "The seed"), read_whole("1,500", "Deals", 1, 10**6, grouped=True)
+    (12, 1500)
+    """
+    digits = typed.strip()
+    if grouped and _THOUSANDS.fullmatch(digits):
+        digits = re.sub("[., ]", "", digits)
+    try:
+        number = int(digits)
+    except ValueError:
+        number = None
+    if number is None or number < 0 <= least:
+        raise CribbageError(f"{called} {rule}, not {quoted(typed)}.")
+    if number < least:
+        raise CribbageError(f"{called} must be {least:,} or more.")
+    if number > most:
+        raise CribbageError(f"{called} must be {most:,} or less.")
+    return number
 
 
 def _whole_if_nearly(number: Fraction) -> Number:

@@ -24,6 +24,7 @@ from cribedu.cards import (
 from cribedu.deal import GAME, Rules
 from cribedu.display.words import plural, quoted
 from cribedu.game.view import View, in_the_play, pegged_so_far, refuse_impossible
+from cribedu.kit.numbers import read_whole
 from cribedu.notation import JACK, RANK_NAMES, SUITS, CribbageError
 from cribedu.pegging import LIMIT, POINTS_FOR_GO, Play, PlayKind, Plays, count_of, lay
 from cribedu.scoring import flush, nobs
@@ -355,6 +356,7 @@ BOXES = {
     "faced": "They laid",
 }
 """Each box's name, which links have too, and its label."""
+_MOST_IN_A_SCORE_BOX = 10**9 - 1
 _SCORES = ("mine", "theirs")
 _CARDS = ("cards", "starter", "thrown", "laid", "faced")
 
@@ -422,10 +424,10 @@ def _score_below_its_pegging(view: View) -> str:
 
 def _score(typed: Mapping[str, str], box: str) -> int:
     text = typed.get(box, "").strip()
-    if not text.isdecimal() or len(text) > 9:
-        given = f"not {quoted(text)}" if text else "but it is empty"
-        raise CribbageError(f"{BOXES[box]} is a whole number such as 0 or 115, {given}.")
-    return int(text)
+    rule = "is a whole number such as 0 or 115"
+    if not text:
+        raise CribbageError(f"{BOXES[box]} {rule}, but it is empty.")
+    return read_whole(text, BOXES[box], most=_MOST_IN_A_SCORE_BOX, rule=rule)
 
 
 def _cards(typed: Mapping[str, str]) -> tuple[dict[str, Cards], tuple[str, ...]]:

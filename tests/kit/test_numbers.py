@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cribedu as cb
-from cribedu.kit.numbers import read_points, readings
+from cribedu.kit.numbers import read_points, read_whole, readings
+from cribedu.notation import CribbageError
 
 
 @pytest.mark.parametrize(
@@ -141,3 +142,33 @@ def test_points_as_people_write_them(typed, points):
 def test_what_is_not_plainly_points_is_refused(typed):
     with pytest.raises(cb.CribbageError, match="not a number of points"):
         read_points(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "options", "number"),
+    [
+        (" 007 ", {}, 7),
+        ("9" * 30, {}, 10**30 - 1),
+        ("-5", {"least": -5}, -5),
+        ("121", {"most": 121}, 121),
+        ("1.500", {"grouped": True}, 1500),
+        ("1 234 567", {"grouped": True}, 1_234_567),
+    ],
+)
+def test_a_setting_is_a_whole_number_in_digits(typed, options, number):
+    assert read_whole(typed, "The seed", **options) == number
+
+
+@pytest.mark.parametrize(
+    ("typed", "options", "refusal"),
+    [
+        *((typed, {}, "a whole number, not") for typed in ("", "-1", "1.5", "1,500", "2+2", "5²")),
+        pytest.param("9" * 5000, {}, "a whole number, not", id="huge"),
+        ("1,50", {"grouped": True}, "a whole number, not '1,50'"),
+        ("0", {"least": 1}, "1 or more"),
+        ("1001", {"most": 1000}, "1,000 or less"),
+    ],
+)
+def test_a_setting_that_is_refused_is_named(typed, options, refusal):
+    with pytest.raises(CribbageError, match=f"The seed must be {refusal}"):
+        read_whole(typed, "The seed", **options)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import starmap
+from math import inf
 from random import Random
 from statistics import fmean
 from typing import NamedTuple, Self
@@ -14,7 +15,7 @@ from markupsafe import Markup
 from cribedu.display.html import Content, span, tag
 from cribedu.display.tables import Table
 from cribedu.display.words import listed, plural, quoted
-from cribedu.kit.numbers import Number, written
+from cribedu.kit.numbers import Number, read_whole, written
 from cribedu.kit.questions.dealing import Slot, Sort, slot
 from cribedu.kit.questions.mistakes import Difficulty, Topic
 from cribedu.kit.questions.question import TRIVIAL, DealtQuestion
@@ -62,8 +63,9 @@ class Worksheet(NamedTuple):
     def from_link(cls, query: str) -> Self:
         found = dict(parse_qsl(query))
         try:
-            topic, hands, seed = found["topic"], int(found["hands"]), int(found["seed"])
-        except (KeyError, ValueError):
+            topic = found["topic"]
+            hands, seed = (read_whole(found[part], part, least=-inf) for part in ("hands", "seed"))
+        except (KeyError, CribbageError):
             raise CribbageError(
                 f"This link is not whole: it ends in {quoted(query)}. Ask for it again."
             ) from None

@@ -20,6 +20,7 @@ from cribedu.kit.marking.papers import Worksheet
 from cribedu.kit.marking.pipeline import mark_files
 from cribedu.kit.marking.report import ClassReport, canvas_file, has_canvas_ids
 from cribedu.kit.marking.worksheets import worksheet_files
+from cribedu.kit.numbers import read_whole
 from cribedu.kit.panels import Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.progress import log
@@ -49,6 +50,9 @@ def as_a_file(pasted: str) -> File | None:
 
 
 # What a teacher has typed and made at the desk. The device keeps it until they clear it.
+
+
+_MAX_SEED = 10**19 - 1
 
 
 class Boxes(NamedTuple):
@@ -110,8 +114,8 @@ class Setting:
         names, _, fault = read_class(self.boxes.names)
         if fault:
             raise CribbageError(fault)
-        seed = _whole(self.boxes.seed, "The seed") if self.boxes.seed else None
-        hands = _whole(self.boxes.hands, "The number of questions")
+        seed = read_whole(self.boxes.seed, "The seed", most=_MAX_SEED) if self.boxes.seed else None
+        hands = read_whole(self.boxes.hands, "The number of questions")
         sheet = Worksheet.read(self.topics, hands, seed, self.difficulty)
         if seed is None and self.seed_was_drawn and not afresh:
             # With the same choices, this is the same work. A late student changes no other paper.
@@ -146,12 +150,6 @@ class Setting:
             return cls(boxes, tuple(map(Topic, kept["topics"])), papers, sheets, difficulty, drawn)
         except (ValueError, LookupError, TypeError, AttributeError):  # There may be no note.
             return cls()
-
-
-def _whole(text: str, what: str) -> int:
-    if not (text.isdecimal() and len(text) < 20):
-        raise CribbageError(f"{what} must be a whole number, not {quoted(text)}.")
-    return int(text)
 
 
 # The files that a teacher has dropped on the desk, and their marks.

@@ -18,6 +18,7 @@ from cribedu.display.bar_charts import BarChart, Look, Series
 from cribedu.display.colours import BLUE, GREY, ORANGE
 from cribedu.display.html import NOTHING, div, headline, line, span, tag
 from cribedu.display.words import plural, quoted
+from cribedu.kit.numbers import read_whole
 from cribedu.kit.panels import Event, explorer, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.working import WorkingPanel
@@ -29,9 +30,9 @@ from cribedu.odds.quick_score import score
 
 # A class pools its deals by reading out its results, and typing in each other's.
 
-_WHOLE = re.compile(r"\d{1,9}|\d{1,3}([,. ]\d{3}){1,2}")
+_MOST_TYPED = 10**9 - 1
+_MOST_OF_ONE_SCORE = 10**7 - 1
 _TIMES = r"\s*[:×x*]\s*"
-_TALLY = re.compile(r"(\d{1,9})(?::(\d{1,7}))?")
 
 
 class Result(NamedTuple):
@@ -56,33 +57,40 @@ def pooled(results: Sequence[Result]) -> Result:
 
 
 def read_totals(deals: str, points: str) -> Result:
-    result = Result(_whole("Deals", deals), _whole("Points", points), {})
-    if not result.deals:
-        raise CribbageError("Deals must be 1 or more.")
+    result = Result(_read_total("Deals", deals, 1), _read_total("Points", points, 0), {})
     if result.mean > max(of_all_hands()):
         given = f"{plural(result.deals, 'deal')} cannot score {plural(result.points, 'point')}"
         raise CribbageError(f"{given}. Are the two the right way round?")
     return result
 
 
-def _whole(box: str, typed: str) -> int:
-    if not _WHOLE.fullmatch(typed.strip()):
-        raise CribbageError(f"{box} needs a whole number, not {quoted(typed)}.")
-    return int(re.sub(r"\D", "", typed))
+def _read_total(box: str, typed: str, least: int) -> int:
+    return read_whole(typed, box, least, _MOST_TYPED, grouped=True, rule="needs a whole number")
 
 
 def read_scores(typed: str) -> Result:
     """Such as "4 8 2", or "4:20 8:9" for twenty hands of 4 and nine of 8."""
     tally: Counter[int] = Counter()
     for word in filter(None, re.split(r"[\s,;]+", re.sub(_TIMES, ":", typed))):
-        if not (found := _TALLY.fullmatch(word)):
-            raise CribbageError(f"{quoted(word)} is not a score. Write them like 4 8 2.")
-        if (score := int(found[1])) not in of_all_hands():
+        score, times = _read_tally(word)
+        if score not in of_all_hands():
             raise CribbageError(f"No hand scores {score}, so nothing was added. Check that one.")
-        tally[score] += int(found[2] or 1)
+        tally[score] += times
     if not tally.total():
         raise CribbageError("Type some scores first, like 4 8 2.")
     return Result.of(tally)
+
+
+def _read_tally(word: str) -> tuple[int, int]:
+    """Read a score and how many hands made it, from "4:20", or from "4" for a single hand."""
+    score, colon, times = word.partition(":")
+    try:
+        return (
+            read_whole(score, "A score", most=_MOST_TYPED),
+            read_whole(times, "A tally", most=_MOST_OF_ONE_SCORE) if colon else 1,
+        )
+    except CribbageError:
+        raise CribbageError(f"{quoted(word)} is not a score. Write them like 4 8 2.") from None
 
 
 def write_results(results: Iterable[Result]) -> str:

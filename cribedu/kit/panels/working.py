@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 from markupsafe import Markup
 
 from cribedu.cards import Card, Cards, codes, parse_cards
+from cribedu.kit.numbers import read_whole
 from cribedu.kit.panels import Event, Panel
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.progress import log
@@ -82,7 +83,7 @@ class WorkingPanel(Panel):
 
 def read_count(text: str, most: int) -> int:
     """Read a whole number from 0 to `most` out of some working, or raise ValueError."""
-    return range(most + 1).index(int(text))
+    return read_whole(text, "A count", most=most)
 
 
 class Picked(NamedTuple):
