@@ -18,6 +18,8 @@ FOLDER = "_lessons"
 OWN = "own:"
 """What the name of a teacher's own exercise starts with."""
 SHOW_ANSWER = "Show the answer"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+"""The part of an output that points to a widget in a running kernel."""
 Cell: TypeAlias = dict[str, Any]
 _LAST = ("play", "tools", "practice", "explore", "for_teachers", "glossary")
 _SOLUTIONS = ("solution", "ours", "example-player")
@@ -89,10 +91,19 @@ def exercise_in(cell: Cell) -> str | None:
     return found[1] if found and cell["cell_type"] == "code" else None
 
 
+def widget_note(output: dict[str, Any]) -> dict[str, Any]:
+    """Read what one of our widgets noted in a cell's output. Any other output has an empty note.
+
+    A note has the `widget`'s name. If a page can start the widget, the note has its `arguments`,
+    its `options`, and any traits that would be `lost`. Otherwise the note has a `picture`.
+    """
+    return dict(output.get("metadata", {}).get("cribedu", {}))
+
+
 def widgets_in(cell: Cell) -> list[dict[str, Any]]:
-    """Those that it showed when it was run: each `widget`'s name, `arguments` and `options`."""
-    noted = (output.get("metadata", {}).get("cribedu") for output in cell.get("outputs", ()))
-    return list(filter(None, noted))
+    """List the notes of the widgets that a cell showed, leaving out any that is only a picture."""
+    notes = map(widget_note, cell.get("outputs", ()))
+    return [note for note in notes if "arguments" in note]
 
 
 def own_name(question: str) -> str:

@@ -13,7 +13,7 @@ from cribedu import game
 from cribedu.game import reasons
 from cribedu.game.outlook import points_in
 from cribedu.kit.coach import advice
-from cribedu.kit.panels.tools import ToolsPanel
+from cribedu.kit.panels.tools import TableToolsPanel
 from tests.support.playouts import near_121
 from tests.support.positions import position
 
@@ -100,7 +100,7 @@ def test_every_count_and_every_sure_win_or_loss_comes_about(positions, kinds):
 
 def test_the_go_is_counted_among_the_ways_that_the_opponent_goes_out():
     link = "#cards=5S+JH+JS&starter=6S&thrown=AS+4D&laid=KD&faced=5D&mine=113&theirs=120&seat=pone"
-    view = ToolsPanel.start(link).tools[-1].view
+    view = TableToolsPanel.start(link).tools[-1].view
     words = advice.card_reason(view, cb.Card.parse("JH"))
     assert "counting any go. That is 41 cards that they could hold, against 16 after J♥." in words
 

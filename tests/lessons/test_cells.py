@@ -8,16 +8,34 @@ from cribedu.kit.progress.entries import LogEntry
 
 
 @pytest.fixture
-def answer(capsys, monkeypatch):
+def run_cell(capsys, monkeypatch):
     monkeypatch.delenv("CRIBEDU_PROGRESS", raising=False)
     kernel.load_ipython_extension(shell := InteractiveShell.instance())
 
-    def run(typed):
-        shell.run_cell(f'answer = {typed}\nprint(cb.check("games-to-show", answer))', True)
+    def run(cell):
+        shell.run_cell(cell, True)
         return capsys.readouterr().out
 
     yield run
     InteractiveShell.clear_instance()
+
+
+@pytest.fixture
+def answer(run_cell):
+    run_cell("import cribedu as cb")
+    return lambda typed: run_cell(f'answer = {typed}\nprint(cb.check("games-to-show", answer))')
+
+
+@pytest.mark.parametrize(
+    ("cell", "missing_line"),
+    [
+        ('cb.score("5C 5D 5H JS | 5S")', "import cribedu as cb"),
+        ("HandCounter()", "from cribedu.widgets import HandCounter"),
+    ],
+)
+def test_a_missing_import_is_spelled_out(run_cell, cell, missing_line):
+    assert f"first put this line above it: {missing_line}" in run_cell(cell)
+    assert "Error" not in run_cell(f"{missing_line}\n{cell}")
 
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")

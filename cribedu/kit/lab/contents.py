@@ -9,13 +9,17 @@ from typing import Any
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 
 from cribedu.display.progress_bar import STILL_WORKING
-from cribedu.kit.panels import ONLY_A_PICTURE
+from cribedu.kit.lessons import WIDGET_VIEW, widget_note
 
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_IN_AN_OLD_PICTURE = "This is only a picture."
+"""Earlier releases saved some widgets with no note, and these words alone identify them."""
 
 
 class LessonContents(AsyncLargeFileManager):
-    """Opening covers notebooks that were saved elsewhere, and changes nothing on the disk."""
+    """Jupyter's file manager, which leaves dead widgets out of each notebook that passes through.
+
+    That is done on opening too, for notebooks that were saved elsewhere. Opening changes no file.
+    """
 
     async def get(self, *args: Any, **kwargs: Any) -> Any:
         return _with_pictures(await super().get(*args, **kwargs))  # type: ignore[no-untyped-call]
@@ -25,17 +29,24 @@ class LessonContents(AsyncLargeFileManager):
 
 
 def _with_pictures(model: dict[str, Any]) -> dict[str, Any]:
+    """Remove the pointers to our widgets, and any progress bars, from a notebook's outputs."""
     if model.get("type") == "notebook" and isinstance(model.get("content"), dict):
         for cell in model["content"].get("cells", ()):
             for output in list(cell.get("outputs", ())):
-                data = output.get("data", {})
-                if ONLY_A_PICTURE in "".join(data.get("text/html", "")):
-                    data.pop(_WIDGET_VIEW, None)
-                elif _is_progress_bar(data):
+                if WIDGET_VIEW not in output.get("data", {}):
+                    continue
+                if _is_our_widget(output):
+                    del output["data"][WIDGET_VIEW]
+                elif _is_progress_bar(output):  # It left the screen when its job ended.
                     cell["outputs"].remove(output)
     return model
 
 
-def _is_progress_bar(data: dict[str, Any]) -> bool:
-    """It left the screen when its job ended, but a notebook still points to it."""
-    return _WIDGET_VIEW in data and "".join(data.get("text/plain", "")).startswith(STILL_WORKING)
+def _is_our_widget(output: dict[str, Any]) -> bool:
+    html = "".join(output["data"].get("text/html", ""))
+    return bool(widget_note(output)) or _IN_AN_OLD_PICTURE in html
+
+
+def _is_progress_bar(output: dict[str, Any]) -> bool:
+    """Know one of our progress bars by its label, since tqdm makes the output and adds no note."""
+    return "".join(output["data"].get("text/plain", "")).startswith(STILL_WORKING)

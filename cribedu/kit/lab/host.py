@@ -1,4 +1,4 @@
-"""Show a panel in Jupyter.
+"""Show a panel in Jupyter, and make a widget class for each panel that is declared.
 
 The whole panel is one anywidget, buttons and all. Stock ipywidgets buttons would let
 JupyterLab's shortcuts fire while they have focus, and `d d` deletes the cell.
@@ -8,10 +8,10 @@ import inspect
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.resources import files
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, ClassVar
 
 import anywidget
 import traitlets
@@ -19,8 +19,11 @@ import traitlets
 from cribedu.cards import Card
 from cribedu.display.colours import GREY, ORANGE, css_variables
 from cribedu.display.html import aside, callout, framed, line
-from cribedu.kit.panels import ONLY_A_PICTURE, Live, Panel
+from cribedu.kit.panels import Live, Panel, declared_panels
+from cribedu.kit.panels.controls import Host
 
+_PANELS = files("cribedu.kit.panels")
+_ONLY_A_PICTURE = "This is only a picture."
 _NOTICES = {
     "slow": callout(
         line(
@@ -33,80 +36,74 @@ _NOTICES = {
 }
 
 
-def _for_jupyter(markup: str) -> str:
-    """A link to a lesson's page opens its notebook instead, in a new tab.
-
-    A notebook's address cannot carry a position, so a link to one opens it in the same widget.
-    """
-    in_place = (
-        r'<button type="button" class="cb-button" data-action="open" data-value="\1">\2</button>'
-    )
-    markup = re.sub(r'<a href="tools\.html#([^"]*)">([^<]*)</a>', in_place, markup)
-    return re.sub(r'<a href="(\w+)\.html"', r'<a href="\1.ipynb" target="_blank"', markup)
+def widget_classes(module: str) -> dict[str, type["PanelWidget"]]:
+    """Make every widget class, by name. `module` is where users will import the classes from."""
+    panels = declared_panels(Host.JUPYTER)
+    return {panel.declaration.name: _widget_class(panel, module) for panel in panels}
 
 
-def _script(name: str) -> str:
-    """anywidget takes one module, so those that it imports go inside it, as data URLs."""
+def _widget_class(panel: type[Panel], module: str) -> type["PanelWidget"]:
+    """Make a class with the panel's docstring, its traits and the parameters of its `start`."""
+    declared = panel.declaration
+    parameters = dict(inspect.signature(panel.start).parameters)
+    if declared.takes_the_address:
+        del parameters["address"]
 
-    def inlined(found: re.Match[str]) -> str:
-        encoded = b64encode(_script(found[1]).encode()).decode()
+    def initialise(self: PanelWidget, /, *arguments: Any, **options: Any) -> None:
+        PanelWidget.__init__(self, *arguments, **options)
+
+    # These are what help() and tab completion read.
+    self_parameter = inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    vars(initialise)["__signature__"] = inspect.Signature([self_parameter, *parameters.values()])
+    initialise.__name__, initialise.__qualname__ = "__init__", f"{declared.name}.__init__"
+
+    members = {
+        "__module__": module,
+        "__doc__": panel.__doc__,
+        "__init__": initialise,
+        "_parameters": inspect.Signature(list(parameters.values())),
+        "_panel_class": panel,
+        **{trait: PanelTrait(getattr(panel, f"with_{trait}")) for trait in declared.settable},
+        **{trait: PanelTrait() for trait in declared.read_only},
+    }
+    return type(declared.name, (PanelWidget,), members)
+
+
+def _bundled_script(name: str) -> str:
+    """Read a script with its imports inside it as data URLs, since anywidget takes one module."""
+
+    def inlined(statement: re.Match[str]) -> str:
+        encoded = b64encode(_bundled_script(statement[1]).encode()).decode()
         return f'from "data:text/javascript;base64,{encoded}"'
 
-    source = files("cribedu.kit.panels").joinpath("scripts", name).read_text(encoding="utf-8")
+    source = _PANELS.joinpath("scripts", name).read_text(encoding="utf-8")
     return re.sub(r'from "\./(\w+\.js)"', inlined, source)
 
 
-def _plain(value: object) -> Any:
-    """As JSON can hold it, and as a widget will read it again."""
-    if isinstance(value, Card):
-        return value.code
-    if isinstance(value, Mapping):
-        return {str(_plain(key)): _plain(each) for key, each in value.items()}
-    if isinstance(value, list | tuple | set):
-        return list(map(_plain, value))
-    if isinstance(value, str | int | float | None):
-        return value
-    if isinstance(value, Real):
-        return int(value) if isinstance(value, Integral) else str(value)
-    raise TypeError(f"{type(value).__name__} is not plain data.")
+class PanelWidget(anywidget.AnyWidget):
+    """The base of every class in `cribedu.widgets`: an ipywidget that shows one live panel."""
 
-
-class Host(anywidget.AnyWidget):
-    _esm = _script("panel.js")
-    _css = css_variables() + files("cribedu.kit.panels").joinpath("panel.css").read_text(
-        encoding="utf-8"
-    )
+    _esm = _bundled_script("panel.js")
+    _css = css_variables() + _PANELS.joinpath("panel.css").read_text(encoding="utf-8")
     _markup = traitlets.Unicode().tag(sync=True)
     _notices = traitlets.Dict(_NOTICES).tag(sync=True)
 
-    _started_with: tuple[tuple[Any, ...], dict[str, Any]]
-    _set_since: frozenset[str] = frozenset()
+    _panel_class: ClassVar[type[Panel]]
+    _parameters: ClassVar[inspect.Signature]
+    _traits_set: frozenset[str] = frozenset()
     """The traits that Python code has set since the widget was made."""
 
-    def __new__(cls, *arguments: Any, **options: Any) -> Self:
-        widget: Self = super().__new__(cls, *arguments, **options)
-        widget._started_with = arguments, options
-        return widget
-
-    def __init__(self, panel: Panel) -> None:
-        self._live = Live(panel)
-        super().__init__(_markup=_for_jupyter(self._live.markup))
+    def __init__(self, /, *arguments: Any, **options: Any) -> None:
+        try:
+            self._call = self._parameters.bind(*arguments, **options)
+        except TypeError as error:
+            raise TypeError(f"{self._panel_class.declaration.name}(): {error}") from None
+        self._live = Live(self._panel_class.start(*arguments, **options), Host.JUPYTER)
+        super().__init__(_markup=self._live.markup)
         self.on_msg(self._receive)
 
-    @contextmanager
-    def _changing(self) -> Iterator[Live]:
-        """Draw the new state, then tell observers, who therefore see all of it at once."""
-        before = self._live.panel
-        try:
-            yield self._live
-        finally:
-            self._markup, after = _for_jupyter(self._live.markup), self._live.panel
-        for name, trait in self.traits().items():
-            if isinstance(trait, Mirror) and (old := trait.read(before)) != (
-                new := trait.read(after)
-            ):
-                change = traitlets.Bunch(name=name, old=old, new=new, owner=self, type="change")
-                self.notify_change(change)
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
 
     def _receive(self, _widget: object, message: Mapping[str, Any], _buffers: object) -> None:
         reply = {}
@@ -116,46 +113,80 @@ class Host(anywidget.AnyWidget):
         finally:
             self.send(reply)  # Even if nothing changed, the page needs to know that Python is here.
 
+    @contextmanager
+    def _changing(self) -> Iterator[Live]:
+        """Draw the new state, then tell observers, who therefore see all of it at once."""
+        before = self._live.panel
+        try:
+            yield self._live
+        finally:
+            self._markup = self._live.markup
+        after, declared = self._live.panel, self._panel_class.declaration
+        for name in sorted({*declared.settable, *declared.read_only}):
+            old, new = getattr(before, name), getattr(after, name)
+            if old != new:
+                change = traitlets.Bunch(name=name, old=old, new=new, owner=self, type="change")
+                self.notify_change(change)
+
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Add a still picture, for a reader with no kernel, and how to start it, for the site."""
+        """Add a still picture, for a reader with no kernel, and a note for the site's build."""
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        note = callout(aside(f"{ONLY_A_PICTURE} Run the cell above to use it."), GREY)
-        with suppress(TypeError):  # Then the site has only its picture.
-            metadata = {**metadata, "cribedu": self._how_to_start()}
-        return {**data, "text/html": framed([note, self._live.panel.picture()])}, metadata
+        picture = self._picture(f"{_ONLY_A_PICTURE} Run the cell above to use it.")
+        for_a_page = self._call_for_a_page() or {"picture": self._picture(_ONLY_A_PICTURE)}
+        note = {"widget": type(self).__name__, **for_a_page}
+        return {**data, "text/html": picture}, {**metadata, "cribedu": note}
 
-    def _how_to_start(self) -> dict[str, Any]:
-        """The call that makes this widget as it is now, and any traits that no call can set."""
-        arguments, options = self._started_with
-        signature = inspect.signature(self.__init__)  # type: ignore[misc]
-        if self._set_since:  # Setting one trait may change another, so all of them are read.
-            traits = {
-                name: getattr(self, name) for name in signature.parameters & self.traits().keys()
-            }
-            arguments, options = (), signature.bind(*arguments, **options).arguments | traits
-        lost = sorted(self._set_since - signature.parameters.keys())
-        start = {"widget": type(self).__name__, "arguments": arguments, "options": options}
-        return dict(_plain(start | {"lost": lost} if lost else start))
+    def _picture(self, caption: str) -> str:
+        return framed([callout(aside(caption), GREY), self._live.panel.picture()])
 
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}>"
+    def _call_for_a_page(self) -> dict[str, Any] | None:
+        """Describe the call that makes this widget as it is now, if a page could make that call.
+
+        The traits that have been set, but that no argument can set, are listed as `lost`.
+        """
+        is_a_users_subclass = "_panel_class" not in vars(type(self))
+        if is_a_users_subclass or not self._panel_class.declaration.is_for(Host.SITE):
+            return None
+        call: dict[str, Any] = {"arguments": self._call.args, "options": self._call.kwargs}
+        parameters = self._parameters.parameters.keys()
+        if self._traits_set:  # Setting one trait may change another, so all of them are read.
+            traits = {name: getattr(self, name) for name in parameters & self.traits().keys()}
+            call = {"arguments": (), "options": self._call.arguments | traits}
+        if lost := sorted(self._traits_set - parameters):
+            call["lost"] = lost
+        try:
+            return dict(_as_json_data(call))
+        except TypeError:
+            return None
 
 
-class Mirror(traitlets.TraitType[Any, Any]):
-    """A trait that reads from the panel, and writes through one of its transitions."""
+class PanelTrait(traitlets.TraitType[Any, Any]):
+    """A trait that reads the panel's attribute of the same name, and is set by a panel's method."""
 
-    def __init__(self, transition: Callable[[Any, Any], Panel] | None = None) -> None:
-        super().__init__(read_only=transition is None)
-        self._transition = transition
-
-    def read(self, panel: Panel) -> Any:
-        return getattr(panel, str(self.name))
+    def __init__(self, setter: Callable[[Any, Any], Panel] | None = None) -> None:
+        super().__init__(read_only=setter is None)
+        self._setter = setter
 
     def get(self, obj: Any, cls: Any = None) -> Any:
-        return self.read(obj._live.panel)
+        return getattr(obj._live.panel, str(self.name))
 
     def set(self, obj: Any, value: Any) -> None:
-        if transition := self._transition:
+        if setter := self._setter:
             with obj._changing() as live:
-                live.change(lambda panel: transition(panel, value))
-            obj._set_since |= {self.name}
+                live.change(lambda panel: setter(panel, value))
+            obj._traits_set |= {self.name}
+
+
+def _as_json_data(value: object) -> Any:
+    """Put an argument in a form that JSON can hold and a panel can read, or raise TypeError."""
+    if isinstance(value, Card):
+        return value.code
+    if isinstance(value, Mapping):
+        return {str(_as_json_data(key)): _as_json_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set):
+        return list(map(_as_json_data, value))
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) else str(value)
+    raise TypeError(f"{type(value).__name__} is not plain data.")

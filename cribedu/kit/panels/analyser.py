@@ -17,7 +17,7 @@ from cribedu.game.analysis import Analysis, Choice, analyse, how_exact
 from cribedu.game.view import View
 from cribedu.kit.coach import advice as laying
 from cribedu.kit.coach import advice as throwing
-from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.progress.entries import TARGETS
 from cribedu.kit.typed import BOXES, Position, read_position
@@ -36,6 +36,14 @@ class _Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class AnalyserPanel(Panel):
+    """Every throw or card in a position, ranked by the chance of winning, with its reason.
+
+    Give six `cards` for a throw. In the play, give those still held and the `starter`. `scores` and
+    `laid` are yours and then theirs. `choices` can be read and observed.
+    """
+
+    declaration = Declaration("Analyser", read_only=("choices",))
+
     typed: Mapping[str, str]
     """The text of each box."""
     dealer: bool = True

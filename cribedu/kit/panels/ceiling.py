@@ -13,7 +13,7 @@ from cribedu.display import faces
 from cribedu.display.colours import BLUE, GREY, WHITE
 from cribedu.display.counts import COLOURS
 from cribedu.display.html import Content, aside, div, joined, line, row, span, tag
-from cribedu.kit.panels import Event, unknown
+from cribedu.kit.panels import Declaration, Event, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.working import WorkingPanel, read_count
 from cribedu.kit.progress.entries import Working
@@ -140,7 +140,15 @@ _BELONGS = {
 
 
 @dataclass(frozen=True)
-class CeilingPanel(WorkingPanel):
+class CeilingTesterPanel(WorkingPanel):
+    """Choose ranks, and try to beat the ceiling of one case in the proof of 29.
+
+    `case` is "four-of-a-kind", "run" or "other". The five `ranks`, and their `total` with the best
+    suits, can be read and observed.
+    """
+
+    declaration = Declaration("CeilingTester", read_only=("ranks", "total"), waits_for_the_log=True)
+
     case: ProofCase
     chosen: tuple[int, ...]
     """A rank for each group."""

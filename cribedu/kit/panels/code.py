@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from cribedu.display.files import File
 from cribedu.display.html import NOTHING, tag
-from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
+from cribedu.kit.panels.controls import Host
 from cribedu.kit.progress import log
 from cribedu.kit.progress.checking import new_tries
 from cribedu.kit.progress.entries import CodeEntry, ExerciseEntry, LogEntry
@@ -23,6 +24,12 @@ _MAX_SAID = 1000
 
 @dataclass(frozen=True)
 class CodePanel(Panel):
+    """Keep what a learner has made of a page's code, and put it in the notebook to download."""
+
+    declaration = Declaration(
+        "Code", only_in=Host.SITE, can_be_enlarged=False, answering_action="keep"
+    )
+
     lesson: str
     places: Mapping[str, str]
     """For each cell that can be edited, by its id: where a teacher would find it."""

@@ -1,8 +1,10 @@
 """Markup for the live parts of a widget. `panel.js` gives the data attributes their meaning."""
 
 import json
-import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from enum import Enum, auto
 from typing import TypeVar
 
 from markupsafe import Markup
@@ -21,6 +23,26 @@ _COPY_IS_DUE = (
     "Much of your work is only in this browser, which could clear it. "
     "To save a copy, use Hand in on the contents page."
 )
+
+
+class Host(Enum):
+    """A place where panels are shown."""
+
+    JUPYTER = auto()
+    SITE = auto()
+
+
+_host = ContextVar("host", default=Host.SITE)
+
+
+@contextmanager
+def drawing_for(host: Host) -> Iterator[None]:
+    """Within this context, links are drawn so that they work in this host."""
+    token = _host.set(host)
+    try:
+        yield
+    finally:
+        _host.reset(token)
 
 
 def box(kind: str, *contents: Content) -> Markup:
@@ -199,11 +221,26 @@ def alert(*actions: str, showing: Content = "") -> Markup:
     return tag("div", showing, role="alert", data_for=" ".join(actions))
 
 
-def with_error(markup: str, action: str, error: str) -> str:
-    places = [found.split() for found in re.findall(r'role="alert" data-for="([^"]*)"', markup)]
-    place = next((actions for actions in places if action in actions), places[0])
-    showing = tag("div", verdict(False, error), data_refuses=action)
-    return markup.replace(alert(*place), alert(*place, showing=showing), 1)
+def error_from(action: str, message: str) -> Markup:
+    """Draw an error, to follow a panel's markup. `panel.js` moves it into the action's `alert`."""
+    return tag("div", verdict(False, message), data_refuses=action)
+
+
+def lesson_link(text: str, lesson: str) -> Markup:
+    """Draw a link to a lesson as a button. In Jupyter, it opens the notebook in a new tab."""
+    if _host.get() is Host.JUPYTER:
+        return tag("a", text, href=f"{lesson}.ipynb", target="_blank", kind="cb-button")
+    return tag("a", text, href=f"{lesson}.html", kind="cb-button")
+
+
+def analyser_link(text: str, position: str) -> Markup:
+    """Draw a link to a position in the analyser.
+
+    A notebook's address cannot carry a position, so in Jupyter the panel is sent "open" instead.
+    """
+    if _host.get() is Host.JUPYTER:
+        return button(text, "open", position)
+    return tag("a", text, href=f"tools.html#{position}")
 
 
 def card_box(example: str, notes: Iterable[str]) -> Markup:

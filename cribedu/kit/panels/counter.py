@@ -22,7 +22,7 @@ from cribedu.display import counts as threads
 from cribedu.display.html import div, line, tag
 from cribedu.display.words import plural
 from cribedu.explanation import Explanation, explain
-from cribedu.kit.panels import Event, Panel, answers, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, answers, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.typed import typed_show
 from cribedu.notation import CribbageError, flag
@@ -36,7 +36,17 @@ _PRESETS = {
 
 
 @dataclass(frozen=True)
-class CounterPanel(Panel):
+class HandCounterPanel(Panel):
+    """Pick four cards and a starter, and read the count.
+
+    `hand`, `starter` and `crib` can be read, set and observed. `total` and `explanation` can be
+    read and observed, and are None until five cards are chosen.
+    """
+
+    declaration = Declaration(
+        "HandCounter", settable=("hand", "starter", "crib"), read_only=("total", "explanation")
+    )
+
     hand: Cards = _EMPTY
     starter: Card | None = None
     crib: bool = False
@@ -167,7 +177,7 @@ class CounterPanel(Panel):
         return replace(self, hand=hand, starter=starter, revealed=revealed, notes=())
 
 
-def _picker(state: CounterPanel) -> Markup:
+def _picker(state: HandCounterPanel) -> Markup:
     stepwise = state.revealed is not None
     return ui.box(
         "picker",
@@ -184,7 +194,7 @@ def _picker(state: CounterPanel) -> Markup:
     )
 
 
-def _slots(state: CounterPanel) -> Markup:
+def _slots(state: HandCounterPanel) -> Markup:
     found = state.explanation.combinations if state.explanation else ()
     lit = [card for step, c in enumerate(found, 1) if step == state.revealed for card in c.cards]
 
@@ -203,7 +213,7 @@ def _slots(state: CounterPanel) -> Markup:
     return faces.spread(held, ui.box("stack", room, starter), state.crib)
 
 
-def _counted(state: CounterPanel) -> Markup:
+def _counted(state: HandCounterPanel) -> Markup:
     count = state.explanation
     if count is None:
         asking = ui.box("total", ui.status(line(state.missing, "font-size:1.15em")))

@@ -21,7 +21,7 @@ from cribedu.kit.marking.pipeline import mark_files
 from cribedu.kit.marking.report import ClassReport, canvas_file, has_canvas_ids
 from cribedu.kit.marking.worksheets import worksheet_files
 from cribedu.kit.numbers import read_whole
-from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.progress import log
 from cribedu.kit.questions.mistakes import Difficulty, Topic
@@ -387,7 +387,21 @@ def _heading(text: str) -> Markup:
 
 
 @dataclass(frozen=True)
-class DeskPanel(Panel):
+class TeacherDeskPanel(Panel):
+    """Paste a class list, get a worksheet, and drop in the answers.
+
+    `report` can be read and observed. It is None until something has been marked.
+    """
+
+    declaration = Declaration(
+        "TeacherDesk",
+        read_only=("report",),
+        can_be_enlarged=False,
+        waits_for_the_log=True,
+        takes_the_address=True,
+        libraries=("charset_normalizer", "openpyxl", "et_xmlfile", "python_dateutil", "six"),
+    )
+
     address: str = ""
     """The page's, when it is on the site."""
     setting: Setting = field(default_factory=Setting)

@@ -14,7 +14,7 @@ from cribedu.display.html import NOTHING, callout, line, tag
 from cribedu.explanation import running_totals
 from cribedu.kit import drill
 from cribedu.kit.drill import DrillState
-from cribedu.kit.panels import Event, Panel, answers
+from cribedu.kit.panels import Declaration, Event, Panel, answers
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.answers import Gaps
 from cribedu.kit.panels.working import Picked, saved_working
@@ -38,6 +38,21 @@ _ABOUT_THE_GAPS = (
 
 @dataclass(frozen=True)
 class DrillPanel(Panel):
+    """Hands made for a topic, answered before anything is revealed.
+
+    `style` is "tap", "total" or "subtotals". Everyone with the same `seed` gets the same hands,
+    apart from those that retest their own mistakes. `topic` and `style` can be read, set and
+    observed. `hand`, `starter`, `crib` and the `mastered` topics can be read and observed.
+    """
+
+    declaration = Declaration(
+        "Drill",
+        settable=("topic", "style"),
+        read_only=("hand", "starter", "crib", "mastered"),
+        waits_for_the_log=True,
+        answering_action="gap",
+    )
+
     state: DrillState
     seed: int
     name: str
@@ -135,7 +150,10 @@ class DrillPanel(Panel):
         view = drill.view_of(state, self.name, new_id())
         return self._logging(state, *left.made, last=view)
 
-    def restyle(self, style: str) -> Self:
+    def with_topic(self, topic: str) -> Self:
+        return self.move_on(topic)
+
+    def with_style(self, style: str) -> Self:
         state = replace(self.state, attempt=self.state.attempt.restyled(Style.read(style)))
         return self._logging(state, last=drill.view_of(state, self.name, self.attempt_id))
 
@@ -175,7 +193,7 @@ class DrillPanel(Panel):
             case "topic":
                 return self if event.value == self.topic else self.move_on(event.value)
             case "style":
-                return self if event.value == self.style else self.restyle(event.value)
+                return self if event.value == self.style else self.with_style(event.value)
             case "gap":
                 return self._fill_a_gap(event)
             case "next":

@@ -14,7 +14,7 @@ from cribedu.display import charts, diagrams, faces
 from cribedu.display.colours import BLUE, GREY, INK, PALE_BLUE, WHITE
 from cribedu.display.html import div, joined, line, span, tag
 from cribedu.display.words import plural
-from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.notation import CribbageError, Keyword, flag, whole_number
 from cribedu.odds.events import CardEvent, Ratio, Regions
@@ -36,7 +36,15 @@ _UP = charts.linear("Relative frequency", 1)
 
 
 @dataclass(frozen=True)
-class CutsPanel(Panel):
+class CutSimulatorPanel(Panel):
+    """Cut the deck again and again, and watch an event's relative frequency settle.
+
+    The events are those of `EventExplorer`. `exact` adds the probability and the expected
+    frequency. The `cuts`, and the event's `frequency` among them, can be read and observed.
+    """
+
+    declaration = Declaration("CutSimulator", read_only=("cuts", "frequency"))
+
     event: CardEvent
     exact: bool
     """Whether the probability and the expected frequency are shown too."""
@@ -157,7 +165,15 @@ class EventsView(Keyword):
 
 
 @dataclass(frozen=True)
-class EventsPanel(Panel):
+class EventExplorerPanel(Panel):
+    """See one event in the deck, or two there, in a Venn diagram and in a two-way table.
+
+    An event is "five", "jack", "picture", "worth-ten", "under-five", "heart" or "red". For two,
+    `show` is "counts", "addition" or "given". `a` and `b` can be read and observed.
+    """
+
+    declaration = Declaration("EventExplorer", read_only=("a", "b"))
+
     a: CardEvent
     b: CardEvent | None
     show: EventsView

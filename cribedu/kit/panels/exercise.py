@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 from markupsafe import Markup
 
@@ -10,9 +10,10 @@ from cribedu.display.faces import in_colour
 from cribedu.display.html import NOTHING, div, joined, tag
 from cribedu.kit.lessons import own_name
 from cribedu.kit.numbers import readings
-from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.answers import AnswerBox
+from cribedu.kit.panels.controls import Host
 from cribedu.kit.progress import log
 from cribedu.kit.progress.checking import entry_for
 from cribedu.kit.progress.entries import ExerciseEntry, GuessEntry, LogEntry
@@ -27,7 +28,13 @@ _EMPTY_BOX = AnswerBox("Your answer", "answer")
 
 
 @dataclass(frozen=True)
-class ExercisePanel(Panel):
+class LessonExercisePanel(Panel):
+    """A box for the answer to one of our lessons' exercises, where there is no cell to type in."""
+
+    declaration = Declaration(
+        "Exercise", only_in=Host.SITE, can_be_enlarged=False, answering_action="check"
+    )
+
     name: str
     question: Question = field(compare=False)
     words: str = ""
@@ -71,7 +78,21 @@ class ExercisePanel(Panel):
         return div(in_colour(self.words), "margin:0.4em 0") if self.words else NOTHING
 
 
-class OwnExercisePanel(ExercisePanel):
+class ExercisePanel(LessonExercisePanel):
+    """A question of your own, whose answer is a number. It is marked as ours are.
+
+    `slips` has a hint for each likely wrong answer, and `hint` is for any other. Whether the
+    latest answer is `correct` can be read and observed.
+    """
+
+    declaration = Declaration(
+        "Exercise",
+        read_only=("correct",),
+        alias="OwnExercise",
+        can_be_enlarged=False,
+        answering_action="check",
+    )
+
     @classmethod
     def start(  # type: ignore[override]
         cls,
@@ -79,7 +100,7 @@ class OwnExercisePanel(ExercisePanel):
         answer: object,
         *,
         hint: str = "",
-        slips: Mapping[object, str] | None = None,
+        slips: Mapping[Any, str] | None = None,
     ) -> Self:
         if not isinstance(question, str) or not question.strip():
             raise CribbageError('The question comes first, in words: Exercise("How many...?", 12).')
@@ -91,6 +112,12 @@ class OwnExercisePanel(ExercisePanel):
 
 @dataclass(frozen=True)
 class PredictionPanel(Panel):
+    """A place for a guess, before a lesson shows its answer. A guess is logged but not marked."""
+
+    declaration = Declaration(
+        "Prediction", only_in=Host.SITE, can_be_enlarged=False, answering_action="guess"
+    )
+
     name: str
     choices: tuple[str, ...]
     """With none, the guess is a number."""

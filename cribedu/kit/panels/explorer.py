@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from markupsafe import Markup
 
-from cribedu.cards import Card, Cards, Rank, toggled
+from cribedu.cards import Card, Cards, CardsLike, Rank, toggled
 from cribedu.display import bar_charts, charts, faces
 from cribedu.display import counts as threads
 from cribedu.display.bar_charts import BarChart, Look, Series, as_svg, chances
@@ -19,7 +19,7 @@ from cribedu.display.files import File
 from cribedu.display.html import aside, div, joined, line, row, span, tag
 from cribedu.display.words import listed, plural
 from cribedu.explanation import Explanation, explain
-from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.working import saved_working
 from cribedu.kit.progress import log
@@ -151,7 +151,19 @@ class Against(Keyword):
 
 
 @dataclass(frozen=True)
-class ExplorerPanel(Panel):
+class DistributionExplorerPanel(Panel):
+    """Pick held cards and a starter, and compare their distribution with that of all hands.
+
+    `holding`, `starter`, `excluding`, `crib`, `part`, `log_scale` and `score` can be read, set and
+    observed. `distribution`, and the `code` that gives it, can be read and observed.
+    """
+
+    declaration = Declaration(
+        "DistributionExplorer",
+        settable=("holding", "starter", "excluding", "crib", "part", "log_scale", "score"),
+        read_only=("distribution", "code"),
+    )
+
     holding: Cards
     starter: Card | Rank | None
     crib: bool
@@ -164,8 +176,19 @@ class ExplorerPanel(Panel):
     pinned: Distribution | None = None
 
     @classmethod
-    def start(cls, **conditions: Any) -> Self:
-        return cls(Cards(), None, False, None).asking(**conditions)
+    def start(
+        cls,
+        *,
+        holding: CardsLike = (),
+        starter: CardsLike | int | None = None,
+        crib: bool = False,
+        part: str | None = None,
+        excluding: CardsLike = (),
+    ) -> Self:
+        all_hands = cls(Cards(), None, False, None)
+        return all_hands.asking(
+            holding=holding, starter=starter, crib=crib, part=part, excluding=excluding
+        )
 
     @property
     def conditions(self) -> Conditions:
@@ -235,8 +258,23 @@ class ExplorerPanel(Panel):
             raise CribbageError("Four cards are held already. Tap one to put it back.")
         return self.asking(holding=(*self.holding, card))
 
-    def with_log(self, log: bool) -> Self:
-        return replace(self, log_scale=flag("log_scale", log))
+    def with_holding(self, cards: CardsLike) -> Self:
+        return self.asking(holding=cards)
+
+    def with_starter(self, card: CardsLike | int | None) -> Self:
+        return self.asking(starter=card)
+
+    def with_excluding(self, cards: CardsLike) -> Self:
+        return self.asking(excluding=cards)
+
+    def with_crib(self, crib: bool) -> Self:
+        return self.asking(crib=crib)
+
+    def with_part(self, part: str | None) -> Self:
+        return self.asking(part=part)
+
+    def with_log_scale(self, log_scale: bool) -> Self:
+        return replace(self, log_scale=flag("log_scale", log_scale))
 
     def with_score(self, score: int | None) -> Self:
         return replace(self, score=None if score is None else whole_number("A score", score))
@@ -254,7 +292,7 @@ class ExplorerPanel(Panel):
             case "part":
                 return self.asking(part=event.value or None)
             case "scale":
-                return self.with_log(event.value == "log")
+                return self.with_log_scale(event.value == "log")
             case "score":
                 return self.with_score(int(event.value))
             case "against":
@@ -288,7 +326,7 @@ class ExplorerPanel(Panel):
         return _question(self) + chart + _python(self)
 
 
-def _question(state: ExplorerPanel) -> Markup:
+def _question(state: DistributionExplorerPanel) -> Markup:
     held = faces.chips(state.holding) if state.holding else "any"
     starter = "any"
     if state.starter:
@@ -297,13 +335,13 @@ def _question(state: ExplorerPanel) -> Markup:
     return row(parts, "0 1.5em", "align-items:center;min-height:2em")
 
 
-def _views(state: ExplorerPanel) -> Markup:
+def _views(state: DistributionExplorerPanel) -> Markup:
     scales = {"linear": "Linear", "log": "Log"}
     scale = ui.switch("Scale", "scale", scales, "log" if state.log_scale else "linear")
     return ui.box("row", scale, ui.mode_switch(state.crib), ui.button("Clear", "clear"))
 
 
-def _targets(state: ExplorerPanel) -> Markup:
+def _targets(state: DistributionExplorerPanel) -> Markup:
     targets = {
         Picking.HELD: "Held cards",
         Picking.STARTER: "The starter",
@@ -312,7 +350,7 @@ def _targets(state: ExplorerPanel) -> Markup:
     return ui.box("row", "Pick", ui.switch("The deck picks", "target", targets, state.picking))
 
 
-def _settings(state: ExplorerPanel) -> Markup:
+def _settings(state: DistributionExplorerPanel) -> Markup:
     ranks = {"": "Any"} | {RANK_CODES[rank]: RANK_LABELS[rank] for rank in RANKS}
     parts = {"": "All points"} | {part: part.capitalize() for part in PARTS}
     starter = state.starter.code if state.starter else ""
@@ -323,13 +361,13 @@ def _settings(state: ExplorerPanel) -> Markup:
     )
 
 
-def _comparing(state: ExplorerPanel) -> Markup:
+def _comparing(state: DistributionExplorerPanel) -> Markup:
     against = ui.switch("Compare with", "against", state.comparisons, state.against)
     buttons = ui.button("Pin this question", "pin") + ui.button("Save the chart", "save")
     return ui.box("row", "Compare with", against, buttons)
 
 
-def _python(state: ExplorerPanel) -> Markup:
+def _python(state: DistributionExplorerPanel) -> Markup:
     return div("In Python: " + tag("code", state.code), "margin:0.5em 0")
 
 
@@ -343,7 +381,19 @@ _UP = charts.shares("Chance", Fraction(_TALLEST, 100))
 
 
 @dataclass(frozen=True)
-class SketcherPanel(Panel):
+class DistributionSketcherPanel(Panel):
+    """Draw the bars that you expect for all hands, and then see the true ones over them.
+
+    `sketch`, each score's bar in per cent, can be read and observed. It is empty until then.
+    """
+
+    declaration = Declaration(
+        "DistributionSketcher",
+        read_only=("sketch",),
+        waits_for_the_log=True,
+        answering_action="draw",
+    )
+
     sketch: tuple[int, ...] = ()
     """Each bar's height in per cent, once it is finished."""
     draft: tuple[int, ...] = _FLAT
@@ -470,7 +520,14 @@ def _total_of(hands: int) -> Distribution:
 
 
 @dataclass(frozen=True)
-class AdderPanel(Panel):
+class HandAdderPanel(Panel):
+    """Slide from 1 to 16 of pone's kept hands, and see the distribution of their total.
+
+    `hands` can be read, set and observed, and the `distribution` read and observed.
+    """
+
+    declaration = Declaration("HandAdder", settable=("hands",), read_only=("distribution",))
+
     hands: int
 
     @classmethod
@@ -483,10 +540,13 @@ class AdderPanel(Panel):
     def distribution(self) -> Distribution:
         return _total_of(self.hands)
 
+    def with_hands(self, hands: int) -> Self:
+        return self.start(hands)
+
     def apply(self, event: Event) -> Self:
         if event.action != "slide":
             raise unknown(event)
-        return self.start(int(event.fields["hands"]))
+        return self.with_hands(int(event.fields["hands"]))
 
     def draw(self) -> Markup:
         slider = ui.slider("Hands added", "hands", "slide", _HANDS, self.hands)

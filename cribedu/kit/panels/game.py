@@ -17,7 +17,7 @@ from cribedu.display.words import listed
 from cribedu.game.players import Level
 from cribedu.kit.coach import coached_game, first_deal, review
 from cribedu.kit.coach.coached_game import CoachedGame, Stage
-from cribedu.kit.panels import Event, Panel, answers, game_review, game_scene, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, answers, game_review, game_scene, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.analyser import AnalyserPanel
 from cribedu.kit.panels.working import Picked
@@ -36,6 +36,14 @@ _NOT_WHOLE = "Part of your saved game could not be read. This is what could."
 
 @dataclass(frozen=True)
 class GamePanel(Panel):
+    """A game against the computer. You count your own cards, and a coach looks on.
+
+    `level` is "random", "casual" or "expert". Everyone with the same `seed` gets the same deals.
+    `scores`, yours and then the computer's, can be read and observed.
+    """
+
+    declaration = Declaration("Game", read_only=("scores",), waits_for_the_log=True)
+
     game: CoachedGame
     name: str
     """Which game this is, so that it can pick up where it was left."""
@@ -271,6 +279,13 @@ _KINDS_HELD = (Kind.FIFTEEN, Kind.PAIR, Kind.RUN)
 
 @dataclass(frozen=True)
 class FirstDealPanel(GamePanel):
+    """One deal with chosen cards, and each rule as it is needed. The game then goes on to 121.
+
+    `scores`, yours and then the computer's, can be read and observed.
+    """
+
+    declaration = Declaration("FirstDeal", read_only=("scores",), waits_for_the_log=True)
+
     cutting: bool = False
     """The throw is chosen, and is made when the learner cuts."""
 

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from cribedu.display import charts, faces
 from cribedu.display.chances import roughly, signed
 from cribedu.display.colours import BLUE, GREY, ORANGE, RUST, WHITE
-from cribedu.display.html import NOTHING, Content, aside, callout, div, joined, line, span, tag
+from cribedu.display.html import NOTHING, Content, aside, callout, div, joined, line, span
 from cribedu.display.tables import Table
 from cribedu.display.words import listed, plural
 from cribedu.game.players import Level
@@ -103,7 +103,7 @@ def _heading(text: str) -> Markup:
 
 
 def _remark(decision: Decision, words: str, before: Content = "") -> Markup:
-    link = tag("a", "Open in the analyser", href=f"tools.html#{position_link(decision.view)}")
+    link = ui.analyser_link("Open in the analyser", position_link(decision.view))
     more = [" ", link] if _is_in_the_course("tools") else ""
     return div([before, faces.in_colour(words), more], "margin:0.4em 0")
 
@@ -190,5 +190,5 @@ def _advice(game: CoachedGame, found: GameReview) -> Markup:
 def _pointing(words: str, lesson: str, title: str) -> Markup:
     if not _is_in_the_course(lesson):
         return div(words)
-    link = tag("a", f"Open “{title}”", href=f"{lesson}.html", kind="cb-button")
+    link = ui.lesson_link(f"Open “{title}”", lesson)
     return div(words) + ui.box("row", link)

@@ -11,7 +11,7 @@ from cribedu.display import charts
 from cribedu.display.colours import BLUE, GREY, ORANGE
 from cribedu.display.html import aside, div, line, row, span, tag
 from cribedu.game.matches import Match
-from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.notation import CribbageError, whole_number
 
@@ -23,7 +23,14 @@ _ROW = 0.4  # In em.
 
 
 @dataclass(frozen=True)
-class MatchesPanel(Panel):
+class MatchSimulatorPanel(Panel):
+    """Toss a weighted coin for each game of many matches, and see which intervals miss the truth.
+
+    The `matches`, and the number of `misses`, can be read and observed.
+    """
+
+    declaration = Declaration("MatchSimulator", read_only=("matches", "misses"))
+
     seed: int | None
     percent: int = 50
     """The first player's true chance of winning a game."""

@@ -11,9 +11,10 @@ from cribedu.display.files import File
 from cribedu.display.html import aside, div, headline, joined, line, tag
 from cribedu.display.words import listed, plural
 from cribedu.kit.marking.papers import Worksheet, deal_paper
-from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.answers import AnswerBox, Gaps
+from cribedu.kit.panels.controls import Host
 from cribedu.kit.progress import format as form
 from cribedu.kit.progress import log
 from cribedu.kit.progress.copies import file_name, read_name
@@ -27,6 +28,16 @@ _ABOUT_THE_GAPS = "The diagram is for your working. Only the answer is marked."
 
 @dataclass(frozen=True)
 class PaperPanel(Panel):
+    """A student's paper for the worksheet that the page's address names."""
+
+    declaration = Declaration(
+        "Paper",
+        only_in=Host.SITE,
+        can_be_enlarged=False,
+        answering_action="save",
+        takes_the_address=True,
+    )
+
     link: str
     name: str = ""
     questions: tuple[DealtQuestion, ...] = ()

@@ -9,7 +9,7 @@ from cribedu.cards import DECK, Card, Cards, CardsLike, codes, in_order, parse_c
 from cribedu.display import faces, results
 from cribedu.display.html import line, verdict
 from cribedu.kit.numbers import read_points
-from cribedu.kit.panels import Event, unknown
+from cribedu.kit.panels import Declaration, Event, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.working import WorkingPanel
 from cribedu.kit.progress.entries import Working
@@ -18,7 +18,16 @@ from cribedu.pegging import LIMIT, Plays, count_of, peg
 
 
 @dataclass(frozen=True)
-class PeggingPanel(WorkingPanel):
+class PeggingTrainerPanel(WorkingPanel):
+    """Lay cards for both players, predicting the points for each before they are shown.
+
+    `laid` can be read, set and observed, and its `plays` read and observed.
+    """
+
+    declaration = Declaration(
+        "PeggingTrainer", settable=("laid",), read_only=("plays",), waits_for_the_log=True
+    )
+
     laid: Cards
     pending: Card | None = None
     """A card that is chosen, and waiting for a prediction."""
@@ -145,7 +154,7 @@ class PeggingPanel(WorkingPanel):
         )
 
 
-def _news(state: PeggingPanel) -> Markup:
+def _news(state: PeggingTrainerPanel) -> Markup:
     if state.pending:
         return line(f"How many points will {state.pending} peg? Type your answer, then Check.")
     prompt = line(

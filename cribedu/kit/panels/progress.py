@@ -11,9 +11,10 @@ from cribedu.display.files import File
 from cribedu.display.html import NOTHING, aside, div, line, tag, verdict
 from cribedu.display.words import plural
 from cribedu.kit import drill
-from cribedu.kit.lessons import Lesson, syllabus
-from cribedu.kit.panels import Event, Panel, answers, unknown
+from cribedu.kit.lessons import Lesson, outline, syllabus
+from cribedu.kit.panels import Declaration, Event, Panel, answers, unknown
 from cribedu.kit.panels import controls as ui
+from cribedu.kit.panels.controls import Host
 from cribedu.kit.progress import log
 from cribedu.kit.progress.copies import (
     Copy,
@@ -29,8 +30,10 @@ from cribedu.notation import CribbageError
 
 
 @dataclass(frozen=True)
-class ProgressPanel(Panel):
-    """The log is the state. This holds only what is being said about it."""
+class MyProgressPanel(Panel):
+    """What has been done under `cribedu lab`, with Hand in, Restore and Start again."""
+
+    declaration = Declaration("MyProgress", only_in=Host.JUPYTER)
 
     lessons: tuple[Lesson, ...]
     on_site: bool
@@ -44,8 +47,10 @@ class ProgressPanel(Panel):
     """How often the work here may have become another learner's. Each time, that box is renewed."""
 
     @classmethod
-    def start(cls, lessons: Iterable[Sequence[Any]], on_site: bool = False) -> Self:
-        return cls(tuple(Lesson(*lesson) for lesson in lessons), on_site)
+    def start(cls) -> Self:
+        current = log.current()
+        beside_the_log = outline(current.folder) if current and current.folder else []
+        return cls(tuple(beside_the_log or outline()), on_site=False)
 
     def apply(self, event: Event) -> Self:
         calm = replace(self, news="", asking=False, offered=None)
@@ -181,6 +186,18 @@ class ProgressPanel(Panel):
                 "row", ui.main_button("No, keep it", "keep"), ui.button("Yes, start again", "clear")
             )
         return NOTHING
+
+
+class ContentsPanel(MyProgressPanel):
+    """The site's contents: a link to each lesson, beside all that `MyProgress` shows."""
+
+    declaration = Declaration(
+        "MyProgress", only_in=Host.SITE, can_be_enlarged=False, libraries=("charset_normalizer",)
+    )
+
+    @classmethod
+    def start(cls, lessons: Iterable[Sequence[Any]] = ()) -> Self:
+        return cls(tuple(Lesson(*lesson) for lesson in lessons), on_site=True)
 
 
 def _file_for(name: str) -> str:

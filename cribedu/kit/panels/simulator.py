@@ -19,7 +19,7 @@ from cribedu.display.colours import BLUE, GREY, ORANGE
 from cribedu.display.html import NOTHING, div, headline, line, span, tag
 from cribedu.display.words import plural, quoted
 from cribedu.kit.numbers import read_whole
-from cribedu.kit.panels import Event, explorer, unknown
+from cribedu.kit.panels import Declaration, Event, explorer, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.working import WorkingPanel
 from cribedu.kit.progress.entries import Working
@@ -238,6 +238,14 @@ class SimulatorView(Keyword):
 
 @dataclass(frozen=True)
 class SimulatorPanel(WorkingPanel):
+    """Deal random hands, and watch their histogram and their mean settle. A class can pool theirs.
+
+    Each gets its own shuffle, unless it has a `seed`. `show` is "scores", "mean" or "both".
+    The `scores` dealt here, and their `mean`, can be read and observed.
+    """
+
+    declaration = Declaration("Simulator", read_only=("scores", "mean"))
+
     seed: int | None
     show: SimulatorView
     shuffler: tuple[Any, ...] | None = None

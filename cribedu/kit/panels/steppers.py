@@ -12,7 +12,7 @@ from cribedu.display import counts, faces
 from cribedu.display.faces import board
 from cribedu.display.html import headline, line, row, verdict
 from cribedu.explanation import Explanation, explain
-from cribedu.kit.panels import Event, Panel, answers, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, answers, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.notation import CribbageError, whole_number
 from cribedu.scoring import fifteens, pairs, runs
@@ -21,11 +21,11 @@ _NAMES = {Seat.PONE: "Pone", Seat.DEALER: "The dealer"}
 
 
 @dataclass(frozen=True)
-class Stepper(Panel):
+class StepperPanel(Panel):
     step: int
     last_step: int
 
-    def at(self, step: int) -> Self:
+    def with_step(self, step: int) -> Self:
         if not 0 <= whole_number("step", step) <= self.last_step:
             raise CribbageError(f"step runs from 0 to {self.last_step}, so it cannot be {step}.")
         return replace(self, step=step)
@@ -33,9 +33,9 @@ class Stepper(Panel):
     def apply(self, event: Event) -> Self:
         match event.action:
             case "back":
-                return self.at(max(self.step - 1, 0))
+                return self.with_step(max(self.step - 1, 0))
             case "next":
-                return self.at(min(self.step + 1, self.last_step))
+                return self.with_step(min(self.step + 1, self.last_step))
         raise unknown(event)
 
     def draw(self) -> Markup:
@@ -46,7 +46,14 @@ class Stepper(Panel):
 
 
 @dataclass(frozen=True)
-class HandPanel(Stepper):
+class HandStepperPanel(StepperPanel):
+    """Lay out a hand card by card, then count it combination by combination.
+
+    `step` can be read, set and observed. It runs from 0 to `last_step`.
+    """
+
+    declaration = Declaration("HandStepper", settable=("step",), read_only=("last_step",))
+
     count: Explanation
 
     @classmethod
@@ -87,12 +94,28 @@ def _building(cards: tuple[Card, ...]) -> str:
 
 
 @dataclass(frozen=True)
-class DealPanel(Stepper):
+class DealStepperPanel(StepperPanel):
+    """Step through one deal on a board. It stops as soon as a player reaches 121.
+
+    The cards are as for `score_deal`. `start` is pone's score and the dealer's before the deal.
+    `step` can be read, set and observed, and `scores` read and observed.
+    """
+
+    declaration = Declaration("DealStepper", settable=("step",), read_only=("last_step", "scores"))
+
     history: tuple[Deal, ...]
 
     @classmethod
-    def start(cls, *, start: tuple[int, int] = (0, 0), **cards: CardsLike) -> Self:
-        deal = read_deal(**cards)
+    def start(
+        cls,
+        *,
+        pone: CardsLike,
+        dealer: CardsLike,
+        crib: CardsLike,
+        starter: CardsLike,
+        start: tuple[int, int] = (0, 0),
+    ) -> Self:
+        deal = read_deal(pone=pone, dealer=dealer, crib=crib, starter=starter)
         replay(deal)  # An illegal card is refused even if the game would end before it.
         history = replay(replace(deal, start=deal.rules.read_scores(start, "start")))
         return cls(0, len(history) - 1, history)

@@ -12,11 +12,11 @@ from cribedu.deal import Seat
 from cribedu.display import results
 from cribedu.display.html import NOTHING, aside, div, joined, line, tag, verdict
 from cribedu.display.words import listed, plural, quoted
-from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.analyser import AnalyserPanel
-from cribedu.kit.panels.counter import CounterPanel
-from cribedu.kit.panels.trainer import AdviserPanel
+from cribedu.kit.panels.counter import HandCounterPanel
+from cribedu.kit.panels.trainer import DiscardAdviserPanel
 from cribedu.kit.typed import BOXES, WrittenPlay, position_link, read_play
 from cribedu.notation import RANK_LABELS, CribbageError, read_choice
 from cribedu.odds.discarding import CARDS_DEALT, Opponent
@@ -26,7 +26,7 @@ from cribedu.pegging import Plays
 
 
 @dataclass(frozen=True)
-class CheckerPanel(Panel):
+class PeggingCheckerPanel(Panel):
     text: str = ""
     last: bool = False
     """Whether the final card ended its count."""
@@ -89,7 +89,7 @@ class CheckerPanel(Panel):
 
 # The part of a link after its #, such as `hand=5C5D5HJS&starter=5S`, to a tool and back.
 
-Tool: TypeAlias = CounterPanel | CheckerPanel | AdviserPanel | AnalyserPanel
+Tool: TypeAlias = HandCounterPanel | PeggingCheckerPanel | DiscardAdviserPanel | AnalyserPanel
 
 # What a link to each tool may have. The first is the cards.
 _PARTS = (
@@ -106,10 +106,10 @@ def address_of(tool: Tool) -> str:
     A setting is left out where it is the usual one, unless nothing else would name the tool.
     """
     parts: dict[str, object]
-    if isinstance(tool, CounterPanel):
+    if isinstance(tool, HandCounterPanel):
         starter = tool.starter and tool.starter.code
         parts = {"hand": _run(tool.hand), "starter": starter, "mode": tool.crib and "crib"}
-    elif isinstance(tool, CheckerPanel):
+    elif isinstance(tool, PeggingCheckerPanel):
         parts = {"play": tool.text, "last": tool.last and "yes"} if tool.text else {"last": "no"}
     elif isinstance(tool, AnalyserPanel):
         if tool.view:
@@ -128,9 +128,9 @@ def address_of(tool: Tool) -> str:
 
 def has_cards(tool: Tool) -> bool:
     """Whether the tool shows any cards that are worth sharing."""
-    if isinstance(tool, CounterPanel):
+    if isinstance(tool, HandCounterPanel):
         return bool(tool.hand or tool.starter)
-    if isinstance(tool, CheckerPanel):
+    if isinstance(tool, PeggingCheckerPanel):
         return bool(tool.text)
     return bool(tool.view if isinstance(tool, AnalyserPanel) else tool.deal)
 
@@ -156,15 +156,15 @@ def tool_for(fragment: str) -> Tool:
         )
     if found.keys() <= set(_PARTS[0]):
         crib = read_choice("mode", found.get("mode", "hand"), ("hand", "crib")) == "crib"
-        return CounterPanel.start(found.get("hand"), found.get("starter"), crib=crib)
+        return HandCounterPanel.start(found.get("hand"), found.get("starter"), crib=crib)
     if found.keys() <= set(_PARTS[1]):
         last = read_choice("last", found.get("last", "no"), ("yes", "no")) == "yes"
-        return CheckerPanel.start(found.get("play", ""), last)
+        return PeggingCheckerPanel.start(found.get("play", ""), last)
     return _adviser(found) if found.keys() <= set(_PARTS[2]) else AnalyserPanel.from_link(found)
 
 
-def _adviser(found: Mapping[str, str]) -> AdviserPanel:
-    return AdviserPanel.start(
+def _adviser(found: Mapping[str, str]) -> DiscardAdviserPanel:
+    return DiscardAdviserPanel.start(
         parse_cards(found.get("deal", "")),
         dealer=Seat.read(found.get("seat", Seat.DEALER)) is Seat.DEALER,
         opponent=found.get("opponent", Opponent.RANDOM),
@@ -178,7 +178,11 @@ _LABELS = {"0": "Count", "1": "Pegging", "2": "Discard", "3": "Analyse"}
 
 
 @dataclass(frozen=True)
-class ToolsPanel(Panel):
+class TableToolsPanel(Panel):
+    """The counter, a pegging checker, a discard adviser and the analyser, for a real game."""
+
+    declaration = Declaration("TableTools", takes_the_address=True)
+
     tools: tuple[Tool, ...]
     """Each keeps its cards while another is in use."""
     showing: int = 0
@@ -189,7 +193,7 @@ class ToolsPanel(Panel):
     @classmethod
     def start(cls, address: str = "") -> Self:
         page, _, fragment = address.partition("#")
-        tools = CounterPanel.start(), CheckerPanel.start(), AdviserPanel.start()
+        tools = HandCounterPanel.start(), PeggingCheckerPanel.start(), DiscardAdviserPanel.start()
         empty = cls((*tools, AnalyserPanel.start()), page=page)
         try:
             return empty.using(tool_for(fragment)) if is_for_a_tool(fragment) else empty

@@ -16,7 +16,7 @@ from cribedu.display.chances import rounded
 from cribedu.display.html import NOTHING, aside, headline, line, tag, verdict
 from cribedu.display.tables import Table
 from cribedu.display.words import in_words, listed, plural
-from cribedu.kit.panels import Event, unknown
+from cribedu.kit.panels import Declaration, Event, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.working import WorkingPanel
 from cribedu.kit.progress.entries import Working
@@ -37,7 +37,20 @@ _PLAYERS = {str(players): str(players) for players in CARDS_DEALT}
 
 
 @dataclass(frozen=True)
-class TrainerPanel(WorkingPanel):
+class DiscardTrainerPanel(WorkingPanel):
+    """Pick or deal six cards, choose two to throw, and only then see the ranking.
+
+    `deal`, `dealer`, `toss`, `opponent` and `players` can be read, set and observed. `cost` is None
+    until the ranking is shown, and then the points that the choice gives up on average.
+    """
+
+    declaration = Declaration(
+        "DiscardTrainer",
+        settable=("deal", "dealer", "opponent", "players", "toss"),
+        read_only=("cost",),
+        waits_for_the_log=True,
+    )
+
     deal: Cards
     dealer: bool
     toss: Cards
@@ -184,7 +197,7 @@ class TrainerPanel(WorkingPanel):
 
 
 @dataclass(frozen=True)
-class AdviserPanel(TrainerPanel):
+class DiscardAdviserPanel(DiscardTrainerPanel):
     """It gives the ranking as soon as it has the cards."""
 
     def resumed(self, *name_parts: object) -> Self:
@@ -208,7 +221,7 @@ class AdviserPanel(TrainerPanel):
         return ui.box("columns cb-trainer", _picker(self, _opponents(self)), table)
 
 
-def _picker(state: TrainerPanel, *more: Markup) -> Markup:
+def _picker(state: DiscardTrainerPanel, *more: Markup) -> Markup:
     return ui.box(
         "picker",
         ui.deck(state.deal),
@@ -219,23 +232,23 @@ def _picker(state: TrainerPanel, *more: Markup) -> Markup:
     )
 
 
-def _seats(state: TrainerPanel, *more: Markup) -> Markup:
+def _seats(state: DiscardTrainerPanel, *more: Markup) -> Markup:
     seats = {Seat.DEALER: "Dealer", Seat.PONE: "Pone" if state.players == 2 else "Not the dealer"}
     switch = ui.switch("You are", "seat", seats, Seat.of(state.dealer))
     return ui.box("row", switch, ui.button("Clear", "clear"), more)
 
 
-def _opponents(state: TrainerPanel) -> Markup:
+def _opponents(state: DiscardTrainerPanel) -> Markup:
     switch = ui.switch("Opponent", "opponent", _OPPONENTS, state.opponent)
     return ui.box("row", "Opponent", switch) + ui.alert("opponent")
 
 
-def _dealt(state: TrainerPanel, cards: list[Markup]) -> Markup:
+def _dealt(state: DiscardTrainerPanel, cards: list[Markup]) -> Markup:
     label = results.whose_crib(state.dealer, state.players)
     return faces.labelled(label, faces.in_slots(cards, state.size))
 
 
-def _prompt(state: TrainerPanel) -> str:
+def _prompt(state: DiscardTrainerPanel) -> str:
     if missing := state.size - len(state.deal):
         return f"Pick {plural(missing, 'card')} from the deck, or press Random deal."
     if wanted := state.size - 4 - len(state.toss):
@@ -243,7 +256,7 @@ def _prompt(state: TrainerPanel) -> str:
     return f"You are throwing {listed(state.toss)}."
 
 
-def _verdict(state: TrainerPanel) -> Markup:
+def _verdict(state: DiscardTrainerPanel) -> Markup:
     if not state.cost:
         return verdict(True, f"Nothing beats throwing {listed(state.toss)}.")
     return verdict(
@@ -254,7 +267,7 @@ def _verdict(state: TrainerPanel) -> Markup:
     )
 
 
-def _ranking(state: TrainerPanel) -> Markup:
+def _ranking(state: DiscardTrainerPanel) -> Markup:
     """The best few and the learner's own. The rest are folded."""
     ranking, places = state.ranking, range(len(state.ranking))
     first = [n for n in places if n < _BEST_SHOWN or ranking[n] is state.choice]
@@ -265,7 +278,7 @@ def _ranking(state: TrainerPanel) -> Markup:
     return _ranked(state, first) + everything + aside(f"{net} {ranking[0].assumptions}")
 
 
-def _ranked(state: TrainerPanel, places: Iterable[int]) -> Markup:
+def _ranked(state: DiscardTrainerPanel, places: Iterable[int]) -> Markup:
     def cells(place: int) -> tuple[object, ...]:
         choice = state.ranking[place]
         means = (f"{float(mean):.2f}" for mean in (choice.hand_mean, choice.crib_mean, choice.net))

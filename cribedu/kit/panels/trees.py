@@ -11,7 +11,7 @@ from cribedu.display import diagrams, faces
 from cribedu.display.colours import INK, PALE_AMBER
 from cribedu.display.diagrams import Branch
 from cribedu.display.html import NOTHING, Content, div, line, span, tag
-from cribedu.kit.panels import Event, unknown
+from cribedu.kit.panels import Declaration, Event, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.answers import AnswerBox
 from cribedu.kit.panels.working import WorkingPanel, read_count
@@ -33,7 +33,14 @@ _EMPTY_BOX = AnswerBox("Chance", "chance")
 
 
 @dataclass(frozen=True)
-class TreePanel(WorkingPanel):
+class TreeBuilderPanel(WorkingPanel):
+    """Fill in the tree for two cards drawn from a pile, with a hint for each slip.
+
+    The events are those of `EventExplorer`. `put_back` can be read and observed.
+    """
+
+    declaration = Declaration("TreeBuilder", read_only=("put_back",), waits_for_the_log=True)
+
     event: CardEvent
     pile: Cards
     put_back: bool
@@ -231,7 +238,11 @@ _STORIES = {
 
 
 @dataclass(frozen=True)
-class BackwardPanel(WorkingPanel):
+class TreeReaderPanel(WorkingPanel):
+    """Read a frequency tree backward. `story` is "go", or "lead" for the reply to a king."""
+
+    declaration = Declaration("TreeReader", waits_for_the_log=True)
+
     story: _Story
     setting: int
     kept: frozenset[int] = frozenset()

@@ -11,7 +11,7 @@ from cribedu.display.chances import roughly
 from cribedu.display.colours import AMBER, BLUE, ORANGE_TO_BLUE, tint
 from cribedu.display.html import div, headline, joined, line, row, span, tag
 from cribedu.game.winning import win_chance
-from cribedu.kit.panels import Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.answers import AnswerBox
 from cribedu.kit.panels.working import WorkingPanel, read_count
@@ -31,7 +31,11 @@ _EMPTY_BOX = AnswerBox("Your chance", "chance")
 
 
 @dataclass(frozen=True)
-class RacePanel(WorkingPanel):
+class RaceSolverPanel(WorkingPanel):
+    """Work out a coin race backward from its end. The squares `solved` can be read and observed."""
+
+    declaration = Declaration("RaceSolver", read_only=("solved",), waits_for_the_log=True)
+
     solved: int = 0
     box: AnswerBox = _EMPTY_BOX
 
@@ -141,6 +145,13 @@ class Zoom(Keyword):
 
 @dataclass(frozen=True)
 class WinMapPanel(Panel):
+    """A heat map of the chance of winning.
+
+    `dealer`, `pone` and the dealer's `chance` can be read and observed.
+    """
+
+    declaration = Declaration("WinMap", read_only=("dealer", "pone", "chance"))
+
     dealer: int
     pone: int
     zoom: Zoom

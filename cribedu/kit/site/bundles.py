@@ -15,6 +15,8 @@ from tempfile import TemporaryDirectory
 
 from cribedu.display.files import using_temporary_files
 from cribedu.kit import lessons
+from cribedu.kit.panels import declared_panels
+from cribedu.kit.panels.controls import Host
 from cribedu.notation import CribbageError
 
 # Get the one release of Pyodide, and of the editor, that the site is tested with, and check it.
@@ -116,12 +118,10 @@ _PACKAGE = Path(__file__).parents[2]
 _OTHER_HOSTS = ("kit/cli.py", "kit/lab/", "plots/", "widgets.py")
 
 EVERY_PAGE = ("cribedu", "markupsafe")
-NEEDED_BY = {
-    "MyProgress": ("charset_normalizer",),
-    "TeacherDesk": ("charset_normalizer", "openpyxl", "et_xmlfile", "python_dateutil", "six"),
+_FOR_SOME_PANELS = {
+    name for panel in declared_panels(Host.SITE) for name in panel.declaration.libraries
 }
-"""What a page loads as well, if it has one of these panels."""
-LIBRARIES = sorted({*EVERY_PAGE, *(n for names in NEEDED_BY.values() for n in names)} - {"cribedu"})
+LIBRARIES = sorted({*EVERY_PAGE, *_FOR_SOME_PANELS} - {"cribedu"})
 
 
 def own_source(course: Path | None) -> bytes:

@@ -1,9 +1,11 @@
 """A notebook's cells as the body of a page: prose, code, results and widgets."""
 
+import ast
 import json
 import re
 from base64 import b64decode
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from io import BytesIO
 from typing import Any
 
@@ -20,84 +22,65 @@ from cribedu.kit.lessons import (
     exercise_in,
     source,
     tags,
+    widget_note,
     widgets_in,
     written_exercises,
 )
-from cribedu.kit.panels import ONLY_A_PICTURE
-from cribedu.kit.site.bundles import EVERY_PAGE, NEEDED_BY
-from cribedu.kit.site.in_page import PANELS, start_panel
+from cribedu.kit.panels import declared_panels
+from cribedu.kit.panels.controls import Host
+from cribedu.kit.site.bundles import EVERY_PAGE
 from cribedu.kit.site.needs import Piece, lacking
 from cribedu.kit.site.prose import code, prose
+from cribedu.notation import CribbageError
 
 # A widget's place in a page.
 
-ENLARGE = tag("button", "Enlarge", type="button", kind="enlarge")
-_NOT_FOR_A_PROJECTOR = {
-    "Code",
-    "Exercise",
-    "MyProgress",
-    "OwnExercise",
-    "Paper",
-    "Prediction",
-    "TeacherDesk",
+_ENLARGE = tag("button", "Enlarge", type="button", kind="enlarge")
+_PANELS = {panel.declaration.name_in_pages: panel for panel in declared_panels(Host.SITE)}
+_WIDGETS = {
+    panel.declaration.name: panel
+    for panel in _PANELS.values()
+    if panel.declaration.is_for(Host.JUPYTER)
 }
-_NEEDS_THE_LOG = {
-    "CeilingTester",
-    "DiscardTrainer",
-    "DistributionSketcher",
-    "Drill",
-    "FirstDeal",
-    "Game",
-    "PeggingTrainer",
-    "RaceSolver",
-    "TeacherDesk",
-    "TreeBuilder",
-    "TreeReader",
-}
-# The answers that are delivered by a later page, if this one is left before Python has had them.
-_DELIVERS = {
-    "Code": "keep",
-    "DistributionSketcher": "draw",
-    "Drill": "gap",
-    "Exercise": "check",
-    "OwnExercise": "check",
-    "Paper": "save",
-    "Prediction": "guess",
-}
-_NEEDS_THE_ADDRESS = {"Paper", "TableTools", "TeacherDesk"}
+"""The panels that a notebook can show and a page can too, by their names in `cribedu.widgets`."""
 
 
 def panel(name: str, /, *arguments: Any, **options: Any) -> Markup:
-    """Its picture, and its first live markup, which the page shows without waiting for Python."""
-    started = start_panel(name, arguments, options)
+    """Draw a panel's picture, and the first live markup, which is shown before Python starts."""
+    panel_class = _PANELS[name]
+    declared, started = panel_class.declaration, panel_class.start(*arguments, **options)
     return tag(
         "div",
-        tag("div", Markup(framed(started.picture())), kind="picture")
-        + tag("template", started.draw())
-        + ("" if name in _NOT_FOR_A_PROJECTOR else ENLARGE),
-        kind=f"panel panel-{name.removeprefix('Own')}",
+        tag("div", Markup(framed(started.picture())), kind="picture"),
+        tag("template", started.draw()),
+        _ENLARGE if declared.can_be_enlarged else "",
+        kind=f"panel panel-{declared.name}",
         tabindex=-1,
         data_start=json.dumps([name, arguments, options]),
-        data_needs=" ".join([*EVERY_PAGE, *NEEDED_BY.get(name, ())]),
-        data_address="" if name in _NEEDS_THE_ADDRESS else None,
-        data_delivers=_DELIVERS.get(name),
-        data_waits="" if name in _NEEDS_THE_LOG else None,
+        data_module=panel_class.__module__,
+        data_needs=" ".join([*EVERY_PAGE, *declared.libraries]),
+        data_address="" if declared.takes_the_address else None,
+        data_delivers=declared.answering_action,
+        data_waits="" if declared.waits_for_the_log else None,
     )
 
 
-def shown_widget(start: Mapping[str, Any]) -> Markup | None:
-    """From what a widget notes in its cell's output. None if a page has no such panel."""
-    name = {"Exercise": "OwnExercise", "MyProgress": ""}.get(start["widget"], start["widget"])
-    return panel(name, *start["arguments"], **start["options"]) if name in PANELS else None
+def _widget(name: str, arguments: Sequence[Any], options: Mapping[str, Any]) -> Markup:
+    """Draw the panel for a widget of `cribedu.widgets`."""
+    return panel(_WIDGETS[name].declaration.name_in_pages, *arguments, **options)
 
 
-def tool(python: str) -> Markup:
-    """The panel for a call such as `HandCounter()`."""
-
-    def stand_in(name: str) -> Callable[..., Markup]:
-        return lambda *arguments, **options: panel(name, *arguments, **options)
-
-    return Markup(eval(python, {name: stand_in(name) for name in PANELS}))
+def _tool(python: str) -> Markup:
+    """Draw the panel for a call with literal arguments, such as `HandCounter(crib=True)`."""
+    with suppress(SyntaxError, ValueError):
+        match ast.parse(python.strip(), mode="eval").body:
+            case ast.Call(ast.Name(name), positional, keywords) if name in _WIDGETS:
+                arguments = [ast.literal_eval(node) for node in positional]
+                options = {str(node.arg): ast.literal_eval(node.value) for node in keywords}
+                return _widget(name, arguments, options)
+    raise CribbageError(
+        f"The tool {quoted(python)} must be a widget with plain arguments, like HandCounter()."
+    )
 
 
 # A page's code: each piece with its Run button, or with why it has none.
@@ -230,7 +213,7 @@ class Body:
             return joined(self._beside_a_widget(cell, output) for output in cell["outputs"])
         if self._is_a_box(cell):
             beside = cell["metadata"].get("cribedu", {}).get("tool")
-            fold = _folded(beside["label"], tool(beside["code"]), "tool") if beside else ""
+            fold = _folded(beside["label"], _tool(beside["code"]), "tool") if beside else ""
             return fold + panel("Exercise", exercise_in(cell))
         is_open = self._lesson.needs_python or "show-code" in tags(cell)
         shown = self._code.shown(cell, "" if is_open else "source")
@@ -255,10 +238,12 @@ class Body:
         return tag("em", alt)
 
     def _beside_a_widget(self, cell: Cell, output: dict[str, Any]) -> Markup:
-        start = output.get("metadata", {}).get("cribedu")
-        if start and "lost" in start:
-            self._warn(cell, f"in a page, this widget starts without its {listed(start['lost'])}.")
-        return (start and shown_widget(start)) or _output_box(cell, self._output(cell, output))
+        note = widget_note(output)
+        if note.get("widget") not in _WIDGETS or "arguments" not in note:
+            return _output_box(cell, self._output(cell, output))
+        if "lost" in note:
+            self._warn(cell, f"in a page, this widget starts without its {listed(note['lost'])}.")
+        return _widget(note["widget"], note["arguments"], note["options"])
 
     def _outputs(self, cell: Cell) -> Markup:
         return joined(self._output(cell, output) for output in cell["outputs"])
@@ -272,9 +257,10 @@ class Body:
             width = output.get("metadata", {}).get(kind, {}).get("width")
             return self._figure(cell, kind, image, alt, width)
         if html := data.get("text/html"):
-            if ONLY_A_PICTURE in html:
+            if note := widget_note(output):
                 self._warn(cell, "this widget cannot be started in a page, so it is a picture.")
-            unstyled = re.sub(r"(?s)<style.*?</style>| Run the cell above to use it\.", "", html)
+                html = note.get("picture", html)
+            unstyled = re.sub(r"(?s)<style.*?</style>", "", html)
             return Markup(unstyled.replace("<th></th>", "<td></td>"))
         if written := data.get("text/markdown") or data.get("text/latex"):
             return Markup(prose(written, boxes=False))
@@ -308,7 +294,7 @@ def described(cell: Cell) -> str:
 
 
 def _output_box(cell: Cell, drawn: Markup) -> Markup:
-    enlarge = ENLARGE if _IS_A_FIGURE.search(drawn) else ""
+    enlarge = _ENLARGE if _IS_A_FIGURE.search(drawn) else ""
     return tag("div", drawn, enlarge, kind="output", data_cell=cell["id"])
 
 

@@ -10,7 +10,8 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from cribedu.display.words import plural
-from cribedu.kit.panels import Event, Live, Panel
+from cribedu.kit.panels import Live, Panel, declared_panels, panel_modules
+from cribedu.kit.panels.controls import Host
 from cribedu.kit.progress import format as form
 from cribedu.kit.progress import log
 from cribedu.kit.progress.format import Record
@@ -113,57 +114,52 @@ class BrowserLog(Log):
 
 # Host panels in a web page. This runs in the browser's Python, and `worker.js` calls `handle`.
 
-# By name, so that a page compiles only the panels that it has.
-PANELS = {
-    "Analyser": "analyser.AnalyserPanel",
-    "CeilingTester": "ceiling.CeilingPanel",
-    "Code": "code.CodePanel",
-    "CutSimulator": "events.CutsPanel",
-    "DealStepper": "steppers.DealPanel",
-    "DiscardTrainer": "trainer.TrainerPanel",
-    "DistributionExplorer": "explorer.ExplorerPanel",
-    "DistributionSketcher": "explorer.SketcherPanel",
-    "Drill": "drill.DrillPanel",
-    "EventExplorer": "events.EventsPanel",
-    "Exercise": "exercise.ExercisePanel",
-    "FirstDeal": "game.FirstDealPanel",
-    "Game": "game.GamePanel",
-    "HandAdder": "explorer.AdderPanel",
-    "HandCounter": "counter.CounterPanel",
-    "HandStepper": "steppers.HandPanel",
-    "MatchSimulator": "matches.MatchesPanel",
-    "MyProgress": "progress.ProgressPanel",
-    "OwnExercise": "exercise.OwnExercisePanel",
-    "Paper": "paper.PaperPanel",
-    "PeggingTrainer": "pegging.PeggingPanel",
-    "Prediction": "exercise.PredictionPanel",
-    "RaceSolver": "winning.RacePanel",
-    "Simulator": "simulator.SimulatorPanel",
-    "TableTools": "tools.ToolsPanel",
-    "TeacherDesk": "desk.DeskPanel",
-    "TreeBuilder": "trees.TreePanel",
-    "TreeReader": "trees.BackwardPanel",
-    "WinMap": "winning.WinMapPanel",
-}
+_TEACHERS_ONLY = "cribedu.kit.panels.desk"
+"""A module that is too large to put in every learner's snapshot."""
 
 
-def _panel_class(name: str) -> Any:
-    module, kind = PANELS[name].rsplit(".", 1)
-    return getattr(import_module(f"cribedu.kit.panels.{module}"), kind)
+def start_panel(
+    name: str, arguments: Sequence[Any], options: Mapping[str, Any], module: str | None = None
+) -> Panel:
+    """Start the panel that pages know by this name.
+
+    The build tells a page each panel's `module`, so that the page imports only what it shows. A
+    message that an earlier release left undelivered may name no module, or one that has moved,
+    and then the other modules are searched.
+    """
+    panel = (module and _panel_in(module, name)) or _search_for_panel(name)
+    return panel.start(*arguments, **options)
 
 
-def start_panel(name: str, arguments: Sequence[Any], options: Mapping[str, Any]) -> Panel:
-    panel: Panel = _panel_class(name).start(*arguments, **options)
-    return panel
+def _panel_in(module: str, name: str) -> type[Panel] | None:
+    try:
+        panels = declared_panels(Host.SITE, [module])
+    except ModuleNotFoundError:  # The module has moved, or this page lacks its libraries.
+        return None
+    return next((panel for panel in panels if panel.declaration.name_in_pages == name), None)
+
+
+def _search_for_panel(name: str) -> type[Panel]:
+    for module in panel_modules():
+        if panel := _panel_in(module, name):
+            return panel
+    raise LookupError(f"This page cannot load a panel called {name!r}.")
+
+
+def _start_from(request: Mapping[str, Any]) -> Panel:
+    name, arguments, options = request["start"]
+    return start_panel(name, arguments, options, request.get("module"))
 
 
 def warm_up() -> None:
     """Load and count what learners' pages need, for a snapshot that they then start from."""
-    for name in PANELS.keys() - {"TeacherDesk"}:
-        _panel_class(name)
-    Live(start_panel("DistributionExplorer", (), {}).apply(Event("score", "0", {})))
-    Live(start_panel("HandAdder", (), {}))
+    for module in panel_modules():
+        if module != _TEACHERS_ONLY:
+            import_module(module)
     import_module("cribedu.kit.site.running")
+    explorer = import_module("cribedu.kit.panels.explorer")
+    Live(explorer.DistributionExplorerPanel.start().with_score(0))
+    Live(explorer.HandAdderPanel.start())
 
 
 class Page:
@@ -199,12 +195,12 @@ class Page:
 
     def _act(self, number: int | None, request: Mapping[str, Any]) -> dict[str, Any]:
         if number is not None and "start" in request:
-            self._live[number] = Live(start_panel(*request["start"]))
+            self._live[number] = Live(_start_from(request))
         elif number is not None:
             return self._live[number].receive(request["message"])
         elif "left_over" in request:
             left_over = json.loads(request["left_over"])
             # It counts from when it was sent, so that it cannot replace a later answer.
             sent = datetime.fromisoformat(left_over["at"])
-            Live(start_panel(*left_over["start"])).receive(left_over["message"], sent)
+            Live(_start_from(left_over)).receive(left_over["message"], sent)
         return {}

@@ -15,14 +15,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from types import CodeType
 from typing import NamedTuple
 
-from cribedu.kit.site.in_page import PANELS
-
 JUPYTER = "Jupyter"
 # What these parts of cribedu would load, and a page has not.
 _BEHIND = {"plots": "matplotlib", "widgets": JUPYTER, "classroom": "files"}
-# The kernel of `cribedu lab` starts with these names.
-_IN_THE_KERNEL = {*PANELS, "get_ipython", "In", "Out", "_"}
-_PROVIDED = {*dir(builtins), *_IN_THE_KERNEL, "cb", "display"}
+# Every Jupyter kernel starts with these names.
+_IN_THE_KERNEL = {"get_ipython", "In", "Out", "_"}
+_PROVIDED = {*dir(builtins), *_IN_THE_KERNEL, "display"}
 # Using one of these modules leaves no trace in it, as using `random` would.
 _STATELESS = {
     *("cribedu", "collections", "fractions", "functools", "itertools", "math", "statistics")
@@ -108,7 +106,7 @@ def plan(pieces: Sequence[Piece]) -> tuple[list[PlannedStep], list[Statement]]:
         unknown = set[str]().union(*(each.reads for each in statements)) - bound - _PROVIDED
         variables, wanted = variables | unknown, wanted | unknown
     above = statements[: len(statements) - len(own)]
-    steps = list(_steps(above, pieces, variables, drawing=in_the_kernel))
+    steps = list(_steps(above, pieces, variables))
     while True:
         everything = bool(wanted & _REACH_EVERY_NAME - variables)
         steps = [s._replace(is_needed=everything or bool(s.changes & wanted)) for s in steps]
@@ -119,12 +117,10 @@ def plan(pieces: Sequence[Piece]) -> tuple[list[PlannedStep], list[Statement]]:
 
 
 def _steps(
-    above: Iterable[Statement],
-    pieces: Sequence[Piece],
-    variables: frozenset[str],
-    drawing: set[str],
+    above: Iterable[Statement], pieces: Sequence[Piece], variables: frozenset[str]
 ) -> Iterator[PlannedStep]:
-    """`drawing` has the names that stand for plots, widgets and the libraries that make them."""
+    """Work out what each statement may change, and whether there is a reason to leave it out."""
+    drawing: set[str] = set()  # The names of plots, widgets and the libraries that make them.
     edited = (place for place, piece in enumerate(pieces) if piece.source != piece.original)
     first_edit = next(edited, len(pieces))
     for statement in above:

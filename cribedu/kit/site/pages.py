@@ -122,7 +122,7 @@ def contents_page(lessons: Sequence[Lesson], frame: Frame) -> bytes:
         panel("HandCounter", "4C 5D 5H 6S", "KH"),
         tag("h2", "The lessons", id="lessons"),
         tag("p", "You need no cribbage and no programming, and there is nothing to install."),
-        panel("MyProgress", lessons, on_site=True),
+        panel("MyProgress", lessons),
     )
     credit = (
         "Made with cribedu. It runs on "

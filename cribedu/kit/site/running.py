@@ -96,7 +96,7 @@ def run(request: str, send: Callable[[str], object]) -> str:
         linecache.cache[cell_name(place)] = (0, None, piece.source.splitlines(keepends=True), "")
     screen, spent = _Screen(send), False
     # No run may see the names of an earlier run, or go on from its seed.
-    names = {"__name__": "__main__", "__builtins__": builtins, "cb": cribedu, "input": _no_input}
+    names = {"__name__": "__main__", "__builtins__": builtins, "input": _no_input}
     random.seed()
     with TemporaryDirectory() as folder, chdir(folder):
         try:
@@ -198,6 +198,8 @@ def _trouble(error: BaseException) -> str:
         return "This needs Jupyter, so it cannot run in a page."
     if isinstance(error, ModuleNotFoundError):
         return f"A page has only Python's own modules and cribedu, and so no {error.name}."
+    if isinstance(error, NameError) and error.name == "cb":
+        return f"NameError: {error}. Put this line above it: import cribedu as cb"
     if isinstance(error, SyntaxError):
         return f"{type(error).__name__}: {error.msg}"
     said = "" if isinstance(error, CribbageError) else f"{type(error).__name__}: "

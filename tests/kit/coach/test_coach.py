@@ -20,7 +20,7 @@ from cribedu.kit.coach.review import Cause, story
 from cribedu.kit.drill import DrillState
 from cribedu.kit.panels import Live, game_scene
 from cribedu.kit.panels.drill import DrillPanel
-from cribedu.kit.panels.tools import ToolsPanel
+from cribedu.kit.panels.tools import TableToolsPanel
 from cribedu.kit.progress import format as form
 from cribedu.kit.progress.entries import (
     CutForDeal,
@@ -235,7 +235,7 @@ def test_each_remark_opens_its_position_in_the_analyser():
     learner.until(Stage.DEAL, lambda: review.deal_review(learner.coached))
     links = re.findall('href="tools.html#(.*?)"', html.unescape(learner.live.markup))
     views = [decision.view for decision, _ in review.deal_review(learner.coached)]
-    assert [ToolsPanel.start(f"#{link}").tools[-1].view for link in links] == views
+    assert [TableToolsPanel.start(f"#{link}").tools[-1].view for link in links] == views
     before = learner.text
     learner.send("open", links[0])  # As in a notebook.
     assert learner.live.panel.analyser.view == views[0]

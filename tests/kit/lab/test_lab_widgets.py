@@ -15,7 +15,7 @@ from cribedu.display.html import framed
 from tests.support.game_driver import act, log_of_a_new_game, play_until
 from tests.support.jupyterlab_driver import CURRENT, Lab, button, press, server
 
-FOUR_FIVES = 'cb.widgets.DistributionExplorer(holding="5C 5D 5H 5S")'
+FOUR_FIVES = 'import cribedu as cb; cb.widgets.DistributionExplorer(holding="5C 5D 5H 5S")'
 
 
 @pytest.fixture(scope="module")
@@ -279,7 +279,9 @@ def test_a_long_job_shows_a_bar_that_is_not_an_error_and_is_not_saved(browser, t
     with server(tmp_path, TQDM_MININTERVAL="0.1") as address:
         lab = Lab(browser, address)
         lab.wait_for_kernel()
-        endless = 'cb.game.match(*[cb.game.player("casual")] * 2, games=10**6)'
+        endless = (
+            'import cribedu as cb; cb.game.match(*[cb.game.player("casual")] * 2, games=10**6)'
+        )
         cell = lab.run_cell("cb.explain(", endless)
         expect(cell.get_by_text("cribedu is playing")).to_be_visible()
         expect(cell.locator("[data-mime-type*=stderr]")).to_have_count(0)

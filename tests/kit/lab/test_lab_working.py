@@ -7,7 +7,8 @@ from tests.support.jupyterlab_driver import CURRENT, Lab, server
 
 
 def call(name, how):
-    return f"{name.removeprefix('Own')}(*{how.arguments!r}, **{how.options!r})"
+    widget = f"cb.widgets.{name.removeprefix('Own')}"
+    return f"import cribedu as cb\n{widget}(*{how.arguments!r}, **{how.options!r})"
 
 
 def test_every_widget_that_takes_an_answer_has_it_after_the_kernel_restarts(browser, tmp_path):

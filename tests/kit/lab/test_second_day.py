@@ -14,6 +14,7 @@ from cribedu.kit import lab as course
 from tests.support.jupyterlab_driver import CURRENT, Lab, button, press, server
 
 LESSON = "01_counting_a_hand"
+IMPORTS = "import cribedu as cb\nfrom cribedu.widgets import HandCounter"
 VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -38,7 +39,7 @@ def home(tmp_path):
 def save_as_the_release_did(path):
     """Its imports are in the first cell alone, and its widget points to a kernel that is gone."""
     sources = [
-        "import cribedu as cb\nfrom cribedu.widgets import HandCounter\nmine = 8",
+        f"{IMPORTS}\nmine = 8",
         'HandCounter("6C 9D 9H KS", "2C")',
         'answer = 8\ncb.check("pairs", answer)',
         "print(mine)",
@@ -96,11 +97,14 @@ def second_day(lab, home):
         expect(lab.cell("HandCounter(")).to_contain_text("only a picture. Run the cell above")
         expect(lab.notebook).not_to_contain_text("model not found")
         expect(lab.cell('check("pairs"')).to_contain_text("answer = 8")
+        if name == "released":
+            expect(lab.run_cell("HandCounter(")).to_contain_text("first put this line above it")
+            lab.run_cell("HandCounter(", f"{IMPORTS}\nHandCounter()")
         counter = lab.run_cell("HandCounter(").locator(".cribedu")
         press(counter, "The perfect hand")
         expect(counter).to_contain_text("Total 29")
     exercise = lab.run_cell('check("pairs"')
-    expect(exercise.locator(".jp-InputPrompt")).to_have_text("[2]:")
+    expect(exercise.locator(".jp-InputPrompt")).to_have_text("[4]:")
     expect(exercise).to_contain_text("Right")
     expect(lab.run_cell("print(mine)")).to_contain_text("Run All Above Selected Cell")
 

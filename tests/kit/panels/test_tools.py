@@ -8,14 +8,14 @@ import pytest
 import cribedu as cb
 from cribedu import widgets
 from cribedu.kit.panels import Live
-from cribedu.kit.panels.tools import ToolsPanel
+from cribedu.kit.panels.tools import TableToolsPanel
 from tests.support.widget_driver import send, text
 
 PAGE = "https://school.example/tools.html"
 
 
 def opened(fragment):
-    return Live(ToolsPanel.start(f"{PAGE}#{fragment}"))
+    return Live(TableToolsPanel.start(f"{PAGE}#{fragment}"))
 
 
 def words(live):

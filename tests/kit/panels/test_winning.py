@@ -9,7 +9,7 @@ import pytest
 import cribedu as cb
 from cribedu import game, plots, widgets
 from cribedu.kit.cli import main
-from cribedu.kit.panels.tools import ToolsPanel
+from cribedu.kit.panels.tools import TableToolsPanel
 from cribedu.kit.questions.exercise_kinds import Square, mover_wins
 from tests.support.widget_driver import send, text
 
@@ -73,13 +73,13 @@ def test_an_impossible_position_is_refused_with_the_cause_and_leaves_no_old_answ
 
 def test_scores_of_nothing_after_a_run_are_refused_unless_the_run_was_not_called():
     link = "#cards=2C+3C+4C&starter=KS&laid=7D&faced=8H+9S&mine=0&theirs=0"
-    assert "Your score is 0, but you have already made 2" in ToolsPanel.start(link).draw()
-    assert ToolsPanel.start(link).tools[-1].view is None
-    assert ToolsPanel.start(f"{link}&uncalled=yes").tools[-1].view.scores == (0, 0)
+    assert "Your score is 0, but you have already made 2" in TableToolsPanel.start(link).draw()
+    assert TableToolsPanel.start(link).tools[-1].view is None
+    assert TableToolsPanel.start(f"{link}&uncalled=yes").tools[-1].view.scores == (0, 0)
 
 
 def test_a_bad_link_or_argument_names_its_cause():
-    assert "given twice" in ToolsPanel.start("#cards=AH+QD+2C+3C&starter=AH&seat=pone").draw()
+    assert "given twice" in TableToolsPanel.start("#cards=AH+QD+2C+3C&starter=AH&seat=pone").draw()
     with pytest.raises(cb.CribbageError, match="opponent's turn to lead"):
         widgets.Analyser("AH QD 2C 3C", starter="KS")
 

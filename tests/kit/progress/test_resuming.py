@@ -11,14 +11,14 @@ from cribedu import widgets
 from cribedu.kit import drill as saved
 from cribedu.kit.lab.file_log import FileLog
 from cribedu.kit.panels import Live
-from cribedu.kit.panels.ceiling import CeilingPanel
+from cribedu.kit.panels.ceiling import CeilingTesterPanel
 from cribedu.kit.panels.drill import DrillPanel
-from cribedu.kit.panels.exercise import ExercisePanel, PredictionPanel
+from cribedu.kit.panels.exercise import LessonExercisePanel, PredictionPanel
 from cribedu.kit.panels.game import GamePanel
 from cribedu.kit.panels.paper import PaperPanel
-from cribedu.kit.panels.pegging import PeggingPanel
-from cribedu.kit.panels.trees import BackwardPanel, TreePanel
-from cribedu.kit.panels.winning import RacePanel
+from cribedu.kit.panels.pegging import PeggingTrainerPanel
+from cribedu.kit.panels.trees import TreeBuilderPanel, TreeReaderPanel
+from cribedu.kit.panels.winning import RaceSolverPanel
 from cribedu.kit.panels.working import WorkingPanel
 from cribedu.kit.progress import format as form
 from cribedu.kit.progress import log
@@ -43,15 +43,15 @@ def paper():
 PANELS = {
     "game": lambda: Live(GamePanel.start(seed=3)),
     "drill": lambda: Live(DrillPanel.start("mixed", seed=3)),
-    "exercise": lambda: Live(ExercisePanel.start("pairs")),
+    "exercise": lambda: Live(LessonExercisePanel.start("pairs")),
     "paper": paper,
     "guess": lambda: Live(PredictionPanel.start("a-guess")),
     "diagrams": lambda: Live(DrillPanel.start("two-cards", seed=3)),
-    "tree": lambda: Live(TreePanel.start()),
-    "reader": lambda: Live(BackwardPanel.start()),
-    "race": lambda: Live(RacePanel.start()),
-    "ceiling": lambda: Live(CeilingPanel.start("run")),
-    "pegging": lambda: Live(PeggingPanel.start("4C 6H")),
+    "tree": lambda: Live(TreeBuilderPanel.start()),
+    "reader": lambda: Live(TreeReaderPanel.start()),
+    "race": lambda: Live(RaceSolverPanel.start()),
+    "ceiling": lambda: Live(CeilingTesterPanel.start("run")),
+    "pegging": lambda: Live(PeggingTrainerPanel.start("4C 6H")),
 }
 
 

@@ -104,10 +104,12 @@ def test_three_lessons_are_built_answered_and_marked(
 
 def test_widgets_reach_the_page_as_the_notebook_shows_them_or_the_build_says_why_not(tmp_path):
     cells = [
+        "from cribedu.widgets import Exercise, HandCounter, HandStepper, MyProgress",
         "from ipywidgets import VBox\nVBox([Exercise('One?', 1), Exercise('Two?', 2)])",
         "Exercise('Three?', 3)\nExercise('Four?', 4)",
         "counter = HandCounter(crib=True)\ncounter.hand = '5C 5D 5H JS'\ncounter",
         "stepper = HandStepper('5C 5D 5H JS | 5S')\nstepper.step = 2\nstepper",
+        "MyProgress()",
     ]
     (folder := tmp_path / "lessons").mkdir()
     write_notebook(folder / "week.ipynb", *map(new_code_cell, cells))
@@ -119,7 +121,10 @@ def test_widgets_reach_the_page_as_the_notebook_shows_them_or_the_build_says_why
     assert len(lesson.exercises) == 3
     counter = start_panel(*starts[3])
     assert (counter.hand, counter.crib) == (cb.parse_cards("5C 5D 5H JS"), True)
-    stepper, unshown = body.warnings
+    stepper, picture, unshown = body.warnings
+    assert "so it is a picture" in picture
+    assert "This is only a picture." in body.html
+    assert "Run the cell" not in body.html
     assert "starts without its step" in stepper
     assert "'Three?' is never shown" in unshown
 

@@ -8,7 +8,6 @@ from types import ModuleType
 
 import pytest
 
-import cribedu as cb
 from cribedu import game
 from cribedu.kit import lessons
 from cribedu.kit.panels import Event
@@ -16,6 +15,7 @@ from cribedu.kit.panels.code import CodePanel
 from cribedu.kit.site.needs import Piece, lacking, plan
 from cribedu.kit.site.running import run
 
+CB = "import cribedu as cb"
 PYPLOT = "import matplotlib.pyplot as plt"
 
 
@@ -51,7 +51,7 @@ def shown(*cells):
         (["%config InlineBackend.figure_format = 'svg'\na = (7\n% 4)\na"], "3"),
         (["a = 1", "%timeit sum(range(9))", "!ls", "a"], "1"),
         (["a = 1", "rows = open('not published.csv').read()", "len(rows)", "a"], "1"),
-        (["a = 1\nHandCounter(crib=a)", "a"], "1"),
+        (["from cribedu.widgets import HandCounter\na = 1\nHandCounter(crib=a)", "a"], "1"),
         ([Piece("", "a = 1\n1 / 0\na = 2", "", ["raises-exception"]), "a"], "1"),
         ([slow("a = 1\nwhile a: pass"), "a + 1"], "2"),
         ([slow("a = 1\nb = 1 / 0"), "c = b", "a"], "1"),
@@ -88,14 +88,15 @@ def test_a_cell_gives_what_it_would_in_a_notebook(cells, expected):
         (["a = []", "%time a.append(1)", "a"], "needs Jupyter.*line 1 of Code 2"),
         (["%run mine.py", "1"], "needs Jupyter.*line 1 of Code 1"),
         (["import absent\na = []", "b = a\nabsent.fill(b)", "a"], "no absent.*Code 1"),
-        (["\ncb.score('5H')"], "At line 2:cb.score"),
+        ([f"{CB}\ncb.score('5H')"], "At line 2:cb.score"),
+        (["cb.DECK"], "Put this line above it: import cribedu as cb"),
         (["input('Name?')"], "cannot stop to ask"),
         (["import not_in_a_page"], "only Python.* and so no not_in_a_page"),
         (
             ["while True:\n    try:\n        print()\n    except Exception:\n        pass"],
             "too much",
         ),
-        (["while True:\n    display(cb.facts({'a': 1}))"], "too much"),
+        ([CB, "while True:\n    display(cb.facts({'a': 1}))"], "too much"),
         (["raise ValueError('<i>')"], "&lt;i&gt;"),
     ],
 )
@@ -162,8 +163,8 @@ def test_run_gives_what_run_all_gives_or_says_that_it_cannot():
 def test_only_the_piece_that_is_run_offers_its_files_and_has_its_tries_counted():
     names = ("games-to-show", "pairs")
     cells = [f"open('{name}.txt', 'w').close()\ncb.check('{name}', 1);" for name in names]
-    assert shown(*cells) == "pairs.txt"
-    result = json.loads(run(json.dumps({"cells": pieces(cells)}), len))
+    assert shown(CB, *cells) == "pairs.txt"
+    result = json.loads(run(json.dumps({"cells": pieces([CB, *cells])}), len))
     assert [name for name, *_ in result["tries"]] == ["pairs"]
 
 
@@ -186,6 +187,13 @@ def edited(cells, sign, source):
     """The cells down to the one that has the sign in it, which gets the new source."""
     place = next(n for n, cell in enumerate(cells) if sign in cell.source)
     return [*cells[:place], cells[place]._replace(source=source)]
+
+
+@pytest.mark.parametrize("name", [each.name for each in lessons.outline()])
+def test_a_page_imports_cb_before_it_uses_it(name):
+    steps, _ = plan([*lesson(name), Piece("", "")])
+    mentions = [s.statement for s in steps if "cb" in s.statement.reads | s.statement.binds]
+    assert all("cb" in first.binds for first in mentions[:1])
 
 
 def test_the_scorer_lesson_can_be_finished_with_none_of_our_functions():
@@ -218,7 +226,7 @@ def test_a_slow_cell_of_ours_changes_no_value_as_its_tag_promises(name, monkeypa
     monkeypatch.setattr(game, "match", lambda a, b, games, seed: match(a, b, games=2, seed=seed))
     cells = lesson(name)
     last_slow = max(n for n, cell in enumerate(cells) if "slow" in cell.tags)
-    names = {"cb": cb}
+    names = {}
     for step in plan(cells[: last_slow + 2])[0]:
         values = [names[each] for each in step.statement.reads if each in names]
         before = list(map(state_of, values))

@@ -156,7 +156,8 @@ def test_the_sites_own_python_knows_the_lessons_and_needs_nothing_compiled(built
     code = f"""
 import sys
 sys.path[:0] = {zips}
-from cribedu import classroom, lessons
+from cribedu import classroom
+from cribedu.kit import lessons
 classroom.worksheet("week"), classroom.mark("week")
 print(lessons.outline())
 """

@@ -3,19 +3,15 @@
 import pytest
 from playwright.sync_api import expect
 
+from cribedu.kit.panels import Panel, declared_panels
+from cribedu.kit.panels.controls import Host
 from cribedu.kit.site.cells import panel
-from cribedu.kit.site.in_page import PANELS
 from tests.support.answering import IN_BOTH_HOSTS, ON_THE_SITE_ALONE, enter, settle
 from tests.support.game_driver import act
 from tests.support.jupyterlab_driver import button
 from tests.support.site_driver import TWO_TAPS_ON_AN_IPAD, Code, live, wait_for_python
 
 ANSWERING = IN_BOTH_HOSTS | ON_THE_SITE_ALONE
-TAKE_NO_ANSWER = {
-    *("Analyser", "CutSimulator", "DealStepper", "DistributionExplorer", "EventExplorer"),
-    *("HandAdder", "HandCounter", "HandStepper", "MatchSimulator", "MyProgress", "TableTools"),
-    *("TeacherDesk", "WinMap"),
-}
 WITH_CODE = "08_write_your_own_scorer"
 
 
@@ -42,7 +38,8 @@ def panels(*names):
 
 
 def test_every_widget_is_in_the_test_of_reloading_unless_it_takes_no_answer():
-    assert sorted([*ANSWERING, "Code", *TAKE_NO_ANSWER]) == sorted(PANELS)
+    logging = [p for p in declared_panels(Host.SITE) if p.entries_since is not Panel.entries_since]
+    assert {panel.declaration.name_in_pages for panel in logging} == {*ANSWERING, "Code"}
 
 
 def test_every_widget_that_takes_an_answer_has_it_after_a_reload(page_with):
@@ -90,14 +87,14 @@ def test_a_double_tap_repeats_only_what_people_repeat_on_purpose(page_with, by):
     repeating = {
         "Tools": panel("TableTools"),
         "Cuts": panel("CutSimulator"),
-        "Stepper": panel("HandStepper", "5C 5D 5H JS | 5S"),
+        "StepperPanel": panel("HandStepper", "5C 5D 5H JS | 5S"),
     }
     _, widgets = page_with(repeating | panels("TreeBuilder"), has_touch=True)
     act(widgets["Tools"], "Pegging")
     for name, label, shown in (
         ("Tools", "4", "The 4 makes 8, and pegs 2 points"),
         ("Cuts", "Cut 1", "of 2 were"),
-        ("Stepper", "Next", "Step 2 of"),
+        ("StepperPanel", "Next", "Step 2 of"),
         ("TreeBuilder", "Show me", "the first card is not a heart"),
     ):
         (pressed := button(widgets[name], label)).scroll_into_view_if_needed()

@@ -11,6 +11,7 @@
 //   data-lights, data-card   pointing at or focusing the first lights up the second
 //   data-about               shown only while the text boxes with these names are as Python drew them
 //   data-refuses             an error, hidden on typing in a box whose Enter sends this action
+//   data-for                 the place for the errors of these actions
 //   data-home                focus goes inside this if the focused element is removed
 //   data-slide               what a slider sends as it moves
 //   data-reply               scrolled into view, if a press changes it
@@ -72,6 +73,21 @@ function hideStaleRemarks(root) {
 }
 
 /**
+ * Moves an error from the end of the markup into the alert that names its action, or else into the
+ * panel's first alert.
+ * @param {HTMLElement} root
+ */
+function placeError(root) {
+  const [error] = all(root, ":scope > [data-refuses]");
+  if (!error) return;
+  const alerts = all(root, "[data-for]");
+  const action = error.dataset.refuses ?? "";
+  (alerts.find((alert) => alert.dataset.for?.split(" ").includes(action)) ?? alerts[0])?.append(
+    error,
+  );
+}
+
+/**
  * @param {HTMLElement} root
  * @param {string} markup
  */
@@ -79,6 +95,7 @@ function draw(root, markup) {
   const hadFocus = root.contains(document.activeElement);
   const fresh = document.createElement("div");
   fresh.innerHTML = markup;
+  placeError(fresh);
   const pressed = root.querySelector("[data-pending]");
   const before = all(root, "[data-reply]").map((reply) => reply.textContent);
   withMotion(root, () => patch(root, fresh));

@@ -219,7 +219,7 @@ export function liveCode(model, started) {
   const drawn = () => new DOMParser().parseFromString(model.get("_markup"), "text/html");
   const send = async (/** @type {object} */ message) => {
     await model.send(message);
-    return drawn().querySelector("[role=alert]")?.textContent ?? "";
+    return drawn().querySelector("[data-refuses]")?.textContent ?? "";
   };
   for (const root of all(document.body, ".runnable")) {
     const original = /** @type {Original} */ (pieces.find(({ id }) => id === root.dataset.code));

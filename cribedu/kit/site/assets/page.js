@@ -140,11 +140,12 @@ function askToKeepStorage() {
 async function mount(holder, number, python) {
   const start = JSON.parse(holder.dataset.start ?? "");
   if ("address" in holder.dataset) start[2].address = location.href;
+  const starting = { start, module: holder.dataset.module };
   const el = Object.assign(document.createElement("div"), { className: "live" });
   const first = holder.querySelector("template")?.innerHTML ?? "";
   const model = new Model(first, async (message) => {
     const isAnswer = holder.dataset.delivers === message.action;
-    const unsent = isAnswer && local.keepUnsent({ start, message });
+    const unsent = isAnswer && local.keepUnsent({ ...starting, message });
     const { reply, refused } = await python.ask({ panel: number, message });
     if (unsent && !refused) local.forget(unsent);
     local.keepTyped(el, number);
@@ -154,11 +155,11 @@ async function mount(holder, number, python) {
   // Its first markup may not be where this learner left off, so a tap on it could mislead.
   el.inert = "waits" in holder.dataset || ("address" in holder.dataset && hasCardsInLink());
   if (holder.matches(".panel-Code"))
-    return mountCode(model, () => python.ask({ panel: number, start }));
+    return mountCode(model, () => python.ask({ panel: number, ...starting }));
   holder.querySelector("template")?.after(el);
   panel.render({ model, el });
   el.addEventListener("input", () => local.keepTyped(el, number));
-  await python.ask({ panel: number, start });
+  await python.ask({ panel: number, ...starting });
   el.inert = false;
   updateTheAddress();
   local.bringBackTyped(el, number);
