@@ -1,4 +1,4 @@
-"""Playing cards, the deck, and how to get cards from whatever a user gives."""
+"""Playing cards and the deck, and then how cards are read from whatever a user gives."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -22,8 +22,6 @@ from cribedu.notation import (
     tokens,
     whole_number,
 )
-
-# Playing cards and the deck.
 
 T = TypeVar("T")
 
@@ -86,7 +84,9 @@ class Card(Shown):
     value: int = field(init=False, compare=False)
     """What the card adds to a fifteen: its rank, but at most 10."""
     prime: int = field(init=False, compare=False)
+    """The rank's prime. The quick routes in `odds` use it, and the rules do not."""
     bit: int = field(init=False, compare=False)
+    """A bit that no other card has, so that `odds` can hold a set of cards in one int."""
 
     def __post_init__(self) -> None:
         rank = whole_number("A rank", self.rank)
@@ -122,7 +122,7 @@ class Card(Shown):
 
 
 class ShownTuple(Shown, tuple[T, ...]):
-    """A tuple whose slices are shown as it is."""
+    """A tuple that is shown in its own way, and whose slices are shown in that way too."""
 
     __slots__ = ()
 
@@ -131,8 +131,8 @@ class ShownTuple(Shown, tuple[T, ...]):
     @overload
     def __getitem__(self, index: slice) -> Self: ...
     def __getitem__(self, index: Any) -> Any:
-        found = tuple.__getitem__(self, index)
-        return type(self)(found) if isinstance(index, slice) else found
+        item = tuple.__getitem__(self, index)
+        return type(self)(item) if isinstance(index, slice) else item
 
 
 class Cards(ShownTuple[Card]):
@@ -152,6 +152,7 @@ class Cards(ShownTuple[Card]):
 
 
 def codes(cards: tuple[Card, ...]) -> str:
+    """Write cards in plain ASCII, such as "5C TH"."""
     return " ".join(card.code for card in cards)
 
 
@@ -161,10 +162,10 @@ def toggled(cards: tuple[Card, ...], card: Card) -> Cards:
 
 
 DECK = Cards(Card(rank, suit) for suit in SUITS for rank in RANKS)
-"""Clubs, diamonds, hearts, then spades, each from ace to king."""
+"""The 52 cards: clubs, diamonds, hearts and then spades, each from ace to king."""
 
 
-# Turn whatever stands for cards into `Card`s, or say what is wrong with it.
+# Reading cards from text, from Cards, or from any mixture of the two.
 
 CardsLike: TypeAlias = str | Card | Iterable[str | Card]
 
@@ -191,6 +192,7 @@ def parse_cards(cards: CardsLike) -> Cards:
 
 
 def parse_card(card: CardsLike, role: str = "one card") -> Card:
+    """Read exactly one card. `role` says in an error what the card was for."""
     cards = parse_cards(card)
     if len(cards) != 1:
         raise CribbageError(f"Expected {role}, like 5H, but got {described(cards)}.")
@@ -198,24 +200,25 @@ def parse_card(card: CardsLike, role: str = "one card") -> Card:
 
 
 def parse_exactly(cards: CardsLike, number: int, role: str) -> Cards:
-    found = parse_cards(cards)
-    if len(found) != number:
+    """Read exactly this number of cards. `role` says in an error what the cards were for."""
+    parsed = parse_cards(cards)
+    if len(parsed) != number:
         example = " ".join(("2C", "3D", "7H", "8S", "8C", "KD")[:number])
         raise CribbageError(
-            f"{role} needs {number} cards, like '{example}', but got {described(found)}."
+            f"{role} needs {number} cards, like '{example}', but got {described(parsed)}."
         )
-    return found
+    return parsed
 
 
 def parse_ranks_or_cards(cards: CardsLike | Iterable[int]) -> tuple[Card | Rank, ...]:
-    """Like `parse_cards`, but a suit may be left out."""
-    found = tuple(card for item in _items(cards, numbers=True) for card in _read_loosely(item))
-    _distinct(card for card in found if isinstance(card, Card))
-    return found
+    """Read cards as `parse_cards` does, but give a `Rank` for any card whose suit is left out."""
+    parsed = tuple(card for item in _items(cards, numbers=True) for card in _read_loosely(item))
+    _distinct(card for card in parsed if isinstance(card, Card))
+    return parsed
 
 
 def in_order(cards: T) -> T:
-    """For cards that were laid one after another."""
+    """Refuse a set where the order of the cards matters, as it does in the play."""
     if isinstance(cards, set | frozenset):
         raise CribbageError(
             "A set has no order. Give the cards as they were laid, like '4H 6C 5S'."
@@ -256,7 +259,10 @@ def split_starter(cards: CardsLike) -> tuple[Cards, Card | None]:
 
 
 def at_starter_mark(cards: CardsLike) -> tuple[list[str | Card], list[str | Card] | None]:
-    """What comes before the starter's mark, and what comes after it, both still unread."""
+    """Split the input at the starter's mark, without reading either part.
+
+    The second part is None if no starter is marked.
+    """
     groups: list[list[Any]] = [[]]
     for item in _items(cards):
         first, *others = _split(item) if isinstance(item, str) else [item]
@@ -275,10 +281,12 @@ def _split(text: str) -> list[str]:
 
 
 def described(cards: Cards) -> str:
+    """Describe cards in a message, as in "2 cards (5♣ 5♦)"."""
     return f"{plural(len(cards), 'card')} ({cards})" if cards else "no cards"
 
 
 def _items(cards: object, numbers: bool = False) -> list[str | Card | Rank]:
+    """List the pieces of a user's input. With `numbers`, an int may stand for a rank."""
     single = isinstance(cards, bytes | str | Mapping) or not isinstance(cards, Iterable)
     # The slice keeps an endless iterator from hanging the notebook.
     items: list[Any] = [cards] if single else list(islice(cards, MAX_TEXT + 1))  # type: ignore[call-overload]
@@ -293,7 +301,7 @@ def _items(cards: object, numbers: bool = False) -> list[str | Card | Rank]:
 
 
 def _ranked(item: object) -> object:
-    """An int stands for that rank, as in `Card.rank`."""
+    """Turn an int from 1 to 13 into that rank, and leave anything else as it is."""
     if isinstance(item, Integral) and not isinstance(item, bool) and int(item) in RANKS:
         return Rank(int(item))
     return item
@@ -332,6 +340,7 @@ def _card(token: Token) -> Card:
 
 
 def _distinct(cards: Iterable[Card]) -> Cards:
+    """Keep the cards in their order, and refuse any card that is there twice."""
     seen: dict[Card, None] = {}
     for card in cards:
         if card in seen:

@@ -1,4 +1,7 @@
-"""One whole deal between two players: whose turn it is, the order of scoring, and who wins."""
+"""One whole deal between two players: whose turn it is, the order of scoring, and who wins.
+
+The players and the end of the game come first, then the ledger of points, and then `Deal`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -12,11 +15,9 @@ from cribedu.explanation import Explanation, explain
 from cribedu.notation import JACK, CribbageError, Keyword, whole_number
 from cribedu.pegging import LIMIT, Play, count_of, lay
 
-# The two ways to tell the players apart: by who deals now, and by who dealt first.
-
 
 class Seat(Keyword):
-    """A player's part in one deal. They change seats after each."""
+    """A player's part in one deal. The players change seats after each deal."""
 
     PONE = "pone"
     DEALER = "dealer"
@@ -31,15 +32,15 @@ class Seat(Keyword):
 
     @property
     def place(self) -> int:
-        """In a pair that has pone's first, and then the dealer's."""
+        """The seat's index in a pair of values that has pone's first and the dealer's second."""
         return 0 if self is Seat.PONE else 1
 
 
 class Side(IntEnum):
-    """A player for a whole game, and their place in a pair such as its scores."""
+    """A player for a whole game. A side is also an index into a pair, such as the two scores."""
 
     FIRST = 0
-    """The one who deals first."""
+    """This side deals first."""
     SECOND = 1
 
     @property
@@ -47,22 +48,22 @@ class Side(IntEnum):
         return Side.SECOND if self is Side.FIRST else Side.FIRST
 
     def seat_in(self, deal: int) -> Seat:
-        """Deals are numbered from 0."""
+        """Give this side's seat in a deal. Deals are numbered from 0."""
         return Seat.of(deal % 2 == self)
 
-
-# What ends a game, and what makes a defeat a heavy one.
 
 GAME = 121
 SHORT_GAME = 61
 _STREET = 30
-"""The holes along one side of a board."""
+"""The number of holes along one side of a board."""
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
+    """What ends a game, and what makes a defeat a heavy one."""
+
     target: int = GAME
-    """The first to reach it wins at once, and nothing more is counted."""
+    """The first player to reach this score wins at once, and nothing more is counted."""
 
     @classmethod
     def read(cls, target: int) -> "Rules":
@@ -73,7 +74,7 @@ class Rules:
         return cls(int(target))
 
     def read_scores(self, scores: object, called: str) -> tuple[int, int]:
-        """Those of a game that is not over."""
+        """Read two scores, and refuse any that would already have ended the game."""
         if not isinstance(scores, tuple | list) or len(scores) != 2:
             raise CribbageError(f"{called} must be two scores, like (35, 42), not {scores!r}.")
         first, second = (whole_number("A score", score) for score in scores)
@@ -85,15 +86,12 @@ class Rules:
         return first, second
 
     def on_the_board(self, score: int) -> int:
-        """A peg stops at the last hole."""
+        """Give the hole that a score's peg is in. A peg stops at the last hole."""
         return min(score, self.target)
 
     def skunks(self, losers_score: int) -> int:
-        """1 for a skunk, which is a whole street behind, and 2 for a double skunk. Otherwise 0."""
+        """Give 1 if the loser is a whole street behind, 2 if two streets, and otherwise 0."""
         return min((self.target - 1 - losers_score) // _STREET, 2)
-
-
-# One whole deal between two players: whose turn it is, the order of scoring, and who wins.
 
 
 class Phase(Keyword):
@@ -104,7 +102,7 @@ class Phase(Keyword):
     HAND = "hand"
     CRIB = "crib"
     MUGGINS = "muggins"
-    """It follows a count, or a call in the play, that fell short."""
+    """The opponent takes the points by which a count, or a call in the play, fell short."""
 
 
 POINTS_FOR_HEELS = 2
@@ -113,7 +111,7 @@ _THE_SHOW = (Phase.HAND, Phase.HAND, Phase.CRIB)
 
 @dataclass(frozen=True, slots=True, repr=False)
 class LedgerEntry:
-    """One line of a ledger. Every card laid has one, even if it scored nothing."""
+    """One line of a ledger. Every card that is laid has an entry, even if it scored nothing."""
 
     player: Seat
     phase: Phase
@@ -152,11 +150,11 @@ class Deal:
     """A deal from the cut onward. `lay` and `take_points` each give the deal one entry later."""
 
     hands: tuple[Cards, Cards]
-    """The four cards that pone kept, and the dealer's."""
+    """The four cards that pone kept, and the four that the dealer kept."""
     crib: Cards
     starter: Card
     start: tuple[int, int] = (0, 0)
-    """Pone's score before the deal, and the dealer's."""
+    """Pone's score and the dealer's score before the deal."""
     entries: tuple[LedgerEntry, ...] = ()
     rules: Rules = field(default_factory=Rules)
 
@@ -174,7 +172,7 @@ class Deal:
 
     @cached_property
     def phase(self) -> Phase | None:
-        """That of the next entry, or None when the deal is over."""
+        """The phase of the next entry, or None when the deal is over."""
         if self.winner:
             return None
         if not self.entries and self.starter.rank == JACK:
@@ -212,13 +210,13 @@ class Deal:
 
     @cached_property
     def pile(self) -> Cards:
-        """The cards that the next one joins. When nobody can go, a new count starts."""
+        """The cards that the next card joins. The pile is empty when a new count starts."""
         laid = self.last_count
         return laid if any(_fitting(held, laid) for held in self._held) else Cards()
 
     @cached_property
     def turn(self) -> Seat:
-        """Pone leads, and shows first. In the play, a player who cannot go is passed over."""
+        """Whose turn it is. Pone leads and shows first. A player who cannot go is passed over."""
         last = self.turns_taken[-1] if self.entries else None
         if self.phase is not Phase.PLAY:
             return Seat.PONE if last and last.play else Seat.DEALER
@@ -232,14 +230,14 @@ class Deal:
 
     @property
     def before_the_go(self) -> "Deal":
-        """As things stood when the latest card went down, before anyone had said go."""
+        """The deal as it stood when the latest card went down, before anyone had said go."""
         play, latest = lay(self.last_count, last=False), self.turns_taken[-1]
         go = latest.play.points - play.points if latest.play else 0
         early = replace(latest, points=latest.points - go, reason=play.reason, play=play)
         return replace(self, entries=tuple(early if e is latest else e for e in self.entries))
 
     def passes(self, player: Seat) -> bool:
-        """Whether they have to say go to the latest card. A player says it once in a count."""
+        """Whether the player has to say go to the latest card. A player says go once in a count."""
         count, held, turns = self.last_count, self.held(player), self.turns_taken
         if len(count) < 2 or count_of(count) == LIMIT or not turns[-1].play:
             return False
@@ -271,12 +269,12 @@ class Deal:
         )
 
     def claim(self, points: int, *, muggins: bool) -> "Deal":
-        """The next count, as its player makes it. Too many points stand, unless they are caught."""
+        """Peg the next count at the points that its player claims, even if the claim is wrong."""
         counted = self.take_points()
         return counted.missing(counted.entries[-1].points - points, muggins=muggins)
 
     def missing(self, missed: int, *, muggins: bool) -> "Deal":
-        """With so many of the latest entry's points lost, or taken by muggins."""
+        """Take points off the latest entry. They are lost, or go to the opponent by muggins."""
         *earlier, full = self.entries
         short = replace(full, points=full.points - missed)
         pegged = replace(self, entries=(*earlier, short))
@@ -328,7 +326,7 @@ def read_deal(pone: CardsLike, dealer: CardsLike, crib: CardsLike, starter: Card
 
 
 def replay(deal: Deal) -> tuple[Deal, ...]:
-    """Every state from here to the end, with each player laying their cards in order."""
+    """List every state from here to the end, with each player laying their cards in order."""
     if deal.phase is None:
         return (deal,)
     following = deal.lay(deal.held(deal.turn)[0]) if deal.legal else deal.take_points()

@@ -1,4 +1,7 @@
-"""Read what people type: options, ranks and suits. Bad input raises `CribbageError`."""
+"""Read what people type: options, ranks and suits. Bad input raises `CribbageError`.
+
+This module knows how cards are spelled, and `cards` turns the spellings into cards.
+"""
 
 import re
 import unicodedata
@@ -9,26 +12,24 @@ from typing import NamedTuple, Self
 
 from cribedu.display.words import listed, quoted
 
-# The error that cribedu raises for bad input.
-
 
 class CribbageError(ValueError):
     """Input that cannot be used. The message names the cause."""
 
     def _render_traceback_(self) -> list[str]:
-        """What IPython shows. The fault is in the input, so the library's frames would not help."""
+        """Show only the message in IPython, since the fault is in the input and not in our code."""
         return [f"{type(self).__name__}: {self}"]
 
 
 def flag(name: str, value: object) -> bool:
-    """Refuse values such as "no", which Python would silently take as true."""
+    """Read True or False. A value such as "no", which Python would take as true, is refused."""
     if value not in (True, False):
         raise CribbageError(f"{name} must be True or False, not {value!r}.")
     return bool(value)
 
 
 def whole_number(name: str, value: object) -> int:
-    """Accept an int, including numpy's, but not a bool."""
+    """Read an int, which may be numpy's. A bool is refused."""
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise CribbageError(f"{name} must be a whole number such as 12, not {value!r}.")
     return int(value.__index__())
@@ -45,23 +46,23 @@ def read_choice(name: str, value: object, choices: Collection[str]) -> str:
 
 
 class Keyword(StrEnum):
-    """One of a few options. It equals its name as text, and is shown and stored as that."""
+    """One of a few named options. A keyword equals its name as text, and is stored as that text."""
 
     @classmethod
     def read(cls, typed: object) -> Self:
-        """In any case, with spaces or hyphens between its words."""
+        """Read a keyword in any case, with spaces or hyphens between its words."""
         return cls(read_choice(cls.__name__.lower(), typed, list(cls)))
 
     @property
     def label(self) -> str:
-        """For a button or a heading."""
+        """The keyword as it is written on a button or a heading."""
         return self.replace("-", " ").capitalize()
 
     def __repr__(self) -> str:
         return repr(str(self))
 
 
-# The ranks and suits, and how each is written.
+# The ranks and the suits, and how each is written.
 
 ACE, JACK, QUEEN, KING = 1, 11, 12, 13
 RANKS = range(ACE, KING + 1)
@@ -74,7 +75,7 @@ _NAMES = "ace two three four five six seven eight nine ten jack queen king"
 RANK_NAMES = dict(zip(RANKS, _NAMES.split(), strict=True))
 
 
-# Cut typed text into cards, bare ranks and bare suits.
+# Typed text, cut into cards, bare ranks and bare suits.
 
 CARD_EXAMPLE = "Write each card as a rank and a suit, like 5H, 10♦ or 'jack of clubs'."
 
@@ -104,7 +105,7 @@ _LARGEST_DEAL = 6
 
 
 class Token(NamedTuple):
-    """A whole card, or just one half of it."""
+    """A whole card as it was typed, or just its rank, or just its suit."""
 
     rank: int | None
     suit: str | None
@@ -112,37 +113,37 @@ class Token(NamedTuple):
 
 
 def tokens(text: str) -> list[Token]:
-    """Read every word, then join halves that were typed apart, as in "five of hearts"."""
+    """Cut text into tokens. A rank and a suit that were typed apart are joined into one card."""
     text = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
-    found: list[Token] = []
+    read_so_far: list[Token] = []
     for word in _SEPARATORS.split(re.sub("([\U0001f0a0-\U0001f0ff])", r" \1 ", text)):
         if not word or word.lower() in _FILLERS:
             continue
         for token in _read_word(word):
-            whole = _joined(found[-1], token) if found else None
+            whole = _joined(read_so_far[-1], token) if read_so_far else None
             if whole:
-                found[-1] = whole
+                read_so_far[-1] = whole
             else:
-                found.append(token)
-    if Token(1, None, "a") in found or Token(1, None, "A") in found:
+                read_so_far.append(token)
+    if Token(1, None, "a") in read_so_far or Token(1, None, "A") in read_so_far:
         _refuse_articles(text)
-    _refuse_quantities(text, found)
-    return found
+    _refuse_quantities(text, read_so_far)
+    return read_so_far
 
 
 def _refuse_articles(text: str) -> None:
-    """In "a 2 3" the a is an ace. In "a 5 and a 10" or "a five" it is only English."""
+    """Refuse an "a" that may not be an ace. In "a 2 3" it is a card, but not in "a five"."""
     is_prose = re.search(r",|\band\b", text, re.IGNORECASE)
-    for found in re.finditer(r"\b(a) +(\w+)", text, re.IGNORECASE):
-        spelt_out = len(found[2]) > 2 and found[2].lower() in _RANKS
-        if spelt_out or (is_prose and found[1] == "a" and found[2].lower() in _RANKS):
+    for phrase in re.finditer(r"\b(a) +(\w+)", text, re.IGNORECASE):
+        spelt_out = len(phrase[2]) > 2 and phrase[2].lower() in _RANKS
+        if spelt_out or (is_prose and phrase[1] == "a" and phrase[2].lower() in _RANKS):
             raise CribbageError(
-                f"In {quoted(found[0])}, is the 'a' an ace? If so, write 'ace'. "
+                f"In {quoted(phrase[0])}, is the 'a' an ace? If so, write 'ace'. "
                 "If not, leave it out, like '5 and 10'."
             )
 
 
-def _refuse_quantities(text: str, found: Sequence[Token]) -> None:
+def _refuse_quantities(text: str, all_tokens: Sequence[Token]) -> None:
     """Refuse "two 8s", which may be a pair of eights, or a two and the eight of spades."""
     if plural := re.search(rf"\b({_RANK_CODE})['’]s\b", text, re.IGNORECASE):
         rank = plural[1].upper()
@@ -150,9 +151,9 @@ def _refuse_quantities(text: str, found: Sequence[Token]) -> None:
             f"{quoted(plural[0])} does not say which cards. Write each card by itself, like "
             f"'{rank}C {rank}D'."
         )
-    for number, card in pairwise(found):
+    for number, card in pairwise(all_tokens):
         words = re.search(rf"\b{re.escape(number.typed)} +{re.escape(card.typed)}\b", text)
-        if words and number.rank and card.rank and _may_be_a_quantity(number, card, found):
+        if words and number.rank and card.rank and _may_be_a_quantity(number, card, all_tokens):
             rank = RANK_LABELS[card.rank]
             repeated = " ".join(f"{rank}{suit}" for suit in SUITS[: number.rank])
             literal = f"{RANK_LABELS[number.rank]}H {rank}{'♠' if card.suit else 'D'}"
@@ -162,7 +163,8 @@ def _refuse_quantities(text: str, found: Sequence[Token]) -> None:
             )
 
 
-def _may_be_a_quantity(number: Token, card: Token, found: Sequence[Token]) -> bool:
+def _may_be_a_quantity(number: Token, card: Token, all_tokens: Sequence[Token]) -> bool:
+    """Whether the token `number` could say how many there are of the card that follows it."""
     if number.suit:
         return False
     is_plural = bool(re.fullmatch(f"({_RANK_CODE})s", card.typed, re.IGNORECASE))
@@ -170,18 +172,21 @@ def _may_be_a_quantity(number: Token, card: Token, found: Sequence[Token]) -> bo
         # "two eight" is two cards, where "two 8" and "one jack" need not be.
         is_in_figures = bool(re.fullmatch(_RANK_CODE, card.typed, re.IGNORECASE))
         return is_plural or is_in_figures or (number.rank == 1 and card.rank != 2)
-    if number.typed not in ("2", "3", "4") or len(found) + int(number.typed) - 2 > _LARGEST_DEAL:
+    if (
+        number.typed not in ("2", "3", "4")
+        or len(all_tokens) + int(number.typed) - 2 > _LARGEST_DEAL
+    ):
         return False
     # A capital S is spades, unless nothing else in the text is sure to be a suit.
     has_other_suits = any(
         second.suit and (second.suit != "S" or first.typed not in ("2", "3", "4"))
-        for first, second in pairwise([card, *found])
+        for first, second in pairwise([card, *all_tokens])
     )
     return is_plural and (card.typed.endswith("s") or not has_other_suits)
 
 
 def _joined(first: Token, second: Token) -> Token | None:
-    """The card that a bare rank and a bare suit make, in either order."""
+    """Make one card of a bare rank and a bare suit, in either order, or else give None."""
     for rank, suit in ((first, second), (second, first)):
         if rank.suit is None and suit.rank is None:
             return Token(rank.rank, suit.suit, f"{first.typed} {second.typed}")
@@ -203,7 +208,10 @@ def _read_word(word: str) -> list[Token]:
 
 
 def _whole_cards(word: str, halves: list[Token]) -> Iterator[Token]:
-    """Pair up "5H5D" or "H5D5". One order throughout, or "cats" would be two cards."""
+    """Pair up the ranks and suits of "5H5D" or "H5D5".
+
+    The order must be the same throughout, or "cats" would be read as two cards.
+    """
     firsts, seconds = halves[::2], halves[1::2]
     ranks, suits = (firsts, seconds) if firsts[0].rank else (seconds, firsts)
     if len(ranks) != len(suits) or not all(r.rank for r in ranks) or any(s.rank for s in suits):

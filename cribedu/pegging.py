@@ -18,6 +18,7 @@ LIMIT = 31
 POINTS_FOR_COUNT = {15: 2, LIMIT: 2}
 POINTS_FOR_GO = 1
 Laid: TypeAlias = tuple[Card | Rank, ...]
+"""The cards of one count, in the order that they were laid."""
 
 
 class PlayKind(StrEnum):
@@ -58,7 +59,7 @@ class Play(Shown):
         return ", ".join(f"{c.reason} for {c.points}" for c in self.combinations) or "no score"
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain data for JSON, with cards as codes."""
+        """Give the play as plain data for JSON, with cards as codes."""
         return {
             "card": self.card.code,
             "count": self.count,
@@ -74,7 +75,7 @@ class Play(Shown):
 
 
 class Plays(ShownTuple[Play]):
-    """One count, card by card."""
+    """The plays of one count, card by card."""
 
     __slots__ = ()
 
@@ -98,7 +99,7 @@ def peg(cards: CardsLike | Iterable[int], *, last: bool = False) -> Plays:
 
 
 def lay(laid: Laid, last: bool) -> Play:
-    """Score the final card of those laid so far."""
+    """Score the final card of the cards laid so far. `last` says that no card can follow it."""
     card, count = laid[-1], count_of(laid)
     if count > LIMIT:
         raise CribbageError(

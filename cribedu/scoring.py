@@ -1,7 +1,7 @@
-"""The rules of the show, one short function for each, and then `score`.
+"""The rules of the show, with one short function for each rule.
 
-Every rule returns the combinations that it finds. They are written to be read: the quick
-routes that `score` and `distribution` take are tested against them.
+Every rule returns the combinations that it finds. The rules are written to be read. `score` and
+`distribution` take quicker routes, which are in `odds` and are tested against these rules.
 """
 
 from collections.abc import Iterator, Sequence
@@ -24,6 +24,7 @@ class Kind(StrEnum):
 
 
 PARTS = dict(zip(("fifteens", "pairs", "runs", "flush", "nobs"), Kind, strict=True))
+"""The parts of a count, such as "fifteens", each with its kind of combination."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -39,7 +40,7 @@ class Combination:
 
 
 def all_combinations(hand: Sequence[Card], starter: Card, crib: bool) -> list[Combination]:
-    """Everything that scores. Only flush and nobs care which card is the starter."""
+    """Find everything that scores. Only a flush and nobs depend on which card is the starter."""
     cards = [*hand, starter]
     return [
         *fifteens(cards),
@@ -71,9 +72,9 @@ def pairs(cards: Sequence[Card]) -> list[Combination]:
 def runs(cards: Sequence[Card]) -> list[Combination]:
     """Each of the longest runs scores its length."""
     for length in (5, 4, 3):
-        found = [group for group in combinations(sorted(cards), length) if is_run(group)]
-        if found:
-            return [Combination(Kind.RUN, Cards(group), length) for group in found]
+        longest_runs = [group for group in combinations(sorted(cards), length) if is_run(group)]
+        if longest_runs:
+            return [Combination(Kind.RUN, Cards(group), length) for group in longest_runs]
     return []
 
 
@@ -96,13 +97,13 @@ def nobs(hand: Sequence[Card], starter: Card) -> list[Combination]:
 
 
 def subsets(cards: Sequence[Card]) -> Iterator[tuple[Card, ...]]:
-    """Every set of two or more of the cards, smallest first."""
+    """Yield every set of two or more of the cards, smallest first."""
     for size in range(2, len(cards) + 1):
         yield from combinations(cards, size)
 
 
 def is_run(cards: Sequence[Card]) -> bool:
-    """Three or more ranks in a row, with no gap and no repeat. The ace is low."""
+    """Whether the cards are three or more ranks in a row, with no gap or repeat. The ace is low."""
     return consecutive([card.rank for card in cards])
 
 

@@ -7,7 +7,7 @@ _TINY = Fraction(1, 10**9)
 
 
 def rounded(value: Fraction | float, places: int, *not_to: int) -> str:
-    """To so many decimal places, or as many more as keep it from passing for one of `not_to`."""
+    """Round to so many decimal places, or to more if the result would look like one of `not_to`."""
     texts = (f"{float(value):.{n}f}" for n in count(places))
     return next(text for text in texts if float(text) not in not_to or float(text) == float(value))
 
@@ -33,7 +33,7 @@ def one_in(chance: Fraction) -> str:
 
 
 def roughly(chance: float, places: int = 0) -> str:
-    """For an estimate, which is never sure."""
+    """Write an estimated chance as a percentage. An estimate is never shown as 0% or 100%."""
     step = 10.0**-places
     if 100 * chance < step:
         return f"under {step:.{places}f}%"
@@ -41,4 +41,5 @@ def roughly(chance: float, places: int = 0) -> str:
 
 
 def signed(value: float, places: int = 0) -> str:
+    """Write a number with its sign, unless it rounds to zero."""
     return f"{value:+.{places}f}".replace("-", "−") if round(value, places) else f"{0:.{places}f}"

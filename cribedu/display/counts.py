@@ -14,8 +14,6 @@ from cribedu.display.tables import Table
 from cribedu.explanation import CountStep, Explanation
 from cribedu.scoring import Kind
 
-# The figure of a count. Under the five cards, each combination is a thread that joins its own.
-
 # Each is dark enough for white words, and light enough to be seen on a dark page.
 COLOURS = {
     Kind.FIFTEEN: DEEP_BLUE,
@@ -29,7 +27,7 @@ _BEAD_SIZE = f"width:{_BEAD}em;letter-spacing:-0.07em"
 
 
 class Spacing(NamedTuple):
-    """That of the cards at the top."""
+    """The width of the cards at the top of the figure, and the gaps between them."""
 
     card: float
     gap: float
@@ -55,9 +53,10 @@ def figure(
     each: Callable[[CountStep, Markup], Markup] = lambda _, thread: thread,
     together: Callable[[Markup], Markup] = div,
 ) -> Markup:
-    """`cards` is the five from `faces.spread`. With None, they are drawn small.
+    """Draw a thread under the cards for each step of a count.
 
-    `each` wraps one thread, and `together` wraps them all.
+    `cards` is the five cards from `faces.spread`, or None to draw them small. `each` wraps one
+    thread, and `together` wraps all of the threads.
     """
     spacing = _FULL_SIZE if cards else _SMALL
     threads = joined(
@@ -69,7 +68,7 @@ def figure(
 
 
 def under(cards: Markup, threads: str = "") -> Markup:
-    """The cards, at the size that they have in the figure, whether or not they are counted yet."""
+    """Draw the cards at the size that they have in the figure, with any threads under them."""
     return _framed(_to_scale(cards, "min-width:23.6em"), threads, "cribedu-count cribedu-large")
 
 
@@ -78,7 +77,7 @@ def _framed(cards: Markup, threads: str, kind: str = "cribedu-count") -> Markup:
 
 
 def _to_scale(content: Iterable[Markup] | Markup, style: str) -> Markup:
-    """On a narrow screen, a style sheet shrinks the cards and the threads alike."""
+    """Mark content that a style sheet may shrink, so the cards and the threads shrink alike."""
     return tag("div", content, kind="cribedu-scaled", style=style)
 
 
@@ -92,16 +91,16 @@ def _small(count: Explanation) -> Markup:
 
 
 def _thread(count: Explanation, step: CountStep, spacing: Spacing, first: bool) -> Markup:
-    found, colour = step.combination, COLOURS[step.combination.kind]
+    combination, colour = step.combination, COLOURS[step.combination.kind]
     five = (*count.hand, count.starter)
-    cards = [card for card in five if card in found.cards]
+    cards = [card for card in five if card in combination.cards]
     centres = [spacing.centre(five.index(card)) for card in cards]
     parts = [span("", f"width:{centres[0] - _BEAD / 2:.2f}em"), bead(str(cards[0]), colour)]
     for card, (start, end) in zip(cards[1:], pairwise(centres), strict=True):
         join = f"width:{end - start - _BEAD:.2f}em;height:0.3em;background-color:{colour}"
         parts += [span("", join), bead(str(card), colour)]
     look = f"display:flex;align-items:center;flex-shrink:0;width:{spacing.width:.2f}em"
-    name = [found.kind.capitalize(), " ", tag("b", f"+{found.points}")]
+    name = [combination.kind.capitalize(), " ", tag("b", f"+{combination.points}")]
     return tag(
         "div",
         _to_scale(parts, look),
@@ -118,7 +117,7 @@ def bead(words: str, colour: str, width: str = _BEAD_SIZE) -> Markup:
     return span(words, f"{width};{look};color:{WHITE};font-weight:bold;background-color:{colour}")
 
 
-# A count, line by line.
+# A whole count, in HTML and in text.
 
 
 def explanation(count: Explanation) -> Markup:
@@ -139,7 +138,7 @@ def explanation_text(count: Explanation) -> str:
 
 
 def working(count: Explanation) -> Markup:
-    """For where the cards are on show already."""
+    """Draw a count with small cards, for a place where the cards are on show already."""
     return _whole(count, None)
 
 
@@ -152,7 +151,7 @@ def total(count: Explanation) -> Markup:
 
 
 def remarks(count: Explanation) -> Markup:
-    """The count aloud, the names in it, and what only looks like points."""
-    said = line(f"“{count.spoken.capitalize()}.”", "font-style:italic")
+    """Draw the spoken count, the meaning of its names, and the near misses."""
+    aloud = line(f"“{count.spoken.capitalize()}.”", "font-style:italic")
     misses = joined(aside(f"Near miss: {miss}") for miss in count.near_misses)
-    return said + joined(map(aside, count.shapes)) + (callout(misses, GREY) if misses else "")
+    return aloud + joined(map(aside, count.shapes)) + (callout(misses, GREY) if misses else "")

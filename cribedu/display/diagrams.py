@@ -1,4 +1,4 @@
-"""The Venn diagram, the two-way table and the tree. What goes in each place is the caller's."""
+"""The Venn diagram, the two-way table and the tree. The caller says what goes in each place."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,7 +17,10 @@ _HALF_ROW = 1.95  # In em. A whole row has room for a box that a finger can hit.
 
 
 def _at(place: str, content: Content, style: str = _MIDDLE) -> Markup:
-    """In a grid: first row, first column, and the row and the column that it stops before."""
+    """Place content in a grid.
+
+    `place` has its first row and column, and those that it stops before.
+    """
     return div(content, f"grid-area:{place};{style}")
 
 
@@ -26,7 +29,7 @@ def _capital(text: str) -> Markup:
 
 
 def venn(a: str, b: str, regions: Sequence[Content]) -> Markup:
-    """The regions are both, only the first, only the second, and neither."""
+    """Draw two events. The regions are both, only the first, only the second, and neither."""
 
     def circle(place: str, colour: str) -> Markup:
         look = (
@@ -62,13 +65,13 @@ def table(columns: Sequence[str], rows: Sequence[tuple[str, Sequence[Content]]])
 
 
 def two_way(a: str, b: str, cells: Sequence[Content]) -> Markup:
-    """Nine cells, row by row, with the totals last in each direction."""
+    """Draw a two-way table from nine cells, row by row, with the totals last in each direction."""
     rows = [(a, cells[:3]), (f"not {a}", cells[3:6]), ("total", cells[6:])]
     return table([b, f"not {b}", "total"], rows)
 
 
 def with_totals(regions: Sequence[int]) -> list[int]:
-    """The nine numbers of a two-way table."""
+    """Turn the four regions of a Venn diagram into the nine numbers of a two-way table."""
     both, only_a, only_b, neither = regions
     rows = (both, only_a), (only_b, neither), (both + only_b, only_a + neither)
     return [number for pair in rows for number in (*pair, sum(pair))]
@@ -76,7 +79,7 @@ def with_totals(regions: Sequence[int]) -> list[int]:
 
 class Branch(NamedTuple):
     along: Content
-    """What is written on it: a chance, or in a frequency tree an outcome."""
+    """What is written along the branch: a chance, or in a frequency tree an outcome."""
     end: Content
 
 
@@ -87,7 +90,10 @@ def tree(
     results: Sequence[Content] = (),
     root: str = "",
 ) -> Markup:
-    """Two branches, and two from each of those. `heads` is for the two stages and any results."""
+    """Draw two branches, and two more from each.
+
+    `heads` has the headings of the stages and results.
+    """
 
     def parts() -> Iterator[Markup]:
         for head, columns in zip(heads, ((2, 5), (5, 8), (8, 9)), strict=False):
@@ -109,7 +115,7 @@ def tree(
 
 
 def _branch(branch: Branch, column: int, start: int, level: int) -> Iterator[Markup]:
-    """It bends from the grid line `start` to the line `level`, and runs on under its label."""
+    """Draw a branch that bends from the grid line `start` to the line `level`, under its label."""
     top, bottom = sorted((start, level))
     side = "top" if level < start else "bottom"
     bend = f"border-left:{_LINE};border-{side}:{_LINE};border-{side}-left-radius:1.6em 100%"

@@ -25,8 +25,6 @@ from cribedu.display.colours import (
 from cribedu.display.html import div, joined, row, span, tag
 from cribedu.notation import RANK_LABELS, SUIT_SYMBOLS
 
-# Cards, drawn with text.
-
 _SIZE = "box-sizing:border-box;width:4.3em;height:6em;border-radius:0.4em"
 _PAPER = f"background-color:{WHITE};border:1px solid {GREY}"
 _COLUMN = "display:flex;flex-direction:column;align-items:center"
@@ -46,7 +44,7 @@ _RED_IN_TEXT = re.compile(r"(?:\b(?:10|[2-9AJQK]))?[♦♥]")
 
 
 def in_colour(text: str) -> Markup:
-    """Words, with any hearts and diamonds in a red that reads on a light page or a dark one."""
+    """Escape text, and colour its hearts and diamonds in a red that suits either theme."""
     return Markup(red_suits(str(escape(text))))
 
 
@@ -59,13 +57,13 @@ def ink(card: Card | Rank) -> str:
 
 
 def index(card: Card) -> Markup:
-    """The rank above the suit, as in a card's corner."""
+    """Draw the rank above the suit, as in a card's corner."""
     return RANK_LABELS[card.rank] + tag("br") + SUIT_SYMBOLS[card.suit]
 
 
 @cache
 def face(card: Card) -> Markup:
-    """A full-size card, with its corner index and pips."""
+    """Draw a full-size card, with its corner index and its pips."""
     corner = span(
         index(card), "font-weight:bold;width:1.2em;letter-spacing:-0.08em;font-size:1.05em"
     )
@@ -99,7 +97,7 @@ def _centre(card: Card) -> Markup:
 
 
 def rank_face(rank: int) -> Markup:
-    """A card whose suit does not matter."""
+    """Draw a card whose suit does not matter."""
     middle = "display:inline-flex;align-items:center;justify-content:center;vertical-align:top"
     label = span(RANK_LABELS[rank], "font-size:2.2em;font-weight:bold")
     return tag("span", label, kind="cribedu-card", style=f"{middle};{_SIZE};{_PAPER};color:{INK}")
@@ -110,7 +108,7 @@ def empty_slot() -> Markup:
 
 
 def back() -> Markup:
-    """A card that is face down."""
+    """Draw a card that is face down."""
     look = (
         f"background-color:{NAVY};color:{PALE_BLUE};border:0.25em double {WHITE};text-align:center"
     )
@@ -119,13 +117,13 @@ def back() -> Markup:
 
 
 def in_slots(drawn: Iterable[Markup], slots: int) -> list[Markup]:
-    """Drawn cards, and an empty slot for each that is still to come."""
+    """Follow the drawn cards with an empty slot for each card that is still to come."""
     cards = list(drawn)
     return cards + [empty_slot()] * (slots - len(cards))
 
 
 def chip(card: Card | Rank) -> Markup:
-    """A small card for use in a line."""
+    """Draw a small card, for use in a line of text."""
     size = (
         "display:inline-block;width:2.15em;text-align:center;white-space:nowrap;border-radius:4px"
     )
@@ -147,7 +145,7 @@ def labelled(label: str, items: Iterable[Markup]) -> Markup:
 
 
 def spread(held: Iterable[Markup], starter: Markup, crib: bool, whose: str = "") -> Markup:
-    """Four drawn cards, with the starter set apart and labelled."""
+    """Lay out four drawn cards, with the starter set apart and labelled."""
     label = f"{whose} {'crib' if crib else 'hand'}".strip().capitalize()
     groups = [labelled(label, held), labelled("Starter", [starter])]
     return row(groups, "1.1em", "margin:0.4em 0")
@@ -159,16 +157,16 @@ def show(hand: Sequence[Card], starter: Card | None, crib: bool) -> Markup:
 
 
 def many(cards: Sequence[Card]) -> Markup:
-    """A few cards at full size, or a lot of them small, thirteen to a line."""
+    """Draw a few cards at full size, or a lot of cards small, thirteen to a line."""
     if len(cards) <= 8:
         return row(map(face, cards))
     return joined(div(map(chip, cards[i : i + 13])) for i in range(0, len(cards), 13))
 
 
-# A cribbage board, with a lane for each player.
+# The cribbage board.
 
 Pegs: TypeAlias = Mapping[str, tuple[int, int]]
-"""For each of two players by name: their back peg, at their last score, and their front peg."""
+"""Each player's back peg, at their last score, and their front peg, by the player's name."""
 
 _COLOURS = (NAVY, RUST)
 # A hole is as wide as a peg and never shrinks. A narrow board has shorter streets instead.

@@ -1,4 +1,4 @@
-"""Users' paths, and writing files whole without ever replacing one."""
+"""Users' paths, and how a file is written whole without ever replacing another file."""
 
 import errno
 import os
@@ -23,7 +23,7 @@ class File(NamedTuple):
 
 
 def to_path(name: PathLike) -> Path:
-    """A leading ~ is the home folder, as it is in a shell."""
+    """Read a user's path. A leading ~ is the home folder, as it is in a shell."""
     return Path(os.path.expanduser(name))
 
 
@@ -59,7 +59,7 @@ def write_new(contents: Mapping[Path, bytes]) -> None:
 
 
 def write_numbered(path: Path, data: bytes) -> Path:
-    """If the name is taken, a number is added to it."""
+    """Write a file and give its path. If the name is taken, a number is added to the name."""
     names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
     free = next(name for name in names if not os.path.lexists(name))
     write_new({free: data})
@@ -93,7 +93,7 @@ def using_temporary_files() -> Iterator[None]:
 
 @contextmanager
 def draft_of(path: Path, data: bytes) -> Iterator[Path]:
-    """The whole file, beside where it will go. Named only then, no crash can leave part of it."""
+    """Write a whole draft beside where a file will go, so that a crash leaves no part-file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".cribedu-", dir=path.parent) as folder:
         with (draft := Path(folder, "draft")).open("xb") as file:

@@ -1,6 +1,7 @@
-"""Building blocks. `Markup` is HTML already, and any other text is escaped as it goes in.
+"""The building blocks of all our HTML. `Markup` is HTML already, and any other text is escaped.
 
-`+` keeps to that too. An f-string or `"".join` gives plain text, so use `joined` for markup.
+Adding text to markup with `+` escapes it too. An f-string or `"".join` gives plain text, so use
+`joined` to put markup together.
 """
 
 from collections.abc import Iterable
@@ -22,7 +23,10 @@ def joined(*content: Content) -> Markup:
 
 
 def tag(name: str, /, *content: Content, **attributes: object) -> Markup:
-    """An element. `aria_label` becomes `aria-label`, `kind` is the class, and None is left out."""
+    """Make an element.
+
+    `aria_label` becomes `aria-label`, `kind` is the class, and None is left out.
+    """
     written = [_attribute(key, value) for key, value in attributes.items() if value is not None]
     start = f"<{name}{''.join(written)}>"
     return Markup(start if name in _NEVER_CLOSED else f"{start}{joined(*content)}</{name}>")
@@ -46,7 +50,7 @@ def row(items: Iterable[Content], gap: str = "0.4em", style: str = "") -> Markup
 
 
 def line(text: object, style: str = "") -> Markup:
-    """A line of text."""
+    """Make a line of plain text."""
     return div(str(text), f"margin:0.4em 0;{style}")
 
 
@@ -55,10 +59,12 @@ def headline(text: str) -> Markup:
 
 
 def aside(text: object) -> Markup:
+    """Make a line of smaller, fainter text."""
     return line(text, "font-size:0.9em;opacity:0.85")
 
 
 def callout(content: Content, colour: str) -> Markup:
+    """Set content apart, with a stripe of this colour beside it."""
     return div(
         content,
         f"border-left:5px solid {colour};background-color:{tint(GREY, 0.1)};"
@@ -72,5 +78,5 @@ def verdict(correct: bool, text: str, details: Content = "") -> Markup:
 
 
 def framed(content: Content) -> str:
-    """A whole result, as the plain string that a notebook or a user's program takes."""
+    """Wrap a whole result, and give it as the plain string that a notebook takes."""
     return str(div(content, "font-size:15px;line-height:1.4;max-width:50em"))

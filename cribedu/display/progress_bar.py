@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 QUIET_SECONDS = 2
-"""A job that is quicker than this shows nothing."""
+"""A job that takes fewer seconds than this shows no bar."""
 STILL_WORKING = "cribedu is"
-"""Each bar's text starts so. The course knows a bar by that, and leaves it out of a saved file."""
+"""The start of every bar's text, by which a bar is left out of a saved notebook."""
 
 
 @contextmanager
 def progress_bar(doing: str, total: int, unit: str) -> Iterator[Callable[[], object]]:
-    """Gives a function to call after each step. The bar goes when the job ends."""
+    """Show a bar while a job runs, and give a function to call after each of the job's steps."""
     if sys.platform == "emscripten":  # A page says by itself that its code is running.
         yield lambda: None
         return

@@ -1,4 +1,4 @@
-"""The odds and the play, as tables."""
+"""The results of the odds, the play and the game, each laid out as a table."""
 
 from collections.abc import Iterator, Sequence
 

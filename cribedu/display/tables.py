@@ -16,23 +16,21 @@ from cribedu.display.html import RULE, aside, div, framed, line, row, tag
 from cribedu.display.words import plural
 from cribedu.notation import CribbageError
 
-# Tables, as text for a terminal and as HTML.
-
 _PINNED = "position:sticky;background:var(--jp-layout-color0,Canvas)"
 _TIGHT = "padding:0.2em min(0.6em,1vw);writing-mode:horizontal-tb"
 
 
 class Table(NamedTuple):
-    """The first row is the header. The first `left` columns are set left, the rest right."""
+    """A table whose first row is its header. The first `left` columns are aligned to the left."""
 
     rows: Sequence[Sequence[object]]
     left: int = 0
     heading: str = ""
     note: str = ""
     wordy: bool = False
-    """Whether its cells are sentences, which a terminal shows better one under another."""
+    """Whether the cells are sentences, which a terminal shows better one under another."""
     tight: bool = False
-    """Whether it has many short cells. On a phone they slide between the first and the last."""
+    """Whether there are many short cells. On a phone they slide between the end columns."""
 
     ruled: bool = False
     """Whether it is a diagram, in which every cell is ruled and each row has a heading."""
@@ -57,7 +55,7 @@ class Table(NamedTuple):
         return "\n".join(filter(None, (self.heading, *lines, self.note)))
 
     def html(self, heading_style: str = "") -> Markup:
-        """Cards are drawn, and all else is text."""
+        """Draw the table. Cards are drawn as cards, and any other value is shown as text."""
         header, *body = (self._row(row, is_header=not n) for n, row in enumerate(self.rows))
         size = "font-size:1em;width:auto" if self.ruled else "font-size:0.95em"
         look = f"{size};border-collapse:collapse;margin:0.4em 0;table-layout:auto"
@@ -102,14 +100,14 @@ def _cell(value: object) -> str:
     return chips(value) if isinstance(value, Cards) else in_colour(str(value))
 
 
-# What a lesson's cell has worked out, as a few numbers or a table.
+# What a lesson's cell has worked out, as a few numbers or as a table.
 
 _EXAMPLE = 'Write it like table(["Deals", "Mean"], [(10, 5.1), (100, 4.9)]).'
 
 
 @dataclass(frozen=True, repr=False)
 class Worked:
-    """It is drawn in a notebook, and is plain text anywhere else."""
+    """A result that is drawn in a notebook or a page, and is plain text anywhere else."""
 
     _text: str
     _markup: Markup
@@ -200,7 +198,7 @@ def _cells(row: Any, names: Sequence[object]) -> Sequence[object]:
 
 
 def written(value: object) -> object:
-    """A small fraction stays exact."""
+    """Format a value for a table. A fraction with a small denominator stays exact."""
     if isinstance(value, Integral) and not isinstance(value, bool):
         return f"{int(value):,}"
     if isinstance(value, Fraction) and value.denominator < 1000:

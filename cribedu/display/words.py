@@ -19,11 +19,11 @@ def plural(number: int, noun: str) -> str:
 
 
 def listed(items: Iterable[object], word: str = "and") -> str:
-    """Join as in "a, b and c"."""
+    """Join items as in "a, b and c"."""
     *most, last = map(str, items)
     return f"{', '.join(most)} {word} {last}" if most else last
 
 
 def quoted(text: str, limit: int = 40) -> str:
-    """Quote a user's text in a message: short, and with control characters made visible."""
+    """Quote a user's text for a message, cut short and with control characters made visible."""
     return repr(text if len(text) <= limit else text[:limit] + "...")

@@ -11,7 +11,7 @@ from cribedu.game.worth import ThrowWorth, card_worths, throws
 from cribedu.notation import CribbageError
 
 _PLACES = 12
-"""Beyond these, two chances differ only by rounding."""
+"""Beyond this many decimal places, two chances differ only by rounding."""
 _ONE_DEAL = 26
 """A good deal for the dealer. With more to go, the game is unlikely to end in this deal."""
 
@@ -19,10 +19,11 @@ _ONE_DEAL = 26
 @dataclass(frozen=True, repr=False)
 class Choice:
     cards: Cards
-    """The two to throw, or the one to lay."""
+    """The two cards to throw, or the one card to lay."""
     win: float
     points: float
-    """The play, mine less theirs, from here on. A throw's has my hand and the crib too."""
+    """My pegging less the opponent's from here on. For a throw, this includes my hand and the crib.
+    """
     throw: ThrowWorth | None = field(default=None, compare=False)
     outlook: Outlook | None = field(default=None, compare=False)
     """A throw has the working behind its figures, and a card has what is certain about it."""
@@ -32,7 +33,7 @@ class Choice:
 
 
 class Analysis(ShownTuple[Choice]):
-    """Best first."""
+    """The choices in a position, best first."""
 
     __slots__ = ()
 
@@ -86,7 +87,7 @@ def near_the_end(view: View) -> bool:
 
 
 def how_exact(view: View) -> str:
-    """What is counted in an analysis of this view, and what is estimated."""
+    """Say what is counted in an analysis of this view, and what is estimated."""
     later = "The deals after this one come from a table of our own games."
     if not view.starter:
         return (

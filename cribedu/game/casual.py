@@ -29,6 +29,6 @@ class Casual:
 
 
 def points_in(cards: list[Card]) -> int:
-    """Fifteens, pairs and runs, and 1 for each five, since so many starters are worth 10."""
+    """Count fifteens, pairs and runs. Add 1 for each five, since so many starters are worth 10."""
     ranks = [card.rank for card in cards]
     return sum(rank_points(ranks)) + ranks.count(5)

@@ -22,7 +22,7 @@ _A_POINT_BETTER = 6
 
 
 def unseen(view: View) -> dict[int, set[str]]:
-    """For each rank, the suits that they could hold. A go rules out every rank that fitted."""
+    """Map each rank to the suits that the opponent could hold. A go rules out ranks that fitted."""
     suits = {rank: set(SUITS) for rank in RANKS}
     seen = (*view.cards, *view.thrown, *view.laid[0], *view.laid[1], view.starter)
     for card in filter(None, seen):
@@ -37,20 +37,25 @@ def unseen_cards(view: View) -> Cards:
 
 
 def likely_hands(view: View) -> dict[Ranks, int]:
-    """A weight for each set of ranks that they could still hold. None that is possible has 0."""
+    """Weight each set of ranks that the opponent could still hold. No possible set has weight 0."""
     suits, laid = unseen(view), tuple(card.rank for card in view.laid[1])
     left = {rank: len(suits[rank]) for rank in RANKS if suits[rank]}
-    keenness, tempting = _keenness(view), list(_passed_up(view))
+    keenness, passed_up = _keenness(view), list(_passed_up(view))
     weights = {}
     for hand in combinations_with_replacement(left, 4 - len(laid)):
         if ways := prod([comb(left[rank], hand.count(rank)) for rank in set(hand)]):
-            fitting = sum([ranks.isdisjoint(hand) for ranks in tempting])
-            weights[hand] = ways * keenness[tuple(sorted(laid + hand))] * _PASSING_UP**fitting
+            consistent_turns = sum([ranks.isdisjoint(hand) for ranks in passed_up])
+            weights[hand] = (
+                ways * keenness[tuple(sorted(laid + hand))] * _PASSING_UP**consistent_turns
+            )
     return weights
 
 
 def _keenness(view: View) -> Mapping[Ranks, int]:
-    """When almost any hand would take pone out, both players keep cards for the play alone."""
+    """Say how readily the opponent keeps each hand.
+
+    When almost any hand would take pone out, both players keep cards for the play alone.
+    """
     pone_needs = view.needs[1] if view.dealer else view.needs[0]
     return (_to_peg if pone_needs <= _ANY_HAND else winning.keenness)(view.seat.other)
 
@@ -63,7 +68,7 @@ def _to_peg(seat: Seat) -> dict[Ranks, int]:
 
 
 def _passed_up(view: View) -> Iterator[set[int]]:
-    """For each card of theirs, the ranks that would have pegged more."""
+    """For each card that the opponent laid, yield the ranks that would have pegged more."""
     for turn in turns(view):
         if turn.card and not turn.mine:
             options = moves(Pile.of(card.rank for card in turn.pile))
@@ -71,11 +76,11 @@ def _passed_up(view: View) -> Iterator[set[int]]:
             yield {rank for rank, (points, _) in options.items() if points > pegged}
 
 
-def thinned(weights: Mapping[Ranks, int], about: int) -> dict[Ranks, int]:
-    """Fewer hands to stand for them all. A likely one stays, and the rest pool their weight."""
-    if len(weights) <= about:
+def thinned(weights: Mapping[Ranks, int], wanted: int) -> dict[Ranks, int]:
+    """Choose about this many hands to stand for all. Unlikely hands pool their weight."""
+    if len(weights) <= wanted:
         return dict(weights)
-    enough, pooled, fewer = sum(weights.values()) // about, 0, {}
+    enough, pooled, fewer = sum(weights.values()) // wanted, 0, {}
     for hand, weight in weights.items():
         if weight >= enough:
             fewer[hand] = weight
@@ -93,7 +98,7 @@ class Shows:
         self._flushes = [suit for suit in SUITS if all(card.suit == suit for card in self._laid)]
 
     def of(self, hand: Ranks) -> dict[int, float]:
-        """The chance of each score, over the ways to give these ranks their suits."""
+        """Give the chance of each score, over the ways to give these ranks their suits."""
         ways = prod([comb(len(self._suits[rank]), hand.count(rank)) for rank in set(hand)])
         flushes = [suit for suit in self._flushes if self._could_be_all(hand, suit)]
         nobs, by_suits = self._ways_to_hold_nobs(hand, ways), Counter[int]()

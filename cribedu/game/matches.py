@@ -24,8 +24,6 @@ from cribedu.game.playing import (
 from cribedu.game.view import Player, View
 from cribedu.notation import CribbageError, whole_number
 
-# Play games between two players, and matches of many games.
-
 _Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations.
 
 
@@ -33,7 +31,7 @@ _Z = 1.959964  # 95% of a normal distribution lies within this many standard dev
 class Match:
     games: int
     wins: int
-    """The first player's."""
+    """The number of games that the first player won."""
     results: tuple[GameResult, ...] = field(default=(), compare=False)
     """Each game, with the first player as player 0, whoever dealt first."""
 
@@ -59,7 +57,10 @@ def play(
     start: tuple[int, int] = (0, 0),
     target: int = GAME,
 ) -> GameResult:
-    """One game, in which `a` deals first. `start` is a's score and b's. A seed fixes the deals."""
+    """Play one game, in which `a` deals first.
+
+    `start` is a's score and b's score. A seed fixes the deals.
+    """
     return _play(*_entrants(a, b), _opening(read_seed(seed), start, target))
 
 
@@ -72,7 +73,10 @@ def match(
     start: tuple[int, int] = (0, 0),
     target: int = GAME,
 ) -> Match:
-    """Many games, with the players taking turns to deal first. Each keeps their own `start`."""
+    """Play many games, with the players taking turns to deal first.
+
+    Each player begins every game on their own score in `start`.
+    """
     if whole_number("games", games) < 1:
         raise CribbageError(f"A match needs at least one game, not {games}.")
     rng, results = Random(f"{read_seed(seed)}/match"), []
@@ -99,7 +103,7 @@ def _entrants(a: Player, b: Player) -> tuple[Entrant, Entrant]:
 
 
 def _play(first: Entrant, second: Entrant, state: GameState) -> GameResult:
-    """`first` deals first."""
+    """Play one game in which `first` deals first. Any error says how to repeat the game."""
     refuse_non_player(first)
     refuse_non_player(second)
     try:
@@ -119,12 +123,14 @@ def _keywords(state: GameState) -> str:
     return f"seed={state.seed}{start}{target}"
 
 
-# Every player against every other, on the same deals and from both seats.
+# Tournaments.
 
 
 class Forfeit(NamedTuple):
+    """A game that was lost by raising an error or breaking a rule."""
+
     players: tuple[str, str]
-    """The first dealt first."""
+    """The two players' names, with the first dealer's first."""
     seed: int
     reason: str
 
@@ -144,7 +150,7 @@ class Standing(NamedTuple):
 @dataclass(frozen=True, repr=False)
 class Tournament(Shown):
     standings: tuple[Standing, ...]
-    """Best first. A tie is in the order that the players were given."""
+    """The players' standings, best first. A tie is in the order that the players were given."""
     seed: int
 
     def __repr__(self) -> str:
@@ -157,17 +163,18 @@ class _Forfeited(Exception):
 
 
 def tournament(players: Mapping[str, Player], *, games: int, seed: int | None = None) -> Tournament:
-    """Each pair plays `games` games. One who raises an error or breaks a rule loses that game."""
+    """Play every player against every other, on the same deals and from both seats.
+
+    Each pair plays `games` games. A player who raises an error or breaks a rule loses that game.
+    """
     entrants, seed = _read_entrants(players), read_seed(seed)
     if whole_number("games", games) < 2 or games % 2:
         raise CribbageError(
             f"Each deal is played from both seats, so games must be 2, 4, 6 or so on, not {games}."
         )
     rng = Random(f"{seed}/tournament")
-    deals, seatings = (
-        [rng.getrandbits(32) for _ in range(games // 2)],
-        list(permutations(entrants, 2)),
-    )
+    deals = [rng.getrandbits(32) for _ in range(games // 2)]
+    seatings = list(permutations(entrants, 2))
     wins: Counter[str] = Counter()
     forfeits: dict[str, list[Forfeit]] = defaultdict(list)
     with progress_bar("playing", len(deals) * len(seatings), "games") as one_more:
@@ -175,9 +182,11 @@ def tournament(players: Mapping[str, Player], *, games: int, seed: int | None = 
             for first, second in seatings:
                 wins[_winner(first, second, deal, forfeits)] += 1
                 one_more()
-    each = int(games) * (len(entrants) - 1)
+    games_each = int(games) * (len(entrants) - 1)
     standings = (
-        Standing(name, wins[name], each, len(forfeits[name]), next(iter(forfeits[name]), None))
+        Standing(
+            name, wins[name], games_each, len(forfeits[name]), next(iter(forfeits[name]), None)
+        )
         for name in players
     )
     return Tournament(tuple(sorted(standings, key=lambda standing: -standing.wins)), seed)

@@ -30,6 +30,8 @@ class Comeback(NamedTuple):
 
 
 class Outlook:
+    """What is certain if I lay this card, whatever cards the opponent holds."""
+
     def __init__(self, view: View, card: Card) -> None:
         self.card, self._view = card, view
         self._pile = (*view.pile, card)
@@ -73,7 +75,7 @@ class Outlook:
 
     @cached_property
     def reply_plays(self) -> dict[int, Play]:
-        """Each rank that could be laid next. If I cannot follow it, the go is the opponent's."""
+        """The play of each rank that could be laid next, with the go if I could not follow it."""
         plays = {}
         for rank in [] if self.wins else self._fitting:
             pile = (*self._pile, Rank(rank))

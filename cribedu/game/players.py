@@ -8,21 +8,18 @@ from cribedu.game.casual import Casual
 from cribedu.game.view import Player, View
 from cribedu.notation import Keyword, whole_number
 
-# How well the computer plays.
-
 
 class Level(Keyword):
-    """Weakest first."""
+    """How well the computer plays, from the weakest level to the strongest."""
 
     RANDOM = "random"
     CASUAL = "casual"
     EXPERT = "expert"
 
 
-# A player who takes the analysis's first choice.
-
-
 class Expert:
+    """A player who takes the analysis's first choice."""
+
     def discard(self, view: View) -> Cards:
         return ranked_throws(view)[0].cards
 
@@ -30,11 +27,8 @@ class Expert:
         return view.legal[0] if len(view.legal) == 1 else ranked_cards(view)[0].cards[0]
 
 
-# A player who makes any legal move, and `player`, which gives one of the three.
-
-
 class RandomPlayer:
-    """Makes any legal move."""
+    """A player who makes any legal move."""
 
     def __init__(self, seed: int | None) -> None:
         self._rng = Random(seed)
@@ -47,7 +41,7 @@ class RandomPlayer:
 
 
 def player(level: str, *, seed: int | None = None) -> Player:
-    """The level is "random", "casual" or "expert". Only the first uses its seed."""
+    """Make a "random", "casual" or "expert" player. Only the random player uses its seed."""
     seed = None if seed is None else whole_number("seed", seed)
     match Level.read(level):
         case Level.RANDOM:

@@ -1,4 +1,7 @@
-"""A game as immutable state, and how two players play one out."""
+"""A game as immutable state, and how two players play it out.
+
+A game is one `Deal` after another, with a throw before each deal.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,29 +17,27 @@ from cribedu.game.view import Player, View
 from cribedu.notation import CribbageError, whole_number
 from cribedu.pegging import LIMIT, count_of
 
-# A game as immutable state: one `Deal` after another, with a throw before each.
-
 _NONE = Cards()
 
 
 def cut_for_deal(seed: int, number: int) -> tuple[Card, Card]:
-    """A card for each player. The lower rank deals first, and equal ranks cut again."""
+    """Cut a card for each player. The lower rank deals first, and equal ranks cut again."""
     first, second = Random(f"{seed}/cut/{number}").sample(DECK, 2)
     return first, second
 
 
 @dataclass(frozen=True)
 class GameState:
-    """Each pair has the first side's, and then the second's."""
+    """A game so far. Each pair has the first side's value, and then the second side's."""
 
     seed: int
     ledgers: tuple[Ledger, ...] = ()
-    """Those of the deals before this one."""
+    """The ledgers of the deals before this deal."""
     before: tuple[int, int] = (0, 0)
     """Each side's score as this deal began."""
     thrown: tuple[Cards, Cards] = (_NONE, _NONE)
     deal: Deal | None = None
-    """None until both have thrown."""
+    """The present deal, which is None until both players have thrown."""
     stacked: Cards = _NONE
     """Chosen cards for this deal alone: six for each side, and then the starter."""
     rules: Rules = field(default_factory=Rules)
@@ -56,7 +57,7 @@ class GameState:
 
     @cached_property
     def _top_of_the_deck(self) -> list[Card]:
-        """It depends on nothing that the players chose."""
+        """The 13 cards that this deal uses. They depend on nothing that the players chose."""
         shuffle = Random(f"{self.seed}/deal/{len(self.ledgers)}")
         return list(self.stacked) or shuffle.sample(DECK, 13)
 
@@ -83,7 +84,7 @@ class GameState:
         )
 
     def throw(self, thrown: Mapping[Side, Cards]) -> "GameState":
-        """Each side's two cards go to the crib, and the starter is cut."""
+        """Put each side's two cards in the crib, and cut the starter."""
         first, second = thrown[Side.FIRST], thrown[Side.SECOND]
         kept = {side: Cards(c for c in self.dealt(side) if c not in thrown[side]) for side in Side}
         pone, dealer = self.side(Seat.PONE), self.side(Seat.DEALER)
@@ -100,14 +101,11 @@ class GameState:
         return GameState(self.seed, (*self.ledgers, finished.ledger), self.scores, rules=self.rules)
 
 
-# Play one game out between two players, and refuse a move that breaks the rules.
-
-
 @dataclass(frozen=True, repr=False)
 class GameResult:
     winner: int
     scores: tuple[int, int]
-    """The winner's may be past the target."""
+    """The final scores. The winner's score may be past the target."""
     _opening: GameState
     _moves: tuple[Card, ...]
     """Every card that was thrown or laid, in order."""
@@ -119,7 +117,10 @@ class GameResult:
 
     @cached_property
     def ledgers(self) -> tuple[Ledger, ...]:
-        """The last ends at the winning point. A long match has no room for these until asked."""
+        """The ledger of each deal, of which the last ends at the winning point.
+
+        The game is replayed to make them, because a long match has no room to keep them all.
+        """
         moves = iter(self._moves)
         end = _the_end(self._opening, lambda _, view: Cards(islice(moves, _cards_wanted(view))))
         assert end.deal
@@ -127,7 +128,7 @@ class GameResult:
 
     @property
     def margin(self) -> int:
-        """On the board: the first player's lead, which is negative if they lost."""
+        """The first player's lead on the board, which is negative if they lost."""
         first, second = map(self._opening.rules.on_the_board, self.scores)
         return first - second
 
@@ -136,7 +137,7 @@ class GameResult:
         return self._opening.rules.skunks(min(self.scores))
 
     def turned_round(self) -> "GameResult":
-        """The same game, with the players numbered the other way."""
+        """Give the same game with the players numbered the other way."""
         winner, first_dealer = 1 - self.winner, 1 - self.first_dealer
         return replace(self, winner=winner, scores=self.scores[::-1], first_dealer=first_dealer)
 
@@ -145,11 +146,13 @@ class GameResult:
 
 
 class Entrant(NamedTuple):
+    """A player, with the names by which messages refer to it."""
+
     player: Player
     argument: str
-    """Its name in `play` and `match`, or in a tournament."""
+    """The player's argument in `play` and `match`, or its name in a tournament."""
     called: str
-    """In a message, after "the"."""
+    """What a message calls the player, after the word "the"."""
 
     def __str__(self) -> str:
         return self.called
@@ -173,6 +176,7 @@ def refuse_non_player(entrant: Entrant) -> None:
 def played_out(
     entrants: Mapping[Side, Entrant], state: GameState, move: Callable[[Entrant, View], Cards]
 ) -> GameResult:
+    """Play a game to its end. `move` asks an entrant for the cards to throw or to lay."""
     moves: list[Card] = []
 
     def noted(side: Side, view: View) -> Cards:
@@ -202,24 +206,24 @@ def _cards_wanted(view: View) -> int:
 
 
 def checked_move(entrant: Entrant, view: View) -> Cards:
-    """The two cards that a player throws, or once the starter is cut, the one that they lay."""
+    """Ask a player for two cards to throw, or one card to lay, and refuse an illegal answer."""
     verb, wanted = "lay" if view.starter else "discard", _cards_wanted(view)
-    given = entrant.player.lay(view) if view.starter else entrant.player.discard(view)
+    answer = entrant.player.lay(view) if view.starter else entrant.player.discard(view)
     try:
-        cards = parse_cards(given)
+        cards = parse_cards(answer)
     except CribbageError:
         cards = Cards()
     if len(cards) != wanted or not all(card in view.legal for card in cards):
         raise CribbageError(
             f"The {entrant}, {type(entrant.player).__name__}, tried to {verb} "
-            f"{cards or repr(given)[:80]}. It must give {plural(wanted, 'card')} "
-            f"from {listed(view.legal)}.{_likely_cause(given, cards, view)}"
+            f"{cards or repr(answer)[:80]}. It must give {plural(wanted, 'card')} "
+            f"from {listed(view.legal)}.{_likely_cause(answer, cards, view)}"
         )
     return cards
 
 
-def _likely_cause(given: object, cards: Cards, view: View) -> str:
-    if given is None:
+def _likely_cause(answer: object, cards: Cards, view: View) -> str:
+    if answer is None:
         return " Did you forget to return it?"
     if len(cards) == 1 and cards[0] in view.cards and cards[0] not in view.legal:
         return f" The count is {count_of(view.pile)}, and may not pass {LIMIT}."

@@ -14,9 +14,7 @@ from cribedu.game.view import View
 from cribedu.game.worth import ThrowWorth, dealer_pegs_out, gains, is_a_race, losing_cards
 from cribedu.pegging import Play, PlayKind
 
-# Why one card is ranked above another, as data. The coach puts each reason into words.
-#
-# Every figure in a reason is taken from the analysis that ranked the two cards.
+# The reasons for a card.
 
 _BAIT = 4
 """A reply that scores is laid about this many times as readily as another."""
@@ -221,9 +219,7 @@ def _worth(outlook: Outlook, comeback: Comeback) -> int:
     return comeback.points * readiness
 
 
-# Why one throw is ranked above another, as data. The coach puts each reason into words.
-#
-# Every figure in a reason is taken from the analysis that ranked the two throws.
+# The reasons for a throw.
 
 NOTICEABLE_POINTS = 0.15
 STARTERS = 46
@@ -268,7 +264,7 @@ class ChangesTheRace(NamedTuple):
 
 
 class ReachesTheTargetFirst(NamedTuple):
-    """For pone: how many starters give each kept hand at least so many points."""
+    """How many starters give each of pone's two possible hands at least so many points."""
 
     keep: Cards
     other_keep: Cards
@@ -326,7 +322,7 @@ def _at_the_finish(view: View, best: ThrowWorth, other: ThrowWorth) -> ThrowReas
 
 
 def _counting_first(view: View, best: ThrowWorth, other: ThrowWorth) -> ReachesTheTargetFirst:
-    """Of the scores that would be enough with a little pegging, take the one that differs most."""
+    """Compare the hands at the score where they differ most, among those that could be enough."""
 
     def starters(throw: ThrowWorth, at_least: int) -> int:
         chance = sum(p for score, p in throw.prospect.hand.items() if score >= at_least)

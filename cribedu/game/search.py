@@ -1,4 +1,9 @@
-"""Play out the rest of the play, by ranks alone, against every hand that the opponent may hold."""
+"""Play out the rest of the play against every hand that the opponent may hold.
+
+The search goes by ranks alone, and its points still come from `pegging`. The opponent lays the
+first rank that they hold, in the order of `moves`. When I have a choice, I know only what the
+opponent has laid, so I must make one choice for all of the hands that look alike.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
@@ -10,8 +15,6 @@ from cribedu.cards import Rank
 from cribedu.notation import RANKS
 from cribedu.pegging import LIMIT, POINTS_FOR_COUNT, POINTS_FOR_GO, PlayKind, lay
 
-# The play by ranks alone, made quick for searching. The points still come from `pegging`.
-
 Ranks: TypeAlias = tuple[int, ...]
 
 _VALUES = {rank: Rank(rank).value for rank in RANKS}
@@ -22,7 +25,7 @@ class Pile(NamedTuple):
 
     total: int = 0
     tail: Ranks = ()
-    """The last few ranks: those that could still be part of a pair or a run."""
+    """The last few ranks laid, as far back as they could still be part of a pair or a run."""
 
     @classmethod
     def of(cls, ranks: Iterable[int]) -> "Pile":
@@ -33,21 +36,22 @@ class Pile(NamedTuple):
 
     @property
     def go(self) -> int:
-        """For the last card of a count. One that made 31 has had its points."""
+        """The points for the last card of this count. A card that made 31 has had its points."""
         return POINTS_FOR_GO if self.total < LIMIT else 0
 
 
 @lru_cache(maxsize=2**13)
 def moves(pile: Pile) -> dict[int, tuple[int, Pile]]:
-    """For each rank that fits, its points and the pile that it makes.
+    """Map each rank that fits to its points and to the pile that it makes.
 
-    They are in a sensible player's order: most points, then least for the next card, then highest.
+    The ranks are in a sensible player's order: the most points first, then the least on offer to
+    the next card, and then the highest rank.
     """
-    found = []
+    ranked = []
     for rank, points in _points(pile).items():
         after = Pile(pile.total + _VALUES[rank], _live((*pile.tail, rank)))
-        found.append((points, -_on_offer(after), rank, after))
-    return {rank: (points, after) for points, _, rank, after in sorted(found, reverse=True)}
+        ranked.append((points, -_on_offer(after), rank, after))
+    return {rank: (points, after) for points, _, rank, after in sorted(ranked, reverse=True)}
 
 
 def _points(pile: Pile) -> dict[int, int]:
@@ -61,19 +65,20 @@ def _points(pile: Pile) -> dict[int, int]:
 
 @lru_cache(maxsize=2**14)
 def _on_offer(pile: Pile) -> int:
+    """Add up what every rank would peg if it were laid next."""
     return sum(_points(pile).values())
 
 
 @lru_cache(maxsize=2**13)
 def _pairs_and_runs(tail: Ranks) -> dict[int, int]:
-    """Only a rank that is among these, or next to them, could make either."""
+    """Give each rank's points for pairs and runs. Only a rank near those laid can score any."""
     near = range(min(tail, default=0) - 1, max(tail, default=-1) + 2)
     room = LIMIT - sum(_VALUES[rank] for rank in tail)
     return {
         rank: sum(
-            found.points
-            for found in lay(tuple(map(Rank, (*tail, rank))), last=False).combinations
-            if found.kind in (PlayKind.PAIR, PlayKind.RUN)
+            combination.points
+            for combination in lay(tuple(map(Rank, (*tail, rank))), last=False).combinations
+            if combination.kind in (PlayKind.PAIR, PlayKind.RUN)
         )
         for rank in RANKS
         if rank in near and _VALUES[rank] <= room and tail.count(rank) < 4
@@ -89,24 +94,21 @@ def _live(ranks: Ranks) -> Ranks:
     return _live(ranks[1:])
 
 
-# Play out the rest of the play against every hand that the opponent may hold.
-#
-# The opponent lays the first rank that they hold, in the order of `moves`. When I have a choice, I
-# know only what they have laid. So I must make one choice for all the hands that look alike.
+# The search.
 
 SURE = 10**9
-"""A certain win. Chances are whole numbers here, so that equal ones are exactly equal."""
+"""The chance of a certain win. Chances are whole numbers here, so that they compare exactly."""
 _ME, _THEM = range(2)
 _NEW_COUNT = Pile()
 
 Worth: TypeAlias = tuple[int, int]
 """My chance of winning, and my points less theirs, each summed over the hands' weights."""
 Ending: TypeAlias = Callable[[Ranks, int, int], int]
-"""From their hand, my points and theirs, my chance once the play is over."""
+"""Gives my chance after the play, from the opponent's hand, my points and their points."""
 
 
 class _Spot(NamedTuple):
-    """All that I can see. Their cards and the points are those since the search began."""
+    """All that I can see. Cards laid and points are counted from the start of the search."""
 
     pile: Pile
     mine: Ranks
@@ -120,12 +122,14 @@ class Search:
     needs: tuple[int, int]
     ending: Ending
     foresight: int
-    """I try every card while I hold at least this many. After that I lay as they do."""
+    """I try every card while I hold at least this many. After that I lay as the opponent does."""
 
     def laying(self, rank: int, pile: Pile, mine: Ranks) -> Worth:
+        """Find the worth of laying this rank on the pile."""
         return self._worth(_ME, rank, _Spot(pile, mine), self.weights)
 
     def from_the_lead(self, mine: Ranks, i_lead: bool) -> Worth:
+        """Find the worth of a whole hand, before the first card is led."""
         spot = _Spot(_NEW_COUNT, mine)
         if i_lead:
             return self._best(spot, self.weights)
@@ -140,6 +144,7 @@ class Search:
         return max([self._worth(_ME, rank, spot, hands) for rank in legal])
 
     def _worth(self, player: int, rank: int, spot: _Spot, hands: Iterable[Ranks]) -> Worth:
+        """Find the worth of `player` laying this rank, summed over these possible hands."""
         win = margin = 0
         (i_need, they_need), alike = self.needs, defaultdict(list)
         for hand in hands:
@@ -159,7 +164,10 @@ class Search:
     def _play_on(
         self, player: int, rank: int, spot: _Spot, hand: Ranks
     ) -> tuple[int, int, _Spot | None]:
-        """Lay this rank, and go on to my next choice, if I get one. Each side's points so far."""
+        """Lay this rank, and play on until I next have a choice or the play ends.
+
+        Give my points, the opponent's points, and the spot at which I choose, if there is one.
+        """
         held, points, they_laid = (list(spot.mine), list(hand)), list(spot.points), spot.they_laid
         for laid in they_laid:
             held[_THEM].remove(laid)
@@ -186,7 +194,7 @@ class Search:
 
 
 def _first(options: Iterable[int], held: Container[int]) -> int:
-    """0 if none of them is held."""
+    """Give the first of the options that is held, or 0 if none is held."""
     for rank in options if held else ():
         if rank in held:
             return rank

@@ -12,15 +12,13 @@ from cribedu.display.words import plural
 from cribedu.notation import JACK, CribbageError, flag
 from cribedu.pegging import LIMIT, count_of, lay
 
-# What a player is, and all that a player is shown.
-
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """What a person in one seat could know. Each pair is mine, then theirs."""
+    """All that a player in one seat could know. Each pair has my value first, and then theirs."""
 
     cards: Cards
-    """Those still held: six before the throw, and then up to four."""
+    """The cards still held: six before the throw, and then up to four."""
     dealer: bool
     scores: tuple[int, int]
     thrown: Cards
@@ -29,12 +27,13 @@ class View:
     """The cards of this count."""
     laid: tuple[Cards, Cards]
     legal: Cards
-    """Those that may be thrown, or laid, now."""
+    """The cards that may be thrown, or laid, now."""
     target: int = GAME
     """The score that wins."""
 
     @property
     def needs(self) -> tuple[int, int]:
+        """The points that I still need to win, and the points that my opponent needs."""
         return self.target - self.scores[0], self.target - self.scores[1]
 
     @property
@@ -45,7 +44,7 @@ class View:
     def dealt(
         cls, cards: CardsLike, *, dealer: bool, scores: tuple[int, int] = (0, 0), target: int = GAME
     ) -> "View":
-        """The view of six cards before the throw, for trying out a player's `discard`."""
+        """Make the view of six cards before the throw, for trying out a player's `discard`."""
         six, none = parse_exactly(cards, 6, "A deal"), Cards()
         mine, theirs = scores
         return cls(
@@ -55,22 +54,24 @@ class View:
 
 class Player(Protocol):
     def discard(self, view: View) -> CardsLike:
-        """Two cards for the crib."""
+        """Choose two cards for the crib."""
 
     def lay(self, view: View) -> CardsLike:
-        """One card. A player who cannot go is not asked."""
+        """Choose one card to lay. A player who cannot go is not asked."""
 
 
-# Work out how the play came to where it is, and refuse a position that could not arise.
+# Working out how the play came to where it is, and refusing a position that could not arise.
 
 _HIGHEST_VALUE = 10
 
 
 class Turn(NamedTuple):
+    """One player's turn in the play, with the pile that they faced."""
+
     mine: bool
     pile: Cards
     card: Card | None
-    """None if nothing was laid."""
+    """The card that was laid, or None if the player could not lay one."""
 
     @property
     def room(self) -> int:
@@ -82,7 +83,7 @@ class Turn(NamedTuple):
 
 
 def turns(view: View) -> Iterator[Turn]:
-    """Every turn, up to the one that I have now. The rules leave only one order for the cards."""
+    """Yield every turn up to my present turn. The rules leave only one order for the cards."""
     mine, theirs = map(list, view.laid)
     pile, my_turn, passes = Cards(), not view.dealer, 0
     while True:
@@ -99,7 +100,7 @@ def turns(view: View) -> Iterator[Turn]:
 
 
 def in_the_play(view: View) -> View:
-    """The view with its pile and its legal cards worked out from the rest, which is checked."""
+    """Check a view's cards, and work out its pile and its legal cards from them."""
     _refuse_wrong_numbers(view)
     _refuse_repeats(view)
     *past, now = turns(view)
@@ -111,7 +112,7 @@ def in_the_play(view: View) -> View:
 
 
 def pegged_so_far(view: View) -> tuple[int, int]:
-    """My points in this deal and the opponent's, from heels and from the cards that were laid."""
+    """Give my points and the opponent's in this deal, from heels and from the cards laid."""
     points = {True: 0, False: 0}
     if view.starter and view.starter.rank == JACK:
         points[view.dealer] += POINTS_FOR_HEELS
@@ -156,7 +157,7 @@ def _refuse_wrong_numbers(view: View) -> None:
 
 
 def _refuse_false_go(view: View, turn: Turn, since: list[Turn]) -> None:
-    """A player who can lay a card must."""
+    """Refuse a go by a player who held a card that fitted, since such a card must be laid."""
     later = [each.card for each in since if each.card and each.mine == turn.mine]
     known = [*later, *view.cards] if turn.mine else later
     when = f"on a count of {count_of(turn.pile)}" if turn.pile else "to lead"

@@ -19,7 +19,7 @@ from cribedu.odds.distributions import count_scores
 from cribedu.odds.quick_score import score
 from cribedu.odds.skilled import Skilled, kept_hands
 
-# Quick chances for the hand and the crib, against a skilled opponent. They serve the game.
+# The hand and the crib, against a skilled opponent.
 
 
 class Prospect(NamedTuple):
@@ -28,9 +28,12 @@ class Prospect(NamedTuple):
     keep: Cards
     toss: Cards
     hand: dict[int, float]
-    """The chance of each score."""
+    """The chance of each score of the kept hand."""
     crib: dict[int, float]
-    """Its mean is exact. Flush and nobs are spread over it, as the chance of one more point."""
+    """The chance of each score of the crib.
+
+    The mean is exact. Flush and nobs are spread over the scores, as a chance of one more point.
+    """
     net: float
 
     @property
@@ -57,7 +60,11 @@ def prospects(six: Cards, seat: Seat) -> Iterator[Prospect]:
 
 @lru_cache(maxsize=8)
 def crib_chances(known: Cards, toss: Cards, starter: Card, seat: Seat) -> dict[int, float]:
-    """Once the starter is cut. `known` is all of my cards. With no throw, all four are random."""
+    """Give the chance of each score of the crib, once the starter is cut.
+
+    `known` is all of my cards. If no throw is given, all four cards of the crib are taken as
+    random.
+    """
     if not toss:
         return _shares(count_scores(Conditions(True, starter=starter, excluding=known)))
     unseen = Conditions(excluding=known).unseen()
@@ -74,24 +81,25 @@ def _mean(chances: Mapping[int, float]) -> float:
 
 
 def _one_more(chances: Mapping[int, float], chance: float) -> dict[int, float]:
+    """Add one point, with this chance, to a score that has these chances."""
     return {
         points: (1 - chance) * chances.get(points, 0) + chance * chances.get(points - 1, 0)
         for points in range(min(chances), max(chances) + 2)
     }
 
 
-# What each card is worth in the play, counting the show that is to come.
+# A card in the play, counting the show that is to come.
 
 _MOST_HANDS = 200
-"""Once the opponent has laid two cards there are fewer than this, and every one is tried."""
+"""Once the opponent has laid two cards they have fewer hands than this, and every hand is tried."""
 _CHOICES = 2
 """I try every card now and at my next turn. With fewer than four cards, that is every choice."""
 _FLATTERY, _FLATTERY_FADES = 8, 5
-"""These were fitted to 2,300 deals between experts, from scores of 85 to 120."""
+"""These two constants were fitted to 2,300 deals between experts, from scores of 85 to 120."""
 
 
 def card_worths(view: View, *, every_choice: bool) -> dict[int, tuple[float, float]]:
-    """For each rank that may be laid, my chance of winning, and my pegging less theirs."""
+    """Map each rank that I may lay to my chance of winning, and my pegging less the opponent's."""
     worths = searched(view, _after_the_play(view), every_choice=every_choice)
     return {rank: (_less_flattering(view, win), points) for rank, (win, points) in worths.items()}
 
@@ -122,7 +130,10 @@ def searched(
 
 
 def losing_cards(view: View, card: Card) -> Cards:
-    """When they hold one card and I two: those with which they go out first, whatever the crib."""
+    """List the opponent's last cards with which they go out first, whatever the crib holds.
+
+    This is for a position in which the opponent holds one card, and I hold two.
+    """
     assert view.starter
     starter, (i_need, they_need) = view.starter, view.needs
     pile, mine = _pile_and_hand(view)
@@ -144,7 +155,7 @@ def _pile_and_hand(view: View) -> tuple[Pile, Ranks]:
 
 
 def _my_show(view: View, starter: Card) -> int:
-    """A view that was made by hand, to try a player, may not have the whole hand."""
+    """Score my hand. A view that was made by hand may lack some of it, and then this gives 0."""
     kept = (*view.laid[0], *view.cards)
     return score(kept, starter) if len(kept) == 4 else 0
 
@@ -159,7 +170,7 @@ def _after_the_play(view: View) -> Ending:
 
     @cache
     def chance(my_points: int, their_points: int) -> float:
-        """Each with their hand counted in, since the crib comes after both."""
+        """Give my chance from each side's points, hands included, with only the crib to come."""
         nothing = {0: 1.0}
         needs = i_need - my_points, they_need - their_points
         return before_the_show(
@@ -175,12 +186,12 @@ def _after_the_play(view: View) -> Ending:
     return ending
 
 
-# What each throw is worth: the hand, the crib and the play, taken in the order that they score.
+# A throw: the hand, the crib and the play, taken in the order that they score.
 
 _MOST_PEGGED = 14
 _DEALER_MAY_PEG, _PONE_MAY_SCORE = 10, 24
 _HANDS_IN_A_RACE = {Seat.DEALER: 300, Seat.PONE: 100}
-"""Pone has fewer, since each is played from every lead."""
+"""How many hands a race is tried against. Pone has fewer, since pone tries every lead."""
 
 
 class ThrowWorth(NamedTuple):
@@ -194,12 +205,12 @@ class ThrowWorth(NamedTuple):
 
 
 def throws(view: View) -> list[ThrowWorth]:
-    race, found = _Race(view) if is_a_race(view) else None, []
+    race, worths = _Race(view) if is_a_race(view) else None, []
     for prospect in prospects(view.cards, view.seat):
         pegging = winning.pegging(view.seat)[_ranks(prospect.keep)]
         win = race.chance(prospect) if race else _chance(view, prospect, pegging)
-        found.append(ThrowWorth(prospect, pegging, win))
-    return found
+        worths.append(ThrowWorth(prospect, pegging, win))
+    return worths
 
 
 def is_a_race(view: View) -> bool:
@@ -209,14 +220,14 @@ def is_a_race(view: View) -> bool:
 
 
 def dealer_pegs_out(view: View, keep: Cards) -> float:
-    """The chance that the dealer goes out in the play, if I keep these."""
+    """Give the chance that the dealer goes out in the play, if I keep these cards."""
     if view.dealer:
         return _Race(view).played(keep, lambda *_: 0)
     return 1 - _Race(view).played(keep, lambda *_: SURE)
 
 
 class Gains(NamedTuple):
-    """What each part of one throw is worth, over the same part of another."""
+    """What each part of one throw gains in chance of winning, over that part of another throw."""
 
     hand: float
     crib: float
@@ -225,7 +236,7 @@ class Gains(NamedTuple):
 
 
 def gains(view: View, best: ThrowWorth, other: ThrowWorth) -> Gains:
-    """In chance of winning, by giving the other throw one part of the best at a time."""
+    """Measure each part's gain, by giving the other throw the best throw's parts one at a time."""
     (prospect, pegging, _), as_it_is = other, _chance(view, other.prospect, other.pegging)
     swaps = (
         (prospect._replace(hand=best.prospect.hand), pegging),
@@ -241,6 +252,7 @@ def _ranks(cards: Cards) -> Ranks:
 
 
 def _heels(view: View) -> float:
+    """Give the chance that the starter is a jack."""
     left = {rank: len(suits) for rank, suits in unseen(view).items()}
     return left[JACK] / sum(left.values())
 
@@ -252,7 +264,7 @@ def _usual_hand(seat: Seat) -> Chances:
 
 
 def _shows(view: View, prospect: Prospect, heels: float) -> tuple[Chances, Chances]:
-    """Mine and theirs. The dealer's has the crib, and any heels."""
+    """Give the chances of my show and the opponent's. The dealer's includes the crib and heels."""
     mine, theirs = prospect.hand, _usual_hand(view.seat.other)
     extra = added(prospect.crib, {0: 1 - heels, POINTS_FOR_HEELS: heels})
     return (added(mine, extra), theirs) if view.dealer else (mine, added(theirs, extra))
@@ -266,7 +278,7 @@ def _chance(view: View, prospect: Prospect, pegging: winning.Pegging) -> float:
 
 
 def _pegged(mean: float, seat: Seat) -> Chances:
-    """A spread about this mean, shaped as real pegging is. The dealer always pegs at least 1."""
+    """Spread the chances about this mean as real pegging is spread. The dealer pegs at least 1."""
     least = 1 if seat is Seat.DEALER else 0
     rest = max(mean - least, 0)
     # A negative binomial, whose variance is twice its mean.
@@ -278,7 +290,7 @@ def _pegged(mean: float, seat: Seat) -> Chances:
 
 
 class _Race:
-    """Each hand that might be kept is played out against the same likely hands."""
+    """A finish in which each hand that I might keep is played against the same likely hands."""
 
     def __init__(self, view: View) -> None:
         self._view, self._heels = view, _heels(view)

@@ -10,7 +10,7 @@ from cribedu.notation import JACK, Keyword
 from cribedu.odds.quick_score import rank_points
 
 Selection: TypeAlias = tuple[int, ...]
-"""Some of the cards, or none, by their places."""
+"""Some of the cards, or none of them, given by their places in the hand."""
 
 
 class ProofCase(Keyword):
@@ -22,7 +22,7 @@ class ProofCase(Keyword):
 class Points(NamedTuple):
     fifteens: int
     rest: int
-    """For pairs, runs and suits."""
+    """The points for pairs, runs and suits."""
 
     @property
     def total(self) -> int:
@@ -34,6 +34,7 @@ CEILINGS = {
     ProofCase.RUN: Points(12, 17),
     ProofCase.OTHER: Points(20, 9),
 }
+"""The most that a hand of each case can score, for fifteens and for the rest."""
 
 
 def case_of(ranks: Sequence[int]) -> ProofCase:
@@ -44,7 +45,7 @@ def case_of(ranks: Sequence[int]) -> ProofCase:
 
 
 def best_points(ranks: Sequence[int]) -> Points:
-    """With the suits and the starter that score most."""
+    """Give what five ranks score with the suits and the starter that score most."""
     fifteens, pairs, runs = rank_points(ranks)
     return Points(fifteens, pairs + runs + _best_for_suits(ranks))
 
@@ -60,7 +61,7 @@ def _best_for_suits(ranks: Sequence[int]) -> int:
 
 
 def selections(places: Sequence[int]) -> list[Selection]:
-    """Every way to take some of these, from none to all."""
+    """List every way to take some of these places, from none to all."""
     return [taken for size in range(len(places) + 1) for taken in combinations(places, size)]
 
 
@@ -69,13 +70,13 @@ def total_of(ranks: Sequence[int], selection: Iterable[int]) -> int:
 
 
 def chains(cards: int) -> list[list[Selection]]:
-    """Every selection once, in chains that grow by a card at a time. Longest first.
+    """Arrange every selection in chains that grow by one card at a time, longest chain first.
 
     This is the construction of de Bruijn, Tengbergen and Kruyswijk (1951).
     """
-    found: list[list[Selection]] = [[()]]
+    so_far: list[list[Selection]] = [[()]]
     for new in range(cards):
-        longer = [[*chain, (*chain[-1], new)] for chain in found]
-        shorter = [[(*each, new) for each in chain[:-1]] for chain in found if chain[1:]]
-        found = longer + shorter
-    return sorted(found, key=len, reverse=True)
+        longer = [[*chain, (*chain[-1], new)] for chain in so_far]
+        shorter = [[(*selection, new) for selection in chain[:-1]] for chain in so_far if chain[1:]]
+        so_far = longer + shorter
+    return sorted(so_far, key=len, reverse=True)

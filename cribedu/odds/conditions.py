@@ -17,14 +17,12 @@ from cribedu.display.words import listed, plural
 from cribedu.notation import RANK_NAMES, CribbageError, flag, read_choice
 from cribedu.scoring import PARTS
 
-# What is known about a hand, checked for sense.
-
 _NO_CARDS = Cards()
 
 
 @dataclass(frozen=True, slots=True)
 class Conditions:
-    """Which cases to count, and which of their points."""
+    """What is known about a hand: which cases to count, and which of their points."""
 
     crib: bool = False
     holding: Cards = _NO_CARDS
@@ -37,7 +35,7 @@ class Conditions:
     terms = ()
 
     def unseen(self) -> list[Card]:
-        """The cards that may fill the hand or be the starter."""
+        """List the cards that may fill the hand or be the starter."""
         seen = sum(card.bit for card in (*self.holding, *self.excluding))
         return [card for card in DECK if not card.bit & seen]
 
@@ -51,7 +49,7 @@ class Conditions:
         return "crib" if self.crib else "hand"
 
     def scoring(self, points: object) -> str:
-        """Such as "a score of 5", or "5 for runs"."""
+        """Name some points in words, such as "a score of 5" or "5 for runs"."""
         return f"{points} for {self.part}" if self.part else f"a score of {points}"
 
     @property
@@ -59,7 +57,7 @@ class Conditions:
         return f"Points for {self.part}" if self.part else "Score"
 
     def caption(self, cases: int | None = None) -> str:
-        """In words, such as "48 cribs holding 5♣, with any jack as starter"."""
+        """Describe the cases in words, such as "48 cribs holding 5♣, with any jack as starter"."""
         clauses = []
         if self.holding:
             clauses.append(f"holding {self.holding}")
@@ -76,7 +74,7 @@ class Conditions:
         return subject + (f" ({self.part} only)" if self.part else "")
 
     def arguments(self) -> dict[str, str | bool]:
-        """The keyword arguments that give these conditions."""
+        """Give the keyword arguments of `distribution` that make these conditions."""
         given: dict[str, str | bool | None] = {
             "crib": self.crib,
             "holding": codes(self.holding),
@@ -149,22 +147,20 @@ def _refuse_no_cases(conditions: Conditions) -> None:
         raise CribbageError(f"No {name} is left to be the starter: all four are held or excluded.")
 
 
-# What a distribution is of, for its titles and captions.
-
 _MOST_CASES_SAID = 10**12
 
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """Anything but a `Conditions`, which can say more about itself."""
+    """What a distribution is of, when it is not simply the scores under some `Conditions`."""
 
     label: str
     exhaustive: bool = False
-    """Whether every case was counted, so that a score with none is impossible."""
+    """Whether every case was counted, so that a score with no cases is impossible."""
     weighted: bool = False
     """Whether the counts are only weights, from a model."""
     terms: tuple[str, ...] = ()
-    """What was added up, if this is a sum."""
+    """The captions of the distributions that were added up, if this distribution is a sum."""
 
     axis = "Score"
     part = None

@@ -1,4 +1,11 @@
-"""Count cases without dealing them."""
+"""Count cases without dealing them.
+
+A case is a hand and a starter. Its *pattern* is its five ranks, stored as a product of primes. The
+pattern fixes the fifteens, pairs and runs, and the number of cases with a given pattern is a
+product of binomial coefficients. Suits matter only in the few cases with a flush or nobs. Each sort
+of those cases is a smaller deal of the same kind, so it is counted in the same way and moved out of
+the rest.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,15 +22,8 @@ from cribedu.odds.conditions import Conditions
 from cribedu.odds.quick_score import rank_points
 from cribedu.scoring import PARTS
 
-# Count cases without dealing them.
-#
-# A case is a hand and a starter. Its *pattern* is its five ranks, stored as a product of primes.
-# The pattern fixes fifteens, pairs and runs, and the cases with a given pattern number a product
-# of binomial coefficients. Suits matter only in the few cases with a flush or nobs. Each of those
-# is a smaller deal of the same kind, so it is counted the same way and moved out of the rest.
-
 Ways: TypeAlias = Counter[int]
-"""How many cases have each label."""
+"""The number of cases that have each label."""
 Ranks: TypeAlias = tuple[int, ...]
 
 
@@ -32,14 +32,14 @@ class SuitPoints(NamedTuple):
     nobs: int
 
     def of(self, part: str | None) -> int:
-        """How many of these points a question about `part` counts."""
+        """Give the points for suits that count towards this part, or towards the whole score."""
         return {None: self.flush + self.nobs, "flush": self.flush, "nobs": self.nobs}.get(part, 0)
 
 
 class _Supply(NamedTuple):
-    """Fill `held` up to four cards from `pool`, and cut one of `starters`.
+    """A way to make cases: fill `held` up to four cards from `pool`, and cut one of `starters`.
 
-    The starters are all in the pool or all outside it.
+    The starters are either all in the pool or all outside it.
     """
 
     held: Sequence[Card]
@@ -49,7 +49,7 @@ class _Supply(NamedTuple):
 
 @cache
 def all_patterns() -> dict[int, tuple[int, ...]]:
-    """The ranks of each of the 6,175 patterns."""
+    """Map each of the 6,175 patterns to its five ranks."""
     keys = map(prod, combinations_with_replacement(RANK_PRIMES.values(), 5))
     patterns = zip(keys, combinations_with_replacement(RANKS, 5), strict=True)
     return {key: ranks for key, ranks in patterns if ranks[0] != ranks[4]}  # No five of a kind.
@@ -57,7 +57,7 @@ def all_patterns() -> dict[int, tuple[int, ...]]:
 
 @cache
 def pattern_points(part: str | None) -> dict[int, int]:
-    """What each pattern scores before suits, in all or for one part."""
+    """Map each pattern to its points before suits, in all or for one part of the count."""
     patterns = all_patterns()
     if part in SuitPoints._fields:
         return dict.fromkeys(patterns, 0)
@@ -72,23 +72,23 @@ def count_by_pattern(conditions: Conditions) -> dict[SuitPoints, Ways]:
 def count_cases(conditions: Conditions, label: Mapping[int, int]) -> dict[SuitPoints, Ways]:
     """Count the cases by their suit points, and then by the label of their pattern."""
     everything = _Supply(conditions.holding, conditions.unseen(), conditions.starters())
-    nobs, fours, fives, sixes = [], [], [], []
+    nobs, four_card_flushes, five_card_flushes, flushes_with_nobs = [], [], [], []
     for suit in SUITS:
         matching = everything._replace(starters=_of_suit(everything.starters, suit))
         nobs += _with_jack(matching, suit)
         if all(card.suit == suit for card in conditions.holding):
-            five = matching._replace(pool=_of_suit(everything.pool, suit))
-            fives.append(five)
-            sixes += _with_jack(five, suit)
+            all_of_the_suit = matching._replace(pool=_of_suit(everything.pool, suit))
+            five_card_flushes.append(all_of_the_suit)
+            flushes_with_nobs += _with_jack(all_of_the_suit, suit)
             if not conditions.crib:
                 others = [card for card in everything.starters if card.suit != suit]
-                fours.append(five._replace(starters=others))
-    both = _ways(sixes, label)
+                four_card_flushes.append(all_of_the_suit._replace(starters=others))
+    with_both = _ways(flushes_with_nobs, label)
     special = {
-        SuitPoints(0, 1): _ways(nobs, label) - both,
-        SuitPoints(4, 0): _ways(fours, label),
-        SuitPoints(5, 0): _ways(fives, label) - both,
-        SuitPoints(5, 1): both,
+        SuitPoints(0, 1): _ways(nobs, label) - with_both,
+        SuitPoints(4, 0): _ways(four_card_flushes, label),
+        SuitPoints(5, 0): _ways(five_card_flushes, label) - with_both,
+        SuitPoints(5, 1): with_both,
     }
     plain = _ways([everything], label)
     for counted in special.values():
@@ -101,46 +101,47 @@ def _of_suit(cards: Iterable[Card], suit: str) -> list[Card]:
     return [card for card in cards if card.suit == suit]
 
 
-def _with_jack(deal: _Supply, suit: str) -> list[_Supply]:
-    """The part of a deal in which the hand holds this suit's jack, if it can."""
-    if any(card.rank == JACK and card.suit == suit for card in deal.held):
-        return [deal]
-    pool = [card for card in deal.pool if card.rank != JACK or card.suit != suit]
-    if len(deal.held) == 4 or len(pool) == len(deal.pool):
+def _with_jack(supply: _Supply, suit: str) -> list[_Supply]:
+    """Narrow a supply to the hands that hold this suit's jack. The list is empty if none can."""
+    if any(card.rank == JACK and card.suit == suit for card in supply.held):
+        return [supply]
+    pool = [card for card in supply.pool if card.rank != JACK or card.suit != suit]
+    if len(supply.held) == 4 or len(pool) == len(supply.pool):
         return []
-    starters = [card for card in deal.starters if card.rank != JACK]
-    return [_Supply([*deal.held, Card(JACK, suit)], pool, starters)]
+    starters = [card for card in supply.starters if card.rank != JACK]
+    return [_Supply([*supply.held, Card(JACK, suit)], pool, starters)]
 
 
-def _ways(deals: Iterable[_Supply], label: Mapping[int, int]) -> Ways:
+def _ways(supplies: Iterable[_Supply], label: Mapping[int, int]) -> Ways:
+    """Count the cases that these supplies make, by the label of each case's pattern."""
     by_label: dict[int, int] = defaultdict(int)
-    for draws, prime, times in _batches(deals):
+    for draws, prime, times in _batches(supplies):
         for key, ways in draws:
             by_label[label[key * prime]] += ways * times
     return Counter(by_label)
 
 
-def _batches(deals: Iterable[_Supply]) -> Iterator[tuple[list[tuple[int, int]], int, int]]:
-    """Yield draws from the pool, the primes of the other cards, and how often that repeats."""
+def _batches(supplies: Iterable[_Supply]) -> Iterator[tuple[list[tuple[int, int]], int, int]]:
+    """Yield the draws from a pool, the product of the other cards' primes, and a multiplier."""
     # Deals that differ only in suit look the same by rank, so they are counted together.
     any_starter: dict[tuple[Ranks, Ranks], int] = defaultdict(int)
     some_starters: dict[tuple[Ranks, Ranks, bool], list[int]] = defaultdict(list)
-    for held, pool, starters in deals:
+    for held, pool, starters in supplies:
         if starters and starters == pool:
             any_starter[_ranks(held), _ranks(pool)] += 1
         elif starters:
             in_pool = starters[0].bit in [card.bit for card in pool]
             some_starters[_ranks(held), _ranks(pool), in_pool] += _ranks(starters)
 
-    for (known, supply), times in any_starter.items():
+    for (held_ranks, pool_ranks), times in any_starter.items():
         # Draw the starter with the rest: any one of the cards drawn may be it.
-        drawn = 5 - len(known)
-        yield draws_from(supply, drawn), _product(known), times * drawn
-    for (known, supply, in_pool), ranks in some_starters.items():
-        draws, key = draws_from(supply, 4 - len(known)), _product(known)
+        drawn = 5 - len(held_ranks)
+        yield draws_from(pool_ranks, drawn), _product(held_ranks), times * drawn
+    for (held_ranks, pool_ranks, in_pool), ranks in some_starters.items():
+        draws, key = draws_from(pool_ranks, 4 - len(held_ranks)), _product(held_ranks)
         for rank in set(ranks):
             prime = RANK_PRIMES[rank]
-            sparing = _sparing_one(draws, prime, supply.count(rank)) if in_pool else draws
+            sparing = _sparing_one(draws, prime, pool_ranks.count(rank)) if in_pool else draws
             yield sparing, key * prime, ranks.count(rank)
 
 
@@ -153,7 +154,7 @@ def _product(ranks: Ranks) -> int:
 
 
 def draws_from(pool: Ranks, number: int) -> list[tuple[int, int]]:
-    """Each choice of `number` ranks from the pool: its product of primes, and its ways."""
+    """List each choice of `number` ranks from the pool, as its product of primes and its ways."""
     by_size: list[list[tuple[int, int]]] = [[(1, 1)], *([] for _ in range(number))]
     for rank in set(pool) if number else ():
         supply = pool.count(rank)
@@ -167,7 +168,7 @@ def draws_from(pool: Ranks, number: int) -> list[tuple[int, int]]:
 
 
 def _sparing_one(draws: list[tuple[int, int]], prime: int, supply: int) -> list[tuple[int, int]]:
-    """Those draws that leave one given card, of the rank with this prime, in the pool."""
+    """Keep only the ways to draw that leave one given card of this prime's rank in the pool."""
     sparing = [draw for draw in draws if draw[0] % prime]
     for key, ways in [draw for draw in draws if not draw[0] % prime]:
         left, rest = supply, key
@@ -178,13 +179,14 @@ def _sparing_one(draws: list[tuple[int, int]], prime: int, supply: int) -> list[
     return sparing
 
 
-# The mean score of some known cards, by linearity, without counting out each score.
-
 _draws = lru_cache(maxsize=4)(draws_from)  # Every throw from one deal has the same unseen cards.
 
 
 def mean_score(held: Sequence[Card], unseen: Sequence[Card], crib: bool) -> Fraction:
-    """Over every way to fill `held` up to four from `unseen`, and then to cut the starter."""
+    """Find the mean score of some known cards by linearity, without counting out each score.
+
+    The mean is over every way to fill `held` up to four from `unseen`, and then to cut the starter.
+    """
     fill, points, key = 4 - len(held), pattern_points(None), prod(card.prime for card in held)
     # The starter is drawn with the rest: any one of the cards drawn may be it.
     draws = _draws(tuple(sorted(card.rank for card in unseen)), fill + 1)

@@ -27,13 +27,11 @@ from cribedu.odds.distributions import Distribution, count_scores, from_counts
 from cribedu.odds.quick_score import score
 from cribedu.odds.skilled import Skilled
 
-# Which cards to throw to the crib.
-
 if TYPE_CHECKING:
     import pandas
 
 CARDS_DEALT = {2: 6, 3: 5, 4: 5}
-"""By the number of players."""
+"""How many cards each player is dealt, by the number of players."""
 
 
 class Opponent(Keyword):
@@ -57,7 +55,7 @@ class Discard(Shown):
 
     @cached_property
     def hand_mean(self) -> Fraction:
-        """Quicker than `hand.mean`, since nothing is counted."""
+        """The mean of the kept hand. This is quicker than `hand.mean`, since nothing is counted."""
         unseen = Conditions(holding=self.keep, excluding=self.toss).unseen()
         return mean_score(self.keep, unseen, crib=False)
 
@@ -94,6 +92,7 @@ class Discard(Shown):
         return f"This takes {others}, and leaves out pegging and the position on the board."
 
     def _over_starters(self, label: str, hand: int, crib: int) -> Distribution:
+        """Count `hand` times the hand's score plus `crib` times the crib's, over every starter."""
         counts: Counter[int] = Counter()
         for starter in Conditions(holding=self.keep, excluding=self.toss).unseen():
             in_hand = hand * score(self.keep, starter)
@@ -115,7 +114,7 @@ class Discard(Shown):
 
 
 class Discards(ShownTuple[Discard]):
-    """Choices from one deal, best first."""
+    """The ways to split one deal, best first."""
 
     __slots__ = ()
 
@@ -123,11 +122,11 @@ class Discards(ShownTuple[Discard]):
         return next(choice for choice in self if set(choice.toss) == set(toss))
 
     def cost(self, choice: Discard) -> Fraction:
-        """The points that a choice gives up on average, against the best."""
+        """Give the points that a choice loses on average, against the best choice."""
         return max(other.net for other in self) - choice.net
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """Columns `toss` and `keep` as text, and `hand`, `crib`, `net` and `cost` as floats."""
+        """Make a DataFrame with `toss` and `keep` as text, and `hand`, `crib`, `net` and `cost`."""
         import pandas
 
         rows = [
@@ -169,7 +168,7 @@ def discards(
 
 
 def read_opponent(opponent: str, players: int) -> Opponent:
-    """Refuse a combination that is not modelled."""
+    """Read the kind of opponent, and refuse one that is not modelled for this many players."""
     if whole_number("players", players) not in CARDS_DEALT:
         raise CribbageError(f"players must be 2, 3 or 4, not {players}.")
     opponent = Opponent.read(opponent)
@@ -180,14 +179,14 @@ def read_opponent(opponent: str, players: int) -> Opponent:
     return opponent
 
 
-# The mean crib for each throw by its ranks: the table that club players learn.
+# The mean crib for each throw by its ranks, which is the table that club players learn.
 
 _SUITED = Fraction(1, 4)
 """Of the 16 ways to give two ranks their suits, 4 match."""
 
 
 class CribMeans(Shown, dict[tuple[int, int], Fraction]):
-    """From (the low rank, the high rank) to the mean of the crib."""
+    """A mapping from the low rank and the high rank of a throw to the mean of the crib."""
 
     def __init__(
         self, means: Mapping[tuple[int, int], Fraction], dealer: bool, opponent: Opponent
@@ -205,9 +204,10 @@ class CribMeans(Shown, dict[tuple[int, int], Fraction]):
 
 
 def crib_means(*, dealer: bool, opponent: str = "random") -> CribMeans:
-    """The mean crib for each of the 91 throws. Every way to give it suits counts equally.
+    """Give the mean crib for each of the 91 throws.
 
-    Nothing is assumed about the four cards kept, so any of the other 50 may join the crib.
+    Every way to give a throw its suits counts equally. Nothing is assumed about the four cards
+    kept, so any of the other 50 may join the crib.
 
     >>> round(float(crib_means(dealer=True)[5, 5]), 2)
     8.99
@@ -220,7 +220,7 @@ def crib_means(*, dealer: bool, opponent: str = "random") -> CribMeans:
 
 @cache  # There are only 273.
 def _mean(low: int, high: int, seat: Seat | None) -> Fraction:
-    """Against a random opponent the seat makes no difference, and is None."""
+    """Find one throw's mean crib. Against a random opponent the seat makes no difference."""
 
     def throwing(first_suit: str, second_suit: str) -> Fraction:
         toss = Card(low, first_suit), Card(high, second_suit)

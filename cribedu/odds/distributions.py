@@ -1,4 +1,4 @@
-"""How many cases make each score."""
+"""How many cases make each score: the class `Distribution`, and the function that counts them."""
 
 import re
 from bisect import bisect
@@ -19,8 +19,6 @@ from cribedu.odds.conditions import Conditions, Subject, read_conditions
 from cribedu.odds.counting import count_cases, pattern_points
 from cribedu.scoring import PARTS
 
-# How many cases make each score.
-
 if TYPE_CHECKING:
     import pandas
 
@@ -37,7 +35,9 @@ class Distribution(Shown, Mapping[int, int]):
 
     @staticmethod
     def of(data: Iterable[int] | Mapping[int, int], *, label: str = "") -> "Distribution":
-        """From scores, or from a mapping of each score to its count. A pandas Series may be either.
+        """Make a distribution from scores, or from a mapping of each score to its count.
+
+        A pandas Series may hold either.
 
         >>> die = Distribution.of(range(1, 7), label="one die")
         >>> (die + die).probability(7)
@@ -56,7 +56,7 @@ class Distribution(Shown, Mapping[int, int]):
         return from_counts(counts, Subject(str(label)))
 
     def __add__(self, other: "Distribution") -> "Distribution":
-        """The sum of two independent scores."""
+        """Give the distribution of the sum of two independent scores."""
         if not isinstance(other, Distribution):
             return NotImplemented
         terms = (*self._terms(), *other._terms())
@@ -64,7 +64,7 @@ class Distribution(Shown, Mapping[int, int]):
         return self._combined(other, 1, label, terms)
 
     def __sub__(self, other: "Distribution") -> "Distribution":
-        """The difference of two independent scores."""
+        """Give the distribution of the difference of two independent scores."""
         if not isinstance(other, Distribution):
             return NotImplemented
         taken = other.about.caption()
@@ -85,7 +85,7 @@ class Distribution(Shown, Mapping[int, int]):
         return from_counts(counts, Subject(label, exhaustive, weighted, terms))
 
     def __radd__(self, zero: int) -> "Distribution":
-        """So that `sum`, which starts from 0, can add up a list of them."""
+        """Let `sum`, which starts from 0, add up a list of distributions."""
         return self if zero == 0 else NotImplemented
 
     def __getitem__(self, score: int) -> int:
@@ -130,7 +130,7 @@ class Distribution(Shown, Mapping[int, int]):
 
     @property
     def mode(self) -> int:
-        """The commonest score, or the lowest of those that tie."""
+        """The commonest score. If several scores tie, this is the lowest of them."""
         return max(self._counts, key=self.__getitem__)
 
     def probability(self, n: int) -> Fraction:
@@ -147,7 +147,7 @@ class Distribution(Shown, Mapping[int, int]):
         return 1 - self.at_least(whole_number("A score", n) + 1)
 
     def sample(self, n: int, *, seed: int | None = None) -> list[int]:
-        """`n` independent scores, each as likely as its cases make it."""
+        """Draw `n` independent scores, each as likely as its cases make it."""
         if not 0 <= whole_number("n", n) <= _LARGEST_SAMPLE:
             raise CribbageError(f"A sample has from 0 to {_LARGEST_SAMPLE:,} scores, not {n:,}.")
         rng = Random(None if seed is None else whole_number("seed", seed))
@@ -155,7 +155,7 @@ class Distribution(Shown, Mapping[int, int]):
         return [scores[bisect(so_far, rng.randrange(self.cases))] for _ in range(n)]
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """Columns `score`, `count` and `probability`, for each score in `span`."""
+        """Make a DataFrame with the columns `score`, `count` and `probability`."""
         import pandas
 
         rows = [(score, self[score], self[score] / self.cases) for score in self.span]
@@ -166,7 +166,9 @@ class Distribution(Shown, Mapping[int, int]):
 
     @property
     def span(self) -> Sequence[int]:
-        """Every score up to the highest, whether or not it occurs, unless that is thousands."""
+        """Every score up to the highest, whether or not it occurs, unless that is thousands of
+        scores.
+        """
         lowest = min(self) if self.about.terms or min(self) > 29 else min(0, min(self))
         return range(lowest, max(self) + 1) if max(self) - lowest < _WIDEST_SPAN else list(self)
 
@@ -219,13 +221,13 @@ def from_counts(counts: Mapping[int, int], about: Conditions | Subject) -> Distr
 
 
 def _integer(name: str, value: object) -> int:
-    """A column of a table often holds 8 as 8.0."""
+    """Read a whole number. A column of a table often holds 8 as 8.0, so that is accepted."""
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return whole_number(name, value)
 
 
-# Tell a pandas Series of scores from one of counts, which has the scores in its index.
+# Telling a pandas Series of scores from a Series of counts, which has the scores in its index.
 
 _WORDS_FOR_COUNTS = {
     *("count", "counts", "ways", "cases", "n", "frequency", "freq", "size", "proportion"),

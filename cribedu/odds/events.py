@@ -21,11 +21,11 @@ class CardEvent(Keyword):
         return _EVENTS[self][2](card)
 
     def name_when(self, happens: bool = True) -> str:
-        """For a diagram, such as "five" or "not five"."""
+        """Label the event or its opposite for a diagram, such as "five" or "not five"."""
         return f"{'' if happens else 'not '}{_EVENTS[self][0]}"
 
     def phrase(self, happens: bool = True) -> str:
-        """To follow "the card is"."""
+        """Give the words that follow "the card is", such as "a five" or "not a five"."""
         return f"{'' if happens else 'not '}{_EVENTS[self][1]}"
 
 
@@ -57,7 +57,7 @@ class Ratio(NamedTuple):
 
 
 class Regions(NamedTuple):
-    """The number in each part of a Venn diagram, in the order of `PATHS`."""
+    """The number of cards in each region of a Venn diagram, in the order of `PATHS`."""
 
     both: int
     only_a: int
@@ -66,8 +66,8 @@ class Regions(NamedTuple):
 
     @classmethod
     def of(cls, cards: Iterable[Card], a: CardEvent, b: CardEvent) -> Self:
-        found = [(a.holds_for(card), b.holds_for(card)) for card in cards]
-        return cls(*map(found.count, PATHS))
+        outcomes = [(a.holds_for(card), b.holds_for(card)) for card in cards]
+        return cls(*map(outcomes.count, PATHS))
 
     @property
     def a(self) -> int:
@@ -87,7 +87,7 @@ class Regions(NamedTuple):
 
 
 class TwoDraws(NamedTuple):
-    """From a pile of `size` cards, of which `wanted` are hits."""
+    """Two cards drawn in turn from a pile of `size` cards, of which `wanted` are hits."""
 
     size: int
     wanted: int
@@ -97,6 +97,7 @@ class TwoDraws(NamedTuple):
         return Ratio(self.wanted if hit else self.size - self.wanted, self.size)
 
     def second(self, after: bool, hit: bool) -> Ratio:
+        """Give the chance that the second card is a hit or a miss, after a hit or a miss."""
         ways, size = self.first(hit)
         return Ratio(ways, size) if self.put_back else Ratio(ways - (after == hit), size - 1)
 

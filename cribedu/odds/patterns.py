@@ -13,11 +13,9 @@ from cribedu.odds.counting import all_patterns, count_by_pattern, pattern_points
 from cribedu.odds.quick_score import rank_points, score
 from cribedu.scoring import PARTS, flush, nobs
 
-# The whole space of hands as one weighted table.
-
 
 class PatternRow(NamedTuple):
-    """The `ways` cases that share their ranks and all of their points."""
+    """A row that stands for `ways` cases, which share their ranks and all of their points."""
 
     hand_ranks: tuple[int, ...]
     starter_rank: int
@@ -39,7 +37,7 @@ class Patterns(ShownTuple[PatternRow]):
 
 
 def patterns(*, crib: bool = False) -> Patterns:
-    """Rows for `pandas.DataFrame`. Weight every sum or mean by the column `ways`.
+    """List every hand as rows for `pandas.DataFrame`. Weight every sum or mean by `ways`.
 
     >>> sum(row.ways for row in patterns())
     12994800
@@ -49,10 +47,10 @@ def patterns(*, crib: bool = False) -> Patterns:
 
 
 def _rows(starter_rank: int, crib: bool) -> Iterator[PatternRow]:
-    for suit_points, counted in count_by_pattern(
+    for suit_points, ways_by_pattern in count_by_pattern(
         Conditions(crib, starter=Rank(starter_rank))
     ).items():
-        for key, ways in counted.items():
+        for key, ways in ways_by_pattern.items():
             ranks = all_patterns()[key]
             place = ranks.index(starter_rank)
             points = (*rank_points(ranks), *suit_points)
@@ -80,7 +78,7 @@ def find_hands(total: int, *, crib: bool = False) -> Iterator[tuple[Cards, Card]
 
 
 def examples(conditions: Conditions, total: int, limit: int) -> list[tuple[Cards, Card]]:
-    """A few cases that make `total`, from patterns as far apart as can be."""
+    """Pick a few cases that make `total`, from patterns that are as far apart as they can be."""
     keys = _patterns(conditions, total)
     chosen = keys if len(keys) <= limit else [keys[i * len(keys) // limit] for i in range(limit)]
     sources = [_cases(conditions, key, total) for key in chosen]
@@ -89,26 +87,26 @@ def examples(conditions: Conditions, total: int, limit: int) -> list[tuple[Cards
 
 
 def part_points(hand: Sequence[Card], starter: Card, crib: bool, part: str | None) -> int:
-    """The points for one part of a count, or for all of it."""
+    """Give the points for one part of a count, or for the whole count if `part` is None."""
     if part is None:
         return score(hand, starter, crib=crib)
     if part == "flush":
-        return sum(found.points for found in flush(hand, starter, crib))
+        return sum(combination.points for combination in flush(hand, starter, crib))
     if part == "nobs":
-        return sum(found.points for found in nobs(hand, starter))
+        return sum(combination.points for combination in nobs(hand, starter))
     return rank_points([card.rank for card in (*hand, starter)])[list(PARTS).index(part)]
 
 
 def _patterns(conditions: Conditions, total: int) -> list[int]:
-    """Only the patterns with a case that makes the total, so that no search comes up empty."""
+    """List only the patterns that have a case with this total, so that no search is wasted."""
     points = pattern_points(conditions.part)
-    found = {
+    making_the_total = {
         key
         for suit_points, counted in count_by_pattern(conditions).items()
         for key in counted
         if points[key] + suit_points.of(conditions.part) == total
     }
-    return [key for key in all_patterns() if key in found]
+    return [key for key in all_patterns() if key in making_the_total]
 
 
 def _cases(conditions: Conditions, key: int, total: int) -> Iterator[tuple[Cards, Card]]:

@@ -15,15 +15,15 @@ _points_by_pattern: dict[int, int] = {}
 
 
 def score(hand: CardsLike, starter: CardsLike | None = None, *, crib: bool = False) -> int:
-    """The points for four cards and a starter, counted as a hand or as a crib.
+    """Give the points for four cards and a starter, counted as a hand or as a crib.
 
     >>> score("5C 5D 5H JS", "5S")
     29
     >>> score("AH 2H 6H 9H | KC"), score("AH 2H 6H 9H | KC", crib=True)
     (6, 2)
     """
-    # One function body, because a call costs as much as the rest. Anything but five
-    # distinct Cards goes round by the parser, which converts it or says what is wrong.
+    # This is one long function, because a further call would cost as much as all the rest.
+    # Any input but five different Cards goes to the parser, which converts it or refuses it.
     if type(starter) is not Card or type(hand) not in _SEQUENCES:
         return score(*parse_show(hand, starter), crib=crib)
     a: Card
@@ -46,12 +46,15 @@ def score(hand: CardsLike, starter: CardsLike | None = None, *, crib: bool = Fal
         ranks = (a.rank, b.rank, c.rank, d.rank, starter.rank)
         points = _points_by_pattern[pattern] = sum(rank_points(ranks))
     if a.suit == b.suit == c.suit == d.suit:
-        points += 5 if a.suit == starter.suit else 0 if crib else 4
+        if a.suit == starter.suit:
+            points += 5
+        elif not crib:
+            points += 4
     return points + 1 if held & _JACK_BITS[starter.suit] else points
 
 
 def rank_points(ranks: Sequence[int]) -> tuple[int, int, int]:
-    """The points for fifteens, pairs and runs among up to five ranks."""
+    """Give the points for fifteens, for pairs and for runs among up to five ranks."""
     sums = 1  # Digit n, in base 16, counts the subsets whose values add up to n.
     present = 0  # Bit n is set when rank n is present.
     pair_points = 0
@@ -61,11 +64,12 @@ def rank_points(ranks: Sequence[int]) -> tuple[int, int, int]:
             pair_points += ranks.count(rank)  # n of a kind score n, for each one after the first.
         present |= 1 << rank
     starts = present & present >> 1 & present >> 2  # Where three ranks in a row begin.
-    return 2 * (sums >> 60 & 15), pair_points, starts and _run_points(ranks, starts)
+    fifteens = sums >> 4 * 15 & 0b1111
+    return 2 * fifteens, pair_points, _run_points(ranks, starts) if starts else 0
 
 
 def _run_points(ranks: Sequence[int], starts: int) -> int:
-    """A run's length, times the ways to pick one card of each of its ranks."""
+    """Multiply a run's length by the number of ways to pick one card of each of its ranks."""
     # Five cards hold one stretch at most, and a stretch of n ranks has n - 2 starts.
     length = starts.bit_count() + 2
     top = starts.bit_length() + 1

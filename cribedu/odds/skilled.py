@@ -1,4 +1,8 @@
-"""Hands as good players keep them, and an opponent who throws as they do. See docs/opponent.md."""
+"""Hands as good players keep them, and an opponent who throws as they do. See docs/opponent.md.
+
+Making the best throw from all 20,358,520 deals is too slow to do on use. So the counts are shipped
+in `best_throws.json`, which `python -m tests.scripts.best_throws` derives again.
+"""
 
 import json
 from collections import Counter, defaultdict
@@ -17,27 +21,22 @@ from cribedu.odds.conditions import Subject
 from cribedu.odds.counting import pattern_points
 from cribedu.odds.distributions import Distribution, from_counts
 
-# Hands as they are really kept: the best four of six.
-#
-# Making the best throw from all 20,358,520 deals is too slow to do on use. So the counts are kept
-# in `best_throws.json`. `python -m tests.scripts.best_throws` derives that file again.
-
 
 class ThrowCounts(NamedTuple):
-    """About the deals in which a throw of two given ranks is the best."""
+    """Counts over the deals in which a throw of two given ranks is the best throw."""
 
     deals: int
     suited: int
-    """Those in which the two cards share a suit."""
+    """The number of those deals in which the two thrown cards share a suit."""
     kept: dict[int, int]
-    """How many cards of each rank are kept in them all."""
+    """How many cards of each rank are kept, over all of those deals."""
 
 
 def kept_hands(*, dealer: bool) -> Distribution:
-    """What the hand scores, over every six-card deal and every starter.
+    """Give the distribution of the kept hand's score, over every six-card deal and every starter.
 
-    The hand is the one that `discards(deal, dealer=dealer)[0]` keeps. So of throws that tie, the
-    one with the lowest cards is made, by rank and then by suit.
+    The kept hand is that of `discards(deal, dealer=dealer)[0]`. So where throws tie, the throw with
+    the lowest cards is made, by rank and then by suit.
 
     >>> kept_hands(dealer=False).mode
     8
@@ -50,7 +49,7 @@ def kept_hands(*, dealer: bool) -> Distribution:
 
 @cache
 def best_throws(seat: Seat) -> dict[tuple[int, int], ThrowCounts]:
-    """For each of the 91 throws, by its lower rank and its higher."""
+    """Give the counts for each of the 91 throws, by its lower rank and its higher rank."""
     throws = {}
     for low, high in combinations_with_replacement(RANKS, 2):
         deals, suited, *kept = _shipped()[seat][RANK_CODES[low] + RANK_CODES[high]]
@@ -63,10 +62,10 @@ def _shipped() -> dict[str, dict[str, list[int]]]:
     return dict(json.loads(get_data("cribedu.odds", "best_throws.json") or b""))
 
 
-# An opponent who makes the best throw from their own six cards. See docs/opponent.md.
+# The skilled opponent.
 
 WEIGHT = 10**9
-"""What the opponent's throws add up to, for each starter. So all starters stay equally likely."""
+"""The opponent's throws add up to this for each starter, so all starters stay equally likely."""
 _FLUSH = 5
 
 
@@ -76,7 +75,7 @@ class _Habit(NamedTuple):
     low: int
     high: int
     suited: float
-    """In how many deals one given pair of cards of these ranks is thrown, if they share a suit."""
+    """The number of deals in which two given cards of these ranks, and one suit, are thrown."""
     unsuited: float
     free: dict[int, float]
     """The chance that a given card of each rank is not among those kept with this throw."""
@@ -86,10 +85,10 @@ class _TheirThrow(NamedTuple):
     """The opponent's two cards, as far as they matter to the crib with one starter."""
 
     ranks: int
-    """As a product of primes."""
+    """The two ranks, as a product of primes."""
     nobs: bool
     matching: bool
-    """Whether both are of the starter's suit."""
+    """Whether both cards are of the starter's suit."""
 
 
 @cache
@@ -105,7 +104,7 @@ def _habits(seat: Seat) -> list[_Habit]:
 
 
 class Skilled:
-    """The opponent's throw for each starter, given the six cards that we hold."""
+    """The chances of the opponent's throws with each starter, given the six cards that we hold."""
 
     def __init__(
         self,
@@ -134,7 +133,7 @@ class Skilled:
                     self._nobs += weight
 
     def mean(self, toss: Sequence[Card]) -> Fraction:
-        """Of the crib, when we throw these two cards."""
+        """Give the mean score of the crib when we throw these two cards."""
         points, ours = pattern_points(None), toss[0].prime * toss[1].prime
         total = sum(weight * points[ours * ranks] for ranks, weight in self._by_ranks.items())
         total += self._nobs + sum(WEIGHT for starter in self._throws if _has_nobs(toss, starter))
@@ -143,7 +142,7 @@ class Skilled:
         return Fraction(total, WEIGHT * len(self._throws))
 
     def crib_by_ranks(self, toss: Sequence[Card]) -> dict[int, int]:
-        """The weight of each score before suits, over every starter."""
+        """Give the weight of each score of the crib before suits, over every starter."""
         points, ours = pattern_points(None), toss[0].prime * toss[1].prime
         scores: dict[int, int] = defaultdict(int)
         for ranks, weight in self._by_ranks.items():
@@ -151,7 +150,7 @@ class Skilled:
         return scores
 
     def crib(self, toss: Sequence[Card], starter: Card) -> Counter[int]:
-        """The weight of each score."""
+        """Give the weight of each score of the crib, with our throw and this starter."""
         points, ours = pattern_points(None), toss[0].prime * toss[1].prime * starter.prime
         we_match, our_nobs = toss[0].suit == toss[1].suit == starter.suit, _has_nobs(toss, starter)
         scores: Counter[int] = Counter()
@@ -169,7 +168,10 @@ def _has_nobs(cards: Sequence[Card], starter: Card) -> bool:
 def _weights(
     likely: list[tuple[_Habit, float]], suits: dict[int, set[str]], starter: Card
 ) -> dict[_TheirThrow, int]:
-    """Whole numbers that add up to WEIGHT. `suits` has those that are unseen, for each rank."""
+    """Weight the opponent's throws with whole numbers that add up to WEIGHT.
+
+    `suits` has the unseen suits of each rank.
+    """
     left = suits | {starter.rank: suits[starter.rank] - {starter.suit}}
     rough = {}
     for habit, given_our_cards in likely:

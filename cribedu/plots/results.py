@@ -18,8 +18,6 @@ from cribedu.kit.marking.report import ClassReport
 from cribedu.notation import CribbageError
 from cribedu.plots.style import axes, expect, finish, styled
 
-# The chance of winning from every pair of scores.
-
 
 def win_chances(
     target: int = GAME, ax: Axes | None = None, *, title: str | None = None, **options: Any
@@ -38,8 +36,6 @@ def win_chances(
     about = "Before a deal. Solid line: an even chance. Dotted line: level scores."
     return finish(ax, title, finding, about, "The dealer's score", "Pone's score")
 
-
-# The results of matches, with how sure each one is.
 
 _SOURCE = "a list of results of game.match(), or a dictionary of them by name"
 
@@ -80,8 +76,6 @@ def intervals(
     about = "Each line is a 95% interval. A diamond marks one that leaves out 50%."
     return finish(ax, title, finding, about, "The first player's share of the games", "Match")
 
-
-# A figure for the teacher.
 
 _MOST_SHOWN = 8
 

@@ -14,12 +14,11 @@ from matplotlib.figure import Figure
 from cribedu.display.files import PathLike, checked_suffix, to_path, write_numbered
 from cribedu.notation import CribbageError
 
-# The look that the figures share.
-
 T = TypeVar("T")
 
 
 def axes(ax: Axes | None, height: float = 4.8) -> Axes:
+    """Give the caller's Axes, or the Axes of a new figure if the caller gave none."""
     if ax is None:
         import matplotlib.pyplot as plt  # Late: a caller with its own Axes needs no backend.
 
@@ -30,7 +29,7 @@ def axes(ax: Axes | None, height: float = 4.8) -> Axes:
 
 
 def styled(kind: type[Artist], options: Mapping[str, Any], **ours: Any) -> dict[str, Any]:
-    """Our look for the data, under the caller's options, by whichever of their names."""
+    """Merge our look for the data with the caller's options, which win under any of their names."""
     theirs = normalize_kwargs(dict(options), kind)
     for name in theirs:
         is_for_the_axes = name == "figsize" or hasattr(Axes, f"set_{name}")
@@ -48,7 +47,7 @@ def inches_wide(ax: Axes) -> float:
 
 
 def finish(ax: Axes, title: str | None, finding: str, about: str, xlabel: str, ylabel: str) -> Axes:
-    """Give the figure the caller's title or else its finding, and under that what was counted."""
+    """Title a figure with the caller's title or else its finding, and say what was counted."""
     width = max(int(inches_wide(ax) * 9), 20)
     about = fill(about, width * 8 // 5)
     ax.set_title(
@@ -85,18 +84,16 @@ def _wrapped(title: str, width: int) -> str:
 
 
 def expect(data: object, kind: type[T], source: str) -> T:
+    """Refuse data of the wrong kind, and name the call that gives the right kind."""
     if not isinstance(data, kind):
         raise CribbageError(f"This plot needs {source}, not {type(data).__name__}.")
     return data
 
 
 def leaders(values: Mapping[T, Any]) -> list[T]:
-    """Every key that ties for the greatest value, so that a title never picks just one."""
+    """List every key that ties for the greatest value, so that a title never picks just one."""
     greatest = max(values.values())
     return [key for key, value in values.items() if value == greatest]
-
-
-# Save a figure without replacing a file.
 
 
 def save(plot: Axes | Figure, file: PathLike) -> Path:

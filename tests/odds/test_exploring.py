@@ -69,7 +69,8 @@ def test_the_table_against_a_skilled_opponent():
     assert [own[2, 3], own[5, 6]] == pytest.approx([7.00, 6.63], abs=0.3)  # Schell's.
     shown = re.findall(r">(\d\.\d)<", own._repr_html_())
     expected = [own[min(two), max(two)] for two in product(range(1, 14), repeat=2)]
-    assert list(map(float, shown)) == pytest.approx(expected, abs=0.051)
+    from_the_bottom = [mean for row in range(156, -1, -13) for mean in shown[row : row + 13]]
+    assert list(map(float, from_the_bottom)) == pytest.approx(expected, abs=0.051)
     drawn = plots.crib_means(own, cmap="Greens").images[0]
     assert drawn.get_array().flatten().tolist() == pytest.approx(expected)
     assert drawn.cmap.name == "Greens"
