@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from cribedu.deal import Ledger, score_deal
     from cribedu.display.bar_charts import chart
     from cribedu.display.tables import facts, table
-    from cribedu.kit.progress.checking import check
+    from cribedu.kit.questions.exercises import check
     from cribedu.kit.questions.hands import diagnose
     from cribedu.kit.questions.mistakes import Mistake
     from cribedu.kit.questions.question import Feedback
@@ -50,7 +50,7 @@ else:  # Hidden from type checkers, which would otherwise accept any misspelt na
         "odds.distributions": ("Distribution", "distribution"),
         "odds.patterns": ("find_hands", "patterns"),
         "odds.skilled": ("kept_hands",),
-        "kit.progress.checking": ("check",),
+        "kit.questions.exercises": ("check",),
         "kit.questions.question": ("Feedback",),
         "kit.questions.hands": ("diagnose",),
         "kit.questions.mistakes": ("Mistake",),

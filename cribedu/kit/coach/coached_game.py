@@ -29,9 +29,9 @@ from cribedu.kit.progress.entries import (
     Options,
     Reply,
     SayGo,
-    Show,
     Start,
-    Throw,
+    ThrowToCrib,
+    TurnUp,
 )
 from cribedu.kit.questions.attempts import (
     Attempt,
@@ -69,7 +69,7 @@ def announcement(count: Explanation, rng: Random) -> Announce:
 @dataclass(frozen=True)
 class Check:
     count: Explanation
-    said: Announce
+    announced: Announce
     feedback: Feedback | None = None
     """On the latest challenge, if that was wrong too."""
     caught: bool = False
@@ -79,19 +79,19 @@ class Check:
     @property
     def error(self) -> int:
         """The points claimed, less the true total."""
-        return self.said.total - self.count.total
+        return self.announced.total - self.count.total
 
     @property
     def pegged(self) -> int:
         """A player who is caught pegs neither more than they have nor more than they said."""
-        return min(self.said.total, self.count.total) if self.caught else self.said.total
+        return min(self.announced.total, self.count.total) if self.caught else self.announced.total
 
     def challenged(self, typed: str) -> Self:
         """With no feedback, the check is over: the learner gave the true total, or the same one."""
         question = HandQuestion(self.count)
         total = question.read(typed)
-        if total in (self.said.total, self.count.total):
-            return replace(self, feedback=None, caught=total != self.said.total)
+        if total in (self.announced.total, self.count.total):
+            return replace(self, feedback=None, caught=total != self.announced.total)
         return replace(self, feedback=question.mark(total), typed=typed)
 
 
@@ -230,10 +230,10 @@ class CoachedGame:
         computer = player(self.options.level, seed=seed)
         return parse_cards(computer.lay(view) if view.starter else computer.discard(view))
 
-    def next_show(self) -> Show | Announce:
+    def next_show(self) -> TurnUp | Announce:
         """The move that turns up the next hand or crib."""
         if self.deal.turn is self.seat or not self.options.miscounts:
-            return Show()
+            return TurnUp()
         count = self._next_count()
         return announcement(count, Random(f"{self.state.seed}/{codes(count.hand)}"))
 
@@ -252,7 +252,7 @@ class CoachedGame:
             case CutForDeal() if self.stage is Stage.CUT:
                 cut = cut_for_deal(self.state.seed, self.cuts)
                 return replace(self, cut=cut, cuts=self.cuts + 1)
-            case Throw(yours, theirs) if self.stage is Stage.THROW:
+            case ThrowToCrib(yours, theirs) if self.stage is Stage.THROW:
                 return self._throw(yours, theirs)
             case Lay(card) if self.stage is Stage.LAY:
                 return self._lay(card)
@@ -261,7 +261,7 @@ class CoachedGame:
             case SayGo() if self.stage is Stage.GO:
                 return replace(self, said_go=True)
             # In older logs, a count that was handed over and taken back is shown a second time.
-            case Show() if self.stage in (Stage.SHOW, Stage.COUNT):
+            case TurnUp() if self.stage in (Stage.SHOW, Stage.COUNT):
                 return self._show()
             case Announce() if self.stage is Stage.SHOW and self.deal.turn is not self.seat:
                 return replace(self, checking=Check(self._next_count(), move))

@@ -13,8 +13,8 @@ from cribedu import widgets
 from cribedu.kit.lab import PROGRESS_VARIABLE
 from cribedu.kit.lab.file_log import FileLog
 from cribedu.kit.progress import log
-from cribedu.kit.progress.checking import NOT_A_POWER
-from cribedu.kit.questions.scorer import HOMES
+from cribedu.kit.questions.exercises import NOT_A_POWER
+from cribedu.kit.questions.scorer import USUAL_MODULES
 
 _SCHOOL_FUNCTIONS = {"C": "comb", "nCr": "comb", "choose": "comb", "P": "perm", "nPr": "perm"}
 # An answer with such as 4!, 5², 2(3 + 1) or 20C4 in it, outside quotation marks.
@@ -86,5 +86,5 @@ def _import_statement(name: str) -> str | None:
     """Write the import for a name that the lessons use."""
     if name == "cb":
         return "import cribedu as cb"
-    module = widgets.__name__ if name in widgets.__all__ else HOMES.get(name)
+    module = widgets.__name__ if name in widgets.__all__ else USUAL_MODULES.get(name)
     return f"from {module} import {name}" if module else None

@@ -13,9 +13,8 @@ from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.controls import Host
 from cribedu.kit.progress import log
-from cribedu.kit.progress.checking import new_tries
 from cribedu.kit.progress.entries import CodeEntry, ExerciseEntry, LogEntry
-from cribedu.kit.questions.exercises import EXERCISES
+from cribedu.kit.questions.exercises import EXERCISES, new_tries
 from cribedu.notation import CribbageError
 
 _MAX_SOURCE = 100_000

@@ -15,10 +15,9 @@ from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.answers import AnswerBox
 from cribedu.kit.panels.controls import Host
 from cribedu.kit.progress import log
-from cribedu.kit.progress.checking import entry_for
 from cribedu.kit.progress.entries import ExerciseEntry, GuessEntry, LogEntry
 from cribedu.kit.questions.exercise_kinds import own_question
-from cribedu.kit.questions.exercises import EXERCISES
+from cribedu.kit.questions.exercises import EXERCISES, exercise_entry
 from cribedu.kit.questions.question import NumberQuestion, Question
 from cribedu.notation import CribbageError
 
@@ -63,7 +62,7 @@ class LessonExercisePanel(Panel):
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
         if self.box.feedback is None or self.box.typed == before.box.typed:
             return ()
-        entry = entry_for(self.name, self.box.typed, self.box.feedback)
+        entry = exercise_entry(self.name, self.box.typed, self.box.feedback)
         if self.words and isinstance(self.question, NumberQuestion):
             return [replace(entry, question=self.words, right=str(self.question.right))]
         return [entry]

@@ -202,7 +202,7 @@ class GamePanel(Panel):
     def _throw(self) -> Self:
         if len(self.picked) != 2:
             raise CribbageError("Tap two cards to throw first.")
-        return self._make(moves.Throw(Cards(self.picked), self._computers_cards()))
+        return self._make(moves.ThrowToCrib(Cards(self.picked), self._computers_cards()))
 
     def _lay(self, card: Card) -> Self:
         if self.game.stage is Stage.GO:

@@ -77,7 +77,7 @@ def on_a_check(game: CoachedGame, check: Check, said: str) -> Markup:
     truth = f"{check.count.mode} scores {check.count.total}"
     if not check.error:
         return verdict(True, f"The computer was right: its {truth}. {said}")
-    mistake = check.said.mistake
+    mistake = check.announced.mistake
     how = line(f"It {mistake.wording}. {mistake.rule}") if mistake else ""
     if not check.caught:
         return verdict(False, f"The computer's {truth}, but it pegs {check.pegged}.", how)
@@ -122,7 +122,7 @@ def news(game: CoachedGame) -> Markup:
     if attempt := game.counting or game.calling:
         return answers.verdict(attempt)
     if check := game.checking:
-        claim = line(f"The computer counts its {check.count.mode}: “{check.said.total}.”")
+        claim = line(f"The computer counts its {check.count.mode}: “{check.announced.total}.”")
         return claim + ui.about(["really"], draw_feedback(check.feedback))
     if deal is None:
         return line(_before_the_throw(game))

@@ -17,7 +17,7 @@ from cribedu.kit.panels.answers import AnswerBox
 from cribedu.kit.panels.working import WorkingPanel, read_count
 from cribedu.kit.progress.entries import Working
 from cribedu.kit.questions.task import DiagramStep
-from cribedu.kit.questions.tree_tasks import PLACES, TreePlace, question, value
+from cribedu.kit.questions.tree_tasks import PLACES, TreePlace, ratio_at, tree_step
 from cribedu.notation import CribbageError, flag, read_choice
 from cribedu.odds.events import PATHS, CardEvent, Ratio, Regions, TwoDraws
 from cribedu.pegging import LIMIT
@@ -76,7 +76,7 @@ class TreeBuilderPanel(WorkingPanel):
     def asked(self) -> DiagramStep | None:
         if not self.due:
             return None
-        return question(self.draws, self.event, self.due, listed=len(self.pile) <= _SMALL)
+        return tree_step(self.draws, self.event, self.due, listed=len(self.pile) <= _SMALL)
 
     @property
     def working(self) -> Working:
@@ -148,7 +148,7 @@ class TreeBuilderPanel(WorkingPanel):
     def _tree(self) -> Markup:
         def at(place: TreePlace) -> Markup:
             if PLACES.index(place) < self.filled:
-                return span(str(value(self.draws, place)), "font-weight:bold")
+                return span(str(ratio_at(self.draws, place)), "font-weight:bold")
             return span("?", f"{_GAP};{_LIT}") if place == self.due else span("\u00a0", _GAP)
 
         name = self.event.name_when

@@ -16,8 +16,13 @@ from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.answers import AnswerBox
 from cribedu.kit.panels.working import WorkingPanel, read_count
 from cribedu.kit.progress.entries import Working
-from cribedu.kit.questions import exercise_kinds
-from cribedu.kit.questions.exercise_kinds import TOSSES, Square, chance_after, mover_wins
+from cribedu.kit.questions.exercise_kinds import (
+    TOSSES,
+    Square,
+    chance_after,
+    mover_wins,
+    square_question,
+)
 from cribedu.kit.questions.question import Feedback
 from cribedu.notation import Keyword
 
@@ -55,15 +60,13 @@ class RaceSolverPanel(WorkingPanel):
         race = replace(self, solved=read_count(working["solved"], len(_TO_SOLVE)), box=_EMPTY_BOX)
         if not race.square:
             return race
-        return replace(
-            race, box=race.box.judged(working["answer"], exercise_kinds.question(race.square))
-        )
+        return replace(race, box=race.box.judged(working["answer"], square_question(race.square)))
 
     def after(self, event: Event) -> Self:
         """A press of Show me that was meant for an earlier square does nothing."""
         match event.action:
             case "check" if self.square:
-                if (box := self.box.checked(event, exercise_kinds.question(self.square))).feedback:
+                if (box := self.box.checked(event, square_question(self.square))).feedback:
                     return self._next_square(Feedback(True, f"Right: {_worked_out(self.square)}."))
                 return replace(self, box=box)
             case "show" if self.square and event.value == str(self.solved):

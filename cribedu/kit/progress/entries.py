@@ -55,7 +55,7 @@ class CutForDeal:
 
 
 @dataclass(frozen=True)
-class Throw:
+class ThrowToCrib:
     yours: Cards
     theirs: Cards
 
@@ -78,7 +78,7 @@ class SayGo:
 
 
 @dataclass(frozen=True)
-class Show:
+class TurnUp:
     """The next hand, or the crib, is turned up to be counted."""
 
 
@@ -101,8 +101,8 @@ class NextDeal:
 
 
 GameMove: TypeAlias = (
-    Start | ChangeOptions | CutForDeal | Throw | Lay | Reply | SayGo | Show | Announce | Agree
-    | Move | NextDeal
+    Start | ChangeOptions | CutForDeal | ThrowToCrib | Lay | Reply | SayGo | TurnUp | Announce
+    | Agree | Move | NextDeal
 )  # fmt: skip
 
 

@@ -33,9 +33,9 @@ from cribedu.kit.progress.entries import (
     PaperEntry,
     Reply,
     SayGo,
-    Show,
     Start,
-    Throw,
+    ThrowToCrib,
+    TurnUp,
     WorkingEntry,
 )
 from cribedu.kit.questions.attempts import (
@@ -60,7 +60,7 @@ _BARE_MOVES: dict[str, Move] = {"complete": Complete(), "hint": TakeHint(), "rev
 _BARE_GAME_MOVES: dict[str, GameMove] = {
     "cut": CutForDeal(),
     "go": SayGo(),
-    "show": Show(),
+    "show": TurnUp(),
     "agree": Agree(),
     "deal": NextDeal(),
 }
@@ -91,7 +91,7 @@ def write_move(move: GameMove) -> tuple[str, dict[str, str]]:
             return "start", {"seed": str(seed), **_write_options(asdict(options))}
         case ChangeOptions(changes):
             return "option", _write_options(changes)
-        case Throw(yours, theirs):
+        case ThrowToCrib(yours, theirs):
             return "throw", {"yours": codes(yours), "theirs": codes(theirs)}
         case Lay(card):
             return "lay", {"card": card.code}
@@ -101,7 +101,7 @@ def write_move(move: GameMove) -> tuple[str, dict[str, str]]:
             return "announce", {"total": str(total), "mistake": mistake or ""}
         case Complete() | TakeHint() | Reveal():
             return _BARE_NAMES[move], {}
-        case CutForDeal() | SayGo() | Show() | Agree() | NextDeal():
+        case CutForDeal() | SayGo() | TurnUp() | Agree() | NextDeal():
             return _BARE_NAMES[move], {}
     assert_never(move)
 
@@ -128,7 +128,7 @@ def read_game_move(name: str, answer: Mapping[str, str]) -> GameMove:
         case "option", _:
             return _read_options(answer)
         case "throw", {"yours": yours, "theirs": theirs}:
-            return Throw(parse_cards(yours), parse_cards(theirs))
+            return ThrowToCrib(parse_cards(yours), parse_cards(theirs))
         case "lay", {"card": card}:
             return Lay(parse_card(card))
         case "reply", {"card": card}:

@@ -1,4 +1,8 @@
-"""The kinds of question that lessons set. None of them ever shows its answer."""
+"""The kinds of question that lessons set. No kind ever shows its answer.
+
+The kinds come first, then a teacher's own question, and last the small race that the lesson on
+winning solves by hand.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -25,11 +29,9 @@ from cribedu.notation import CribbageError
 from cribedu.odds.discarding import discards
 from cribedu.odds.distributions import Distribution
 
-# An answer from a notebook, as it would be typed in a box.
-
 
 def as_text(answer: object) -> str:
-    """Text that is marked as the answer itself is. A function can only be named."""
+    """Write a notebook's answer as it would be typed in a box. A function can only be named."""
     if callable(answer):
         return f"<function {getattr(answer, '__name__', '')}>"
     if isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[0], tuple | list):
@@ -42,10 +44,8 @@ def as_text(answer: object) -> str:
         return "a huge number"
 
 
-# The kinds of question that lessons set. None of them ever shows its answer.
-
-
 def right_or_hint(correct: bool, hint: str) -> Feedback:
+    """Give a plain verdict, with the hint only if the answer is wrong."""
     return Feedback(correct, "Right." if correct else f"Not yet. {hint}")
 
 
@@ -54,7 +54,10 @@ def _with_notes(feedback: Feedback, notes: Iterable[str]) -> Feedback:
 
 
 class OneNumber(NumberQuestion):
-    """`slips` has the answers that likely slips give, each with its own hint."""
+    """Asks for a number. `solve` finds the right number, and is called only when it is needed.
+
+    `slips` has the answers that likely slips give, each with its own hint.
+    """
 
     def __init__(
         self, solve: Callable[[], Number], hint: str, slips: Mapping[Any, str] | None = None
@@ -77,7 +80,7 @@ class OneNumber(NumberQuestion):
 
 
 class HandTotal(NumberQuestion):
-    """A wrong total is diagnosed, but the cards to look at and the subtotals are held back."""
+    """Asks what a hand scores. A wrong total is diagnosed, but no cards or subtotals are shown."""
 
     def __init__(self, show: str, hint: str, *, crib: bool = False) -> None:
         self._hand = HandQuestion(explain(show, crib=crib))
@@ -97,7 +100,7 @@ class HandTotal(NumberQuestion):
 
 @dataclass
 class AnyHand(Question):
-    """Any hand and starter that pass a test. The messages may use {total} and {spoken}."""
+    """Asks for any hand and starter that pass a test. A hint may use {total}, praise {spoken}."""
 
     test: Callable[[Explanation], bool]
     hint: str
@@ -115,6 +118,8 @@ class AnyHand(Question):
 
 @dataclass
 class OneRank(Question):
+    """Asks for a rank. `slips` has a hint for each likely wrong rank."""
+
     solve: Callable[[], int]
     hint: str
     slips: Mapping[int, str] = field(default_factory=dict)
@@ -124,15 +129,16 @@ class OneRank(Question):
         return self.solve()
 
     def mark(self, answer: Any) -> Feedback:
-        given = parse_ranks_or_cards([answer])
-        if len(given) != 1:
+        cards = parse_ranks_or_cards([answer])
+        if len(cards) != 1:
             raise CribbageError("Give just one rank, as its number or its letter.")
-        return right_or_hint(given[0].rank == self.right, self.slips.get(given[0].rank, self.hint))
+        rank = cards[0].rank
+        return right_or_hint(rank == self.right, self.slips.get(rank, self.hint))
 
 
 @dataclass
 class BestThrow(Question):
-    """The best two cards to throw, or any that tie with them."""
+    """Asks for the best two cards to throw from a deal. A throw that ties is right too."""
 
     deal: str
     hint: str
@@ -148,18 +154,21 @@ class BestThrow(Question):
         return _with_notes(right_or_hint(not cost, f"{loss} {advice}"), notes)
 
     def _read(self, text: str) -> tuple[Cards, tuple[str, ...]]:
-        """A rank alone stands for a card of that rank that was dealt."""
-        dealt, given = parse_cards(self.deal), parse_ranks_or_cards(text)
+        """Read a throw, with notes. A rank alone stands for a dealt card of that rank."""
+        dealt, named = parse_cards(self.deal), parse_ranks_or_cards(text)
         ranks = [card.rank for card in dealt]
-        if all(given.count(card) <= ranks.count(card.rank) for card in given):
+        if all(named.count(card) <= ranks.count(card.rank) for card in named):
             typed = typed_cards(text, taken=[card for card in DECK if card not in dealt])
-            if set(toss := parse_exactly(typed.cards, 2, "A throw")) <= set(dealt):
+            toss = parse_exactly(typed.cards, 2, "A throw")
+            if set(toss) <= set(dealt):
                 return Cards(sorted(toss)), typed.notes
         raise CribbageError(f"Throw two of the cards that were dealt: {self.deal}.")
 
 
 @dataclass
 class OwnScorer(Question):
+    """Asks for a function that scores one part of a hand, or the whole hand if `part` is None."""
+
     part: str | None
 
     def mark(self, answer: object) -> Feedback:
@@ -169,7 +178,7 @@ class OwnScorer(Question):
         return Feedback(report.passed, report.message)
 
 
-# A teacher's own question. It is marked as those in our lessons are.
+# A teacher's own question.
 
 _LARGEST_DENOMINATOR = 10**7
 
@@ -177,6 +186,7 @@ _LARGEST_DENOMINATOR = 10**7
 def own_question(
     answer: object, hint: str = "", slips: Mapping[object, str] | None = None
 ) -> OneNumber:
+    """Check a teacher's answer and slips, and make a question that is marked as ours are."""
     if not isinstance(slips, Mapping | None):
         raise CribbageError('slips gives a hint for each wrong answer, like {"1/13": "..."}.')
     right = _one_number("The answer", answer)
@@ -186,55 +196,62 @@ def own_question(
     return OneNumber(lambda: right, str(hint) or "Try again.", wrong)
 
 
-def _one_number(role: str, given: object) -> Number:
+def _one_number(role: str, value: object) -> Number:
+    """Read a teacher's number, and refuse it if it could mean two things."""
     try:
-        number, *others = sorted(readings(given))
+        number, *others = sorted(readings(value))
     except CribbageError as error:
         raise CribbageError(f'{role} must be a number, like 12 or "1/26". {error}') from None
     if others:
-        could_be = listed((f"{float(each):g}" for each in (number, *others)), "or")
+        could_be = listed((f"{float(reading):g}" for reading in (number, *others)), "or")
         raise CribbageError(
-            f"{role}, {quoted(str(given))}, could be {could_be}. Write it with no comma."
+            f"{role}, {quoted(str(value))}, could be {could_be}. Write it with no comma."
         )
     # Python's 1 / 26 is only nearly the fraction that was meant.
     meant = Fraction(number).limit_denominator(_LARGEST_DENOMINATOR)
     return meant if number.denominator > 1 and float(meant) == float(number) else number
 
 
-# A race that is small enough to solve by hand. A turn scores 2 for heads, and 1 for tails.
+# A race that is small enough to solve by hand.
 
 TOSSES = {"Heads": 2, "Tails": 1}
+"""A turn is one toss of a coin, and scores these points."""
 
 
 class Square(NamedTuple):
-    """What each player needs."""
+    """A position in the race: the points that the player to move and the other player need."""
 
     mover: int
     other: int
 
     def after(self, points: int) -> "Square | None":
-        """The turn passes. None if those points win."""
+        """Give the square once the mover scores and the turn passes, or None if the mover wins."""
         return Square(self.other, self.mover - points) if points < self.mover else None
 
 
 @cache
 def mover_wins(square: Square) -> Fraction:
+    """Find the chance that the player to move wins the race."""
     return sum((chance_after(square, points) for points in TOSSES.values()), Fraction()) / 2
 
 
 def chance_after(square: Square, points: int) -> Fraction:
-    """That of the player who has just scored them."""
+    """Find the mover's chance of winning, once they have scored these points."""
     following = square.after(points)
     return 1 - mover_wins(following) if following else Fraction(1)
 
 
-def question(square: Square) -> OneNumber:
+def square_question(square: Square) -> OneNumber:
+    """Ask for the mover's chance of winning from this square."""
     following = [square.after(points) for points in TOSSES.values()]
-    as_read = sum((mover_wins(each) if each else 1 for each in following), Fraction()) / 2
+    others_chances = (mover_wins(next_square) if next_square else 1 for next_square in following)
+    not_turned = sum(others_chances, Fraction()) / 2
     slips = {
         100 * mover_wins(square): LIKE_A_PERCENTAGE,
         2 * mover_wins(square): "Each toss has a chance of 1/2, so halve that.",
-        as_read: "A lit square gives the chance of the other player, who is next. Take it from 1.",
+        not_turned: (
+            "A lit square gives the chance of the other player, who is next. Take it from 1."
+        ),
     }
     hint = "Find your chance after heads, and after tails. Then take the mean of the two."
     return OneNumber(lambda: mover_wins(square), hint, slips)

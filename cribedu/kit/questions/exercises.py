@@ -1,16 +1,25 @@
-"""How each exercise in the lessons is marked. The questions themselves are in the notebooks."""
+"""The lessons' exercises: `check`, and then the table that says how each exercise is marked.
 
+The questions themselves are in the notebooks. Learners keep their notebooks, so an exercise's
+name is never changed, reused or removed.
+"""
+
+import inspect
+import linecache
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement, permutations, product
 from math import comb, isqrt, sqrt
 from statistics import mean
+from types import FrameType
 from typing import Any, TypeVar
 
 from cribedu.cards import DECK, Card, parse_card, parse_cards
 from cribedu.explanation import explain
 from cribedu.kit.numbers import bounded
+from cribedu.kit.progress import log
+from cribedu.kit.progress.entries import ExerciseEntry
 from cribedu.kit.questions.exercise_kinds import (
     AnyHand,
     BestThrow,
@@ -19,6 +28,7 @@ from cribedu.kit.questions.exercise_kinds import (
     OneRank,
     OwnScorer,
     Square,
+    as_text,
     mover_wins,
     right_or_hint,
 )
@@ -29,201 +39,104 @@ from cribedu.odds.patterns import patterns
 from cribedu.odds.quick_score import score
 from cribedu.pegging import peg
 
-# The exercises of the two lessons on one card and on two. Each is solved by listing its cases.
-
-_Case = TypeVar("_Case")
-
-
-def _share(cases: Iterable[_Case], wanted: Callable[[_Case], bool]) -> Fraction:
-    found = list(map(wanted, cases))
-    return Fraction(sum(found), len(found))
+NOT_A_POWER = "In Python, ^ does not mean a power. Write ** in its place."
+_LONGEST_LOGGED_ANSWER = 1000
 
 
-_UNSEEN = [card for card in DECK if card not in parse_cards("5H 5S 7C JD KS 2C")]
+def check(exercise: str, answer: object) -> Feedback:
+    """Mark an answer to a named exercise. A wrong answer gets a hint, never the solution.
 
-ON_CHANCE: dict[str, Question] = {
-    # A_one_card
-    "relative-frequency": OneNumber(
-        lambda: Fraction(70, 250),
-        "Divide the number of hearts by the number of cuts.",
-        {
-            Fraction(1, 4): "That is the probability. A relative frequency uses what happened.",
-            70: "That is the frequency. Divide it by the number of cuts.",
-            Fraction(70, 180): "Divide by all the cuts, with the hearts among them.",
-            Fraction(180, 250): "That is for the cuts that were not hearts.",
-            Fraction(250, 70): "That is upside down. A relative frequency is at most 1.",
-        },
-    ),
-    "expect-no-picture": OneNumber(
-        lambda: int(260 * _share(DECK, lambda card: card.rank < JACK)),
-        "Find the chance for one cut, by the complement. Then multiply by the number of cuts.",
-        {
-            60: "That is how many are expected to be picture cards.",
-            Fraction(40, 52): "That is the chance for one cut. There are 260.",
-            180: "A 10 is worth ten, but it is not a picture card.",
-            40: "That is the number in one deck. There are 260 cuts.",
-        },
-    ),
-    "spade-or-middle": OneNumber(
-        lambda: _share(DECK, lambda card: card.suit == "S" or 6 <= card.rank <= 9),
-        "Count each event. Then ask which cards you have counted twice.",
-        {
-            Fraction(29, 52): "Those events overlap, so some spades have been counted twice.",
-            Fraction(4, 52): "That is the chance of both. “Or” needs only one.",
-            Fraction(21, 52): "“Or” includes the cards that are both. Take them away only once.",
-            25: "That is the number of cards. Divide by all the cards.",
-        },
-    ),
-    "cut-after-the-deal": OneNumber(
-        lambda: _share(_UNSEEN, lambda card: card.value in (5, 10)),
-        "How many cards have you not seen? How many of those are fives, or are worth 10?",
-        {
-            Fraction(16, 52): "The sample space has only the cards that you have not seen.",
-            Fraction(20, 46): "Some of those 20 are among your six, so they cannot be cut.",
-            Fraction(20, 52): "That is for a whole deck. Take out your six cards first.",
-            Fraction(18, 46): "You hold two fives, and also two cards that are worth 10.",
-            Fraction(12, 46): "A 10 is worth 10 too, as well as the picture cards.",
-        },
-    ),
-    "cribbage-and-chess": OneNumber(
-        lambda: Fraction(18 + 14 - (30 - 5), 30),
-        "Draw a Venn diagram. How many are inside the circles? Why is 18 + 14 more than that?",
-        {
-            Fraction(2, 30): "Five play neither, so the circles hold fewer than 30.",
-            Fraction(25, 30): "That is the chance that they play at least one.",
-            Fraction(18 * 14, 900): "Do not multiply here. Find how many are in the overlap.",
-            7: "That is the number of students. Divide by the whole class.",
-            Fraction(7, 25): "Any of the 30 could be picked.",
-        },
-    ),
-    # B_two_cards
-    "two-ten-cards": OneNumber(
-        lambda: _share(permutations(DECK, 2), lambda two: two[0].value == two[1].value == 10),
-        "Multiply along the path. What is left in the deck after the first card?",
-        {
-            Fraction(16, 52) ** 2: "That puts the first card back. Here it is kept out.",
-            Fraction(16 * 15, 52 * 52): "The whole deck has one card fewer too.",
-            Fraction(16 * 16, 52 * 51): "One of the cards worth 10 has gone too.",
-            Fraction(16, 52) + Fraction(15, 51): "For one thing and then another, multiply.",
-            Fraction(15, 51): "That is the second branch alone. Multiply by the first.",
-        },
-    ),
-    "exactly-one-five": OneNumber(
-        lambda: _share(permutations(range(8), 2), lambda two: (two[0] < 3) != (two[1] < 3)),
-        "Draw the tree. Which paths have exactly one five?",
-        {
-            Fraction(15, 56): "That is one path. The five could come first or second.",
-            Fraction(30, 64): "That puts the first card back. Here it is kept out.",
-            Fraction(36, 56): "That is at least one. Leave out the path with two fives.",
-        },
-    ),
-    "a-picture-in-two-cuts": OneNumber(
-        lambda: _share(product(DECK, DECK), lambda two: max(two).rank >= JACK),
-        "Find the chance that neither is a picture card, and take it from 1.",
-        {
-            Fraction(24, 52): "Adding counts the path with two picture cards twice.",
-            Fraction(40, 52) ** 2: "That is the chance of no picture card. Take it from 1.",
-            1 - Fraction(40 * 39, 52 * 51): "The first card goes back, so the deck is whole again.",
-            Fraction(60, 169): "That is exactly one. Two picture cards count too.",
-        },
-    ),
-    "five-given-a-glimpse": OneNumber(
-        lambda: _share(
-            (card for card in DECK if card.suit in "DH" and card.rank < JACK),
-            lambda card: card.rank == 5,
-        ),
-        "Keep only the cards that fit what you saw. How many of those are fives?",
-        {
-            Fraction(2, 52): "Divide by the cards that fit what you saw, and not by all 52.",
-            Fraction(
-                4, 52
-            ): "That is the chance before your glimpse. Use both things that you saw.",
-            Fraction(4, 20): "Only two of the fives are red.",
-            Fraction(1, 2): "That is the chance of such a glimpse, given a five. Turn it round.",
-        },
-    ),
-    "pair-given-a-low-lead": OneNumber(
-        lambda: (low := 50 * Fraction(6, 10)) / (low + 150 * Fraction(3, 10)),
-        "Put a number of deals at each end of the tree. Keep those with a low card first.",
-        {
-            Fraction(6, 10): "That is the chance of a low card, given a pair. Turn it round.",
-            Fraction(1, 4): "That is the chance before you saw their card.",
-            Fraction(30, 200): "Divide by the deals with a low card first, and not by all 200.",
-            Fraction(
-                2, 3
-            ): "There are more deals with no pair. Use numbers of deals, not percentages.",
-            Fraction(1, 3): "The 30% is of the 150 deals with no pair, and not of all 200.",
-        },
-    ),
-}
+    >>> check("pairs", ...)
+    <Feedback: not tried>
+    >>> check("pairs", 8)
+    <Feedback: correct>
+    """
+    if not isinstance(exercise, str) or exercise not in EXERCISES:
+        raise CribbageError(
+            f"There is no exercise called {exercise!r}. The name comes first, as the lesson "
+            'gave it, like cb.check("pairs", answer).'
+        )
+    if answer is ...:
+        message = "Not tried yet. Put your answer in place of the three dots, and run this again."
+        return Feedback(False, message, tried=False)
+    feedback = marked(exercise, answer)
+    this_frame = inspect.currentframe()
+    caller = this_frame.f_back if this_frame else None
+    if not feedback.correct and caller and _answer_has_a_caret(caller):
+        return Feedback(False, NOT_A_POWER)
+    if current := log.current():
+        current.add(*new_tries([exercise_entry(exercise, answer, feedback)]))
+    return feedback
 
 
-# The exercises of the lesson on the chance of winning.
-
-_ERRORS_OUT = Fraction((0.7 - 256 / 400) / sqrt(0.7 * 0.3 / 400))
-
-ON_WINNING: dict[str, Question] = {
-    "one-more-square": OneNumber(
-        lambda: mover_wins(Square(4, 3)),
-        "After heads you need 2, and after tails 3. Either way, it is the other player's turn.",
-        {
-            Fraction(19, 32): "That is the other player's chance. Take it from 1.",
-            Fraction(13, 16): "Take each of the two squares from 1, add them, and then halve.",
-            Fraction(3, 32): "Check the square after heads. The player to move needs 3, and you 2.",
-        },
-    ),
-    "one-deal-back": OneNumber(
-        lambda: Fraction("0.3") + (1 - Fraction("0.3") - Fraction("0.1")) * (1 - Fraction("0.75")),
-        "Draw a tree with three branches. On the last, the seats change.",
-        {
-            Fraction("0.75"): "The 0.75 is the next dealer's chance, and that is your opponent.",
-            Fraction("0.15"): "That is your chance of winning later. Add that of winning now.",
-            Fraction("0.55"): "The next deal happens only if nobody goes out. Multiply by that.",
-            Fraction("0.475"): "The game goes on only if neither of you goes out.",
-        },
-    ),
-    "worth-the-gamble": OneNumber(
-        lambda: Fraction(14, 46) + Fraction(46 - 14, 46) * Fraction("0.05"),
-        "There are two ways to win: the good starter, or a bad one and then some luck.",
-        {
-            Fraction(14, 46): "That is going out at once. You may also miss, and still win.",
-            Fraction(14, 46) + Fraction("0.05"): "The 0.05 applies only to the other 32 starters.",
-            Fraction("0.2"): "That is the safe throw's chance.",
-        },
-    ),
-    "test-a-forecast": OneNumber(
-        lambda: _ERRORS_OUT,
-        "Find the share that was won, and its gap from 0.7. Divide that by the standard error.",
-        {
-            Fraction("0.06"): "That is the gap. How many standard errors is it?",
-            Fraction(sqrt(0.7 * 0.3 / 400)): "That is one standard error. How many make the gap?",
-            -_ERRORS_OUT: "That is the right size. Give it as a distance, with no minus sign.",
-            Fraction("2.5"): "To test the forecast, use its own 0.7 in the standard error.",
-        },
-    ),
-}
+def marked(exercise: str, answer: object) -> Feedback:
+    """Mark an answer to a named exercise, without noting the try in the log as `check` does."""
+    return verdict_on(EXERCISES[exercise], answer)
 
 
-# How each exercise in the lessons is marked. The questions themselves are in the notebooks.
-#
-# Learners keep their notebooks, so a name here is never changed, reused or removed.
+def verdict_on(question: Question, answer: object) -> Feedback:
+    """Mark an answer to any question. An unreadable answer gets feedback, and raises nothing."""
+    if isinstance(answer, str):  # A box may get all that the notebook's cell would hold.
+        answer = re.sub(r"^\s*answer\s*=", "", answer).strip().strip("\"'“”‘’")
+    try:
+        if isinstance(answer, int):
+            bounded(Fraction(answer))  # Or Python would refuse to quote it in a message.
+        return question.mark(answer)
+    except CribbageError as error:  # A beginner is better served by words than by a traceback.
+        return Feedback(False, str(error))
+
+
+def exercise_entry(exercise: str, answer: object, feedback: Feedback) -> ExerciseEntry:
+    """Make the log's entry for one try at an exercise."""
+    return ExerciseEntry(exercise, as_text(answer)[:_LONGEST_LOGGED_ANSWER], feedback.correct)
+
+
+def new_tries(entries: Iterable[ExerciseEntry]) -> Iterator[ExerciseEntry]:
+    """Leave out any entry that repeats the latest try, since running a cell again is no new try."""
+    for entry in entries:
+        last = log.latest(ExerciseEntry, entry.name)
+        if not last or (last.answer, last.correct) != (entry.answer, entry.correct):
+            yield entry
+
+
+def _answer_has_a_caret(cell: FrameType) -> bool:
+    """Look for ^ in the cell's source, since Python makes 48 of `answer = 50^2` with no error."""
+    lines_so_far = linecache.getlines(cell.f_code.co_filename)[: cell.f_lineno]
+    answers = [line for line in lines_so_far if re.match(r"answer\s*=", line)]
+    return bool(answers and re.match(r"""[^#"']*\^""", answers[-1]))
+
+
+# What the exercises are solved with.
+
+_Outcome = TypeVar("_Outcome")
 
 _DISCARD_DEAL = "5H 5S 7C 8D 9C QD"
+_UNSEEN_AFTER_THE_DEAL = [card for card in DECK if card not in parse_cards("5H 5S 7C JD KS 2C")]
+_FORECAST_GAP = Fraction((0.7 - 256 / 400) / sqrt(0.7 * 0.3 / 400))
+"""How many standard errors 256 wins in 400 games lie from a forecast of 0.7."""
+
+
+def _share(outcomes: Iterable[_Outcome], event: Callable[[_Outcome], bool]) -> Fraction:
+    """Find the chance of an event by listing its equally likely outcomes."""
+    happened = list(map(event, outcomes))
+    return Fraction(sum(happened), len(happened))
 
 
 class _FlushAndNobs(Question):
+    """Asks for a starter that gives one crib both a flush and nobs."""
+
     def mark(self, answer: Any) -> Feedback:
         crib, cut = parse_cards("2S 4S 8S JS"), parse_card(answer)
         if cut in crib:
-            return right_or_hint(
-                False, f"{cut} is in your crib already, so it cannot be the starter."
-            )
+            hint = f"{cut} is in your crib already, so it cannot be the starter."
+            return right_or_hint(False, hint)
         count = explain(crib, cut, crib=True)
         hint = f"With {count.starter}, the flush scores {count.flush} and nobs {count.nobs}."
         return right_or_hint(bool(count.flush and count.nobs), f"{hint} Think about its suit.")
 
 
 def _pegged(cards: str, hint: str, slips: dict[int, str], last: bool = False) -> Question:
+    """Ask what the last of these cards pegs."""
     return OneNumber(lambda: peg(cards, last=last)[-1].points, hint, slips)
 
 
@@ -231,20 +144,26 @@ def _standard_error(share: float, games: int) -> Fraction:
     return Fraction(sqrt(share * (1 - share) / games))
 
 
+def _pair_given_a_low_lead() -> Fraction:
+    low_with_a_pair = 50 * Fraction(6, 10)
+    low_with_no_pair = 150 * Fraction(3, 10)
+    return low_with_a_pair / (low_with_a_pair + low_with_no_pair)
+
+
 def _rarest_below_28() -> int:
     hands = distribution()
     return min((points for points in hands if points < 28), key=hands.__getitem__)
 
 
+# The exercises, by lesson.
+
 RETIRED = {
     "another-29", "make-23", "rarest-score", "worst-starter", "patterns-of-four", "mean-of-a-keep",
     "need-nine",
 }  # fmt: skip
-"""No lesson sets these now, but learners' copies do."""
+"""No lesson sets these exercises now, but learners' copies of the lessons do."""
 
 EXERCISES: dict[str, Question] = {
-    **ON_CHANCE,
-    **ON_WINNING,
     # 00_start_here
     "read-the-total": OneNumber(
         lambda: score("6H 7C 8D 8S | 9H"),
@@ -308,13 +227,6 @@ EXERCISES: dict[str, Question] = {
     "four-fives-and-a-nine": HandTotal(
         "5C 5D 5H 5S | 9S", "The fives still make their own fifteens and pairs. Does the 9 help?"
     ),
-    "another-29": AnyHand(
-        lambda count: count.total == 29 and count.starter == Card(5, "H"),
-        "That scores {total}. The starter must be 5♥. Which jack goes with it?",
-    ),
-    "make-23": AnyHand(
-        lambda count: count.total == 23, "That scores {total}. Look at the table in Step 2."
-    ),
     "chance-of-the-cut": OneNumber(
         lambda: distribution(holding="5C 5D 5H JS", excluding="2C 9D").probability(29),
         "How many cards have you not seen? How many of those would do?",
@@ -322,6 +234,20 @@ EXERCISES: dict[str, Question] = {
             Fraction(1, 48): "You have also seen the two cards that you threw.",
             Fraction(1, 52): "The cards that you have seen cannot be the starter.",
             Fraction(4, 46): "You hold three of the fives. How many are left?",
+        },
+    ),
+    "best-with-four-sevens": OneRank(
+        lambda: max((r for r in RANKS if r != 7), key=lambda r: score("7C 7D 7H 7S", Card(r, "C"))),
+        "How many sevens could join it to make 15? In how many ways can you choose them?",
+        {8: "That makes a fifteen with any one seven, in 4 ways. What could use two sevens?"},
+    ),
+    "four-of-a-kind-24s": OneNumber(
+        lambda: sum(r.ways for r in patterns() if r.pairs == 12 and r.total == 24),
+        "First find the patterns: two of the four, and the fifth card, must add up to 15.",
+        {
+            4: "Those are the patterns. Now choose the fifth card's suit, and the starter.",
+            16: "Those are the sets of five cards. Any of the five may be the starter.",
+            20: "One 4 is missing. Did you count all four patterns, and all four suits?",
         },
     ),
     # 04_the_score_distribution
@@ -343,11 +269,6 @@ EXERCISES: dict[str, Question] = {
             Fraction(206_200, 12_994_800): "That is more than 12. Include 12 itself.",
         },
     ),
-    "rarest-score": OneNumber(
-        _rarest_below_28,
-        "Look for the shortest bar below 28 in the log plot, and confirm it in the table.",
-        dict.fromkeys((19, 25, 26, 27), "That never happens at all. Choose a score that can."),
-    ),
     "lost-in-the-crib": OneNumber(
         lambda: distribution(part="flush")[4],
         "Which one rule differs? List the choices that you make to build such a case.",
@@ -355,6 +276,16 @@ EXERCISES: dict[str, Question] = {
             4 * comb(13, 4): "Those are the hands. How many starters go with each?",
             4 * comb(13, 4) * 48: "With a starter of the same suit, the crib has its flush too.",
             comb(13, 4) * 39: "That is for one suit.",
+        },
+    ),
+    "at-least-one-five": OneNumber(
+        lambda: 1 - Fraction(comb(48, 5), comb(52, 5)),
+        "Use the complement. How many sets of five cards have no five in them?",
+        {
+            Fraction(comb(48, 5), comb(52, 5)): "That is the chance of no five. Take it from 1.",
+            Fraction(20, 52): "Adding 4/52 five times counts a set with two fives twice.",
+            Fraction(4 * comb(48, 4), comb(52, 5)): "That is exactly one five. There may be more.",
+            1 - Fraction(48, 52) ** 5: "That puts each card back. A deal does not.",
         },
     ),
     # 05_expected_points
@@ -378,20 +309,26 @@ EXERCISES: dict[str, Question] = {
             Fraction(33, 13_328): "That is for one given suit. The first card can be of any.",
         },
     ),
-    "worst-starter": OneRank(
-        lambda: min(RANKS, key=lambda starter: distribution(starter=starter).mean),
-        "Look for the shortest bar in the plot of starters.",
+    "two-card-fifteens": OneNumber(
+        lambda: comb(5, 2) * Fraction(96, comb(52, 2)) * 2,
+        "Of the C(52, 2) sets of two cards, how many make 15? Then go on as we did for pairs.",
+        {
+            Fraction(96, 1326): (
+                "That is the chance for two given cards. Now count the ways to pick two."
+            ),
+            Fraction(960, 1326): "That is half of it. Did you score 2 for each fifteen?",
+            Fraction(192, 1326): (
+                "That is for two given cards. In how many ways can you pick two of five?"
+            ),
+            Fraction(1280, 1326): "That is only 5 + 10. There are 6 + 9 and 7 + 8 too.",
+        },
     ),
-    "patterns-of-four": OneNumber(
-        lambda: len(list(combinations_with_replacement(RANKS, 4))),
-        "Ranks may repeat, and order does not matter. Four of a kind is allowed.",
-        {comb(13, 4): "Those have four different ranks. Ranks may repeat as well."},
+    "deals-needed": OneNumber(
+        lambda: int((Fraction("3.1") / Fraction("0.02")) ** 2),
+        "The standard error is 3.1 divided by the square root of n. Set that equal to 0.02.",
+        {155: "That is the square root of n. Now square it.", 310: "Square 155. Do not double it."},
     ),
     # 06_choosing_a_discard
-    "mean-of-a-keep": OneNumber(
-        lambda: distribution(holding="5H 5S 9C QD", excluding="7C 8D").mean,
-        "Hold the four that you keep. The two that you threw are elsewhere, so exclude them.",
-    ),
     "throw-as-dealer": BestThrow(
         _DISCARD_DEAL,
         "The crib is yours. Which cards will do most there?",
@@ -410,9 +347,28 @@ EXERCISES: dict[str, Question] = {
         },
         dealer=False,
     ),
-    "need-nine": OneNumber(
-        lambda: distribution(holding="5H 7C 8D 9C", excluding="5S QD").at_least(9),
-        "Count the starters that give 9 or more, out of the 46 that you have not seen.",
+    "improve-the-run": OneNumber(
+        lambda: distribution(holding="7C 8D 9C QD", excluding="5H 5S", part="runs").at_least(4),
+        "List the ranks that would help. How many of each have you not seen?",
+        {
+            Fraction(8, 46): "Those make it longer. A 7, 8 or 9 would make a second run.",
+            Fraction(9, 46): "Those make a second run. What would make it longer?",
+            Fraction(20, 46): "You hold a 7, an 8 and a 9, so only three of each are left.",
+            Fraction(17, 48): "You have seen the two cards that you threw, as well.",
+            Fraction(17, 52): "Divide by the cards that you have not seen.",
+        },
+    ),
+    "given-a-ten-card": OneNumber(
+        lambda: mean(
+            Fraction(score("5H 5S 9C QD", c)) for c in DECK if c.value == 10 and c.code != "QD"
+        ),
+        "Keep only the starters that fit what you were told. Score the hand with each.",
+        {
+            10: "Most of them give 10, but one rank gives more.",
+            Fraction(21, 2): "You hold one of the queens, so it cannot be the starter.",
+            Fraction(156, 46): "Divide by the cases that are still possible, not by all 46.",
+            Fraction(388, 46): "That is the mean before you were told anything.",
+        },
     ),
     # 07_the_rest_of_the_deal
     "peg-a-run": _pegged(
@@ -439,76 +395,18 @@ EXERCISES: dict[str, Question] = {
             3: "The 5 lies between it and the other threes, so it is no pair.",
         },
     ),
-    # Lessons 3 to 6
-    "best-with-four-sevens": OneRank(
-        lambda: max((r for r in RANKS if r != 7), key=lambda r: score("7C 7D 7H 7S", Card(r, "C"))),
-        "How many sevens could join it to make 15? In how many ways can you choose them?",
-        {8: "That makes a fifteen with any one seven, in 4 ways. What could use two sevens?"},
+    # 08_write_your_own_scorer
+    "mend-the-pairs": OwnScorer("pairs"),
+    "pairs-by-counting": OwnScorer("pairs"),
+    "catch-the-scorer": AnyHand(
+        lambda count: count.starter.rank == JACK,
+        "On that hand, the faulty function is right. When does it see a jack that it should not?",
+        "it counts the starter as nobs, and so gives 1 for a hand that should get 0.",
     ),
-    "four-of-a-kind-24s": OneNumber(
-        lambda: sum(r.ways for r in patterns() if r.pairs == 12 and r.total == 24),
-        "First find the patterns: two of the four, and the fifth card, must add up to 15.",
-        {
-            4: "Those are the patterns. Now choose the fifth card's suit, and the starter.",
-            16: "Those are the sets of five cards. Any of the five may be the starter.",
-            20: "One 4 is missing. Did you count all four patterns, and all four suits?",
-        },
-    ),
-    "at-least-one-five": OneNumber(
-        lambda: 1 - Fraction(comb(48, 5), comb(52, 5)),
-        "Use the complement. How many sets of five cards have no five in them?",
-        {
-            Fraction(comb(48, 5), comb(52, 5)): "That is the chance of no five. Take it from 1.",
-            Fraction(20, 52): "Adding 4/52 five times counts a set with two fives twice.",
-            Fraction(4 * comb(48, 4), comb(52, 5)): "That is exactly one five. There may be more.",
-            1 - Fraction(48, 52) ** 5: "That puts each card back. A deal does not.",
-        },
-    ),
-    "two-card-fifteens": OneNumber(
-        lambda: comb(5, 2) * Fraction(96, comb(52, 2)) * 2,
-        "Of the C(52, 2) sets of two cards, how many make 15? Then go on as we did for pairs.",
-        {
-            Fraction(96, 1326): (
-                "That is the chance for two given cards. Now count the ways to pick two."
-            ),
-            Fraction(960, 1326): "That is half of it. Did you score 2 for each fifteen?",
-            Fraction(192, 1326): (
-                "That is for two given cards. In how many ways can you pick two of five?"
-            ),
-            Fraction(1280, 1326): "That is only 5 + 10. There are 6 + 9 and 7 + 8 too.",
-        },
-    ),
-    "deals-needed": OneNumber(
-        lambda: int((Fraction("3.1") / Fraction("0.02")) ** 2),
-        "The standard error is 3.1 divided by the square root of n. Set that equal to 0.02.",
-        {155: "That is the square root of n. Now square it.", 310: "Square 155. Do not double it."},
-    ),
-    "improve-the-run": OneNumber(
-        lambda: distribution(holding="7C 8D 9C QD", excluding="5H 5S", part="runs").at_least(4),
-        "List the ranks that would help. How many of each have you not seen?",
-        {
-            Fraction(8, 46): "Those make it longer. A 7, 8 or 9 would make a second run.",
-            Fraction(9, 46): "Those make a second run. What would make it longer?",
-            Fraction(20, 46): "You hold a 7, an 8 and a 9, so only three of each are left.",
-            Fraction(17, 48): "You have seen the two cards that you threw, as well.",
-            Fraction(17, 52): "Divide by the cards that you have not seen.",
-        },
-    ),
-    "given-a-ten-card": OneNumber(
-        lambda: mean(
-            Fraction(score("5H 5S 9C QD", c)) for c in DECK if c.value == 10 and c.code != "QD"
-        ),
-        "Keep only the starters that fit what you were told. Score the hand with each.",
-        {
-            10: "Most of them give 10, but one rank gives more.",
-            Fraction(21, 2): "You hold one of the queens, so it cannot be the starter.",
-            Fraction(156, 46): "Divide by the cases that are still possible, not by all 46.",
-            Fraction(388, 46): "That is the mean before you were told anything.",
-        },
-    ),
+    "your-own-scorer": OwnScorer(None),
     # 09_real_hands
     "best-of-three-dice": OneNumber(
-        lambda: mean(Fraction(max(dice) == 6) for dice in product(range(1, 7), repeat=3)),
+        lambda: _share(product(range(1, 7), repeat=3), lambda dice: max(dice) == 6),
         "The best is a six unless none of them is. Use the complement.",
         {
             Fraction(125, 216): "That is the chance of no six. Take it from 1.",
@@ -528,10 +426,9 @@ EXERCISES: dict[str, Question] = {
         },
     ),
     "same-starter": OneNumber(
-        lambda: mean(
-            Fraction(c.rank in {6, 10} & {10, 11, 12})
-            for c in DECK
-            if c not in parse_cards("7C 8D 9C KD 2H 3S")
+        lambda: _share(
+            (card for card in DECK if card not in parse_cards("7C 8D 9C KD 2H 3S")),
+            lambda card: card.rank in {6, 10} & {10, 11, 12},
         ),
         "Which starters make both happen?",
         {
@@ -592,9 +489,7 @@ EXERCISES: dict[str, Question] = {
         },
     ),
     "upset-in-three": OneNumber(
-        lambda: mean(
-            Fraction(sum(n < 2 for n in draw) >= 2) for draw in product(range(5), repeat=3)
-        ),
+        lambda: _share(product("WWLLL", repeat=3), lambda games: games.count("W") >= 2),
         "List the ways for your friend to win two or three games, and add their chances.",
         {
             Fraction("0.288"): "That is exactly two wins. Your friend may also win all three.",
@@ -616,32 +511,186 @@ EXERCISES: dict[str, Question] = {
             Fraction("0.05"): "That is for one student. There are ten.",
         },
     ),
-    # 08_write_your_own_scorer
-    "mend-the-pairs": OwnScorer("pairs"),
-    "pairs-by-counting": OwnScorer("pairs"),
-    "catch-the-scorer": AnyHand(
-        lambda count: count.starter.rank == 11,
-        "On that hand, the faulty function is right. When does it see a jack that it should not?",
-        "it counts the starter as nobs, and so gives 1 for a hand that should get 0.",
+    # 11_the_chance_of_winning
+    "one-more-square": OneNumber(
+        lambda: mover_wins(Square(4, 3)),
+        "After heads you need 2, and after tails 3. Either way, it is the other player's turn.",
+        {
+            Fraction(19, 32): "That is the other player's chance. Take it from 1.",
+            Fraction(13, 16): "Take each of the two squares from 1, add them, and then halve.",
+            Fraction(3, 32): "Check the square after heads. The player to move needs 3, and you 2.",
+        },
     ),
-    "your-own-scorer": OwnScorer(None),
+    "one-deal-back": OneNumber(
+        lambda: Fraction("0.3") + (1 - Fraction("0.3") - Fraction("0.1")) * (1 - Fraction("0.75")),
+        "Draw a tree with three branches. On the last, the seats change.",
+        {
+            Fraction("0.75"): "The 0.75 is the next dealer's chance, and that is your opponent.",
+            Fraction("0.15"): "That is your chance of winning later. Add that of winning now.",
+            Fraction("0.55"): "The next deal happens only if nobody goes out. Multiply by that.",
+            Fraction("0.475"): "The game goes on only if neither of you goes out.",
+        },
+    ),
+    "worth-the-gamble": OneNumber(
+        lambda: Fraction(14, 46) + Fraction(46 - 14, 46) * Fraction("0.05"),
+        "There are two ways to win: the good starter, or a bad one and then some luck.",
+        {
+            Fraction(14, 46): "That is going out at once. You may also miss, and still win.",
+            Fraction(14, 46) + Fraction("0.05"): "The 0.05 applies only to the other 32 starters.",
+            Fraction("0.2"): "That is the safe throw's chance.",
+        },
+    ),
+    "test-a-forecast": OneNumber(
+        lambda: _FORECAST_GAP,
+        "Find the share that was won, and its gap from 0.7. Divide that by the standard error.",
+        {
+            Fraction("0.06"): "That is the gap. How many standard errors is it?",
+            Fraction(sqrt(0.7 * 0.3 / 400)): "That is one standard error. How many make the gap?",
+            -_FORECAST_GAP: "That is the right size. Give it as a distance, with no minus sign.",
+            Fraction("2.5"): "To test the forecast, use its own 0.7 in the standard error.",
+        },
+    ),
+    # A_one_card
+    "relative-frequency": OneNumber(
+        lambda: Fraction(70, 250),
+        "Divide the number of hearts by the number of cuts.",
+        {
+            Fraction(1, 4): "That is the probability. A relative frequency uses what happened.",
+            70: "That is the frequency. Divide it by the number of cuts.",
+            Fraction(70, 180): "Divide by all the cuts, with the hearts among them.",
+            Fraction(180, 250): "That is for the cuts that were not hearts.",
+            Fraction(250, 70): "That is upside down. A relative frequency is at most 1.",
+        },
+    ),
+    "expect-no-picture": OneNumber(
+        lambda: int(260 * _share(DECK, lambda card: card.rank < JACK)),
+        "Find the chance for one cut, by the complement. Then multiply by the number of cuts.",
+        {
+            60: "That is how many are expected to be picture cards.",
+            Fraction(40, 52): "That is the chance for one cut. There are 260.",
+            180: "A 10 is worth ten, but it is not a picture card.",
+            40: "That is the number in one deck. There are 260 cuts.",
+        },
+    ),
+    "spade-or-middle": OneNumber(
+        lambda: _share(DECK, lambda card: card.suit == "S" or 6 <= card.rank <= 9),
+        "Count each event. Then ask which cards you have counted twice.",
+        {
+            Fraction(29, 52): "Those events overlap, so some spades have been counted twice.",
+            Fraction(4, 52): "That is the chance of both. “Or” needs only one.",
+            Fraction(21, 52): "“Or” includes the cards that are both. Take them away only once.",
+            25: "That is the number of cards. Divide by all the cards.",
+        },
+    ),
+    "cut-after-the-deal": OneNumber(
+        lambda: _share(_UNSEEN_AFTER_THE_DEAL, lambda card: card.value in (5, 10)),
+        "How many cards have you not seen? How many of those are fives, or are worth 10?",
+        {
+            Fraction(16, 52): "The sample space has only the cards that you have not seen.",
+            Fraction(20, 46): "Some of those 20 are among your six, so they cannot be cut.",
+            Fraction(20, 52): "That is for a whole deck. Take out your six cards first.",
+            Fraction(18, 46): "You hold two fives, and also two cards that are worth 10.",
+            Fraction(12, 46): "A 10 is worth 10 too, as well as the picture cards.",
+        },
+    ),
+    "cribbage-and-chess": OneNumber(
+        lambda: Fraction(18 + 14 - (30 - 5), 30),
+        "Draw a Venn diagram. How many are inside the circles? Why is 18 + 14 more than that?",
+        {
+            Fraction(2, 30): "Five play neither, so the circles hold fewer than 30.",
+            Fraction(25, 30): "That is the chance that they play at least one.",
+            Fraction(18 * 14, 900): "Do not multiply here. Find how many are in the overlap.",
+            7: "That is the number of students. Divide by the whole class.",
+            Fraction(7, 25): "Any of the 30 could be picked.",
+        },
+    ),
+    # B_two_cards
+    "two-ten-cards": OneNumber(
+        lambda: _share(permutations(DECK, 2), lambda two: two[0].value == two[1].value == 10),
+        "Multiply along the path. What is left in the deck after the first card?",
+        {
+            Fraction(16, 52) ** 2: "That puts the first card back. Here it is kept out.",
+            Fraction(16 * 15, 52 * 52): "The whole deck has one card fewer too.",
+            Fraction(16 * 16, 52 * 51): "One of the cards worth 10 has gone too.",
+            Fraction(16, 52) + Fraction(15, 51): "For one thing and then another, multiply.",
+            Fraction(15, 51): "That is the second branch alone. Multiply by the first.",
+        },
+    ),
+    "exactly-one-five": OneNumber(
+        lambda: _share(permutations(range(8), 2), lambda two: (two[0] < 3) != (two[1] < 3)),
+        "Draw the tree. Which paths have exactly one five?",
+        {
+            Fraction(15, 56): "That is one path. The five could come first or second.",
+            Fraction(30, 64): "That puts the first card back. Here it is kept out.",
+            Fraction(36, 56): "That is at least one. Leave out the path with two fives.",
+        },
+    ),
+    "a-picture-in-two-cuts": OneNumber(
+        lambda: _share(product(DECK, DECK), lambda two: max(two).rank >= JACK),
+        "Find the chance that neither is a picture card, and take it from 1.",
+        {
+            Fraction(24, 52): "Adding counts the path with two picture cards twice.",
+            Fraction(40, 52) ** 2: "That is the chance of no picture card. Take it from 1.",
+            1 - Fraction(40 * 39, 52 * 51): "The first card goes back, so the deck is whole again.",
+            Fraction(60, 169): "That is exactly one. Two picture cards count too.",
+        },
+    ),
+    "five-given-a-glimpse": OneNumber(
+        lambda: _share(
+            (card for card in DECK if card.suit in "DH" and card.rank < JACK),
+            lambda card: card.rank == 5,
+        ),
+        "Keep only the cards that fit what you saw. How many of those are fives?",
+        {
+            Fraction(2, 52): "Divide by the cards that fit what you saw, and not by all 52.",
+            Fraction(4, 52): (
+                "That is the chance before your glimpse. Use both things that you saw."
+            ),
+            Fraction(4, 20): "Only two of the fives are red.",
+            Fraction(1, 2): "That is the chance of such a glimpse, given a five. Turn it round.",
+        },
+    ),
+    "pair-given-a-low-lead": OneNumber(
+        _pair_given_a_low_lead,
+        "Put a number of deals at each end of the tree. Keep those with a low card first.",
+        {
+            Fraction(6, 10): "That is the chance of a low card, given a pair. Turn it round.",
+            Fraction(1, 4): "That is the chance before you saw their card.",
+            Fraction(30, 200): "Divide by the deals with a low card first, and not by all 200.",
+            Fraction(2, 3): (
+                "There are more deals with no pair. Use numbers of deals, not percentages."
+            ),
+            Fraction(1, 3): "The 30% is of the 150 deals with no pair, and not of all 200.",
+        },
+    ),
+    # Retired
+    "another-29": AnyHand(
+        lambda count: count.total == 29 and count.starter == Card(5, "H"),
+        "That scores {total}. The starter must be 5♥. Which jack goes with it?",
+    ),
+    "make-23": AnyHand(
+        lambda count: count.total == 23, "That scores {total}. Look at the table in Step 2."
+    ),
+    "rarest-score": OneNumber(
+        _rarest_below_28,
+        "Look for the shortest bar below 28 in the log plot, and confirm it in the table.",
+        dict.fromkeys((19, 25, 26, 27), "That never happens at all. Choose a score that can."),
+    ),
+    "worst-starter": OneRank(
+        lambda: min(RANKS, key=lambda starter: distribution(starter=starter).mean),
+        "Look for the shortest bar in the plot of starters.",
+    ),
+    "patterns-of-four": OneNumber(
+        lambda: len(list(combinations_with_replacement(RANKS, 4))),
+        "Ranks may repeat, and order does not matter. Four of a kind is allowed.",
+        {comb(13, 4): "Those have four different ranks. Ranks may repeat as well."},
+    ),
+    "mean-of-a-keep": OneNumber(
+        lambda: distribution(holding="5H 5S 9C QD", excluding="7C 8D").mean,
+        "Hold the four that you keep. The two that you threw are elsewhere, so exclude them.",
+    ),
+    "need-nine": OneNumber(
+        lambda: distribution(holding="5H 7C 8D 9C", excluding="5S QD").at_least(9),
+        "Count the starters that give 9 or more, out of the 46 that you have not seen.",
+    ),
 }
-
-
-# Mark a lesson's exercise.
-
-
-def marked(exercise: str, answer: object) -> Feedback:
-    """The verdict alone. `check` also notes it in the log."""
-    return verdict_on(EXERCISES[exercise], answer)
-
-
-def verdict_on(question: Question, answer: object) -> Feedback:
-    if isinstance(answer, str):  # A box may get all that the notebook's cell would hold.
-        answer = re.sub(r"^\s*answer\s*=", "", answer).strip().strip("\"'“”‘’")
-    try:
-        if isinstance(answer, int):
-            bounded(Fraction(answer))  # Or Python would refuse to quote it in a message.
-        return question.mark(answer)
-    except CribbageError as error:  # A beginner is better served by words than by a traceback.
-        return Feedback(False, str(error))

@@ -1,4 +1,8 @@
-"""Try a student's scoring function, and explain how it fails."""
+"""Try a student's scoring function, and explain how it fails.
+
+`check_scorer` and its report come first. Then come the hands that it tries, the trial itself, and
+the faults that lie in a notebook.
+"""
 
 import io
 import linecache
@@ -27,126 +31,10 @@ from cribedu.odds.patterns import part_points
 from cribedu.odds.quick_score import score
 from cribedu.scoring import PARTS
 
-# The hands that a student's scorer is tried on.
-
-_CARD = {(card.rank, card.suit): card for card in DECK}
-# The starter is last: no jack, one held, two held, one turned up, and one held and one turned up.
-_JACK_LAYOUTS = [
-    (2, 4, 6, 8, 13),
-    (JACK, 2, 6, 8, 12),
-    (JACK, JACK, 2, 6, 8),
-    (2, 4, 6, 8, JACK),
-    (JACK, 2, 6, 8, JACK),
-    (5, 5, 5, JACK, 5),  # And the 29.
-]
-
-
-class Case(NamedTuple):
-    hand: Cards
-    starter: Card
-    crib: bool
-
-
-@cache
-def all_cases() -> tuple[Case, ...]:
-    rng = Random(0)
-    return tuple(dict.fromkeys((*_suit_cases(rng), *_flush_cases(rng), *_rank_cases(rng))))
-
-
-def _rank_cases(rng: Random) -> Iterator[Case]:
-    """Every pattern, with each of its ranks as starter. The modes take turns, so it gets both."""
-    for ranks in all_patterns().values():
-        copies = {rank: ranks.count(rank) for rank in ranks}
-        suits = [suit for number in copies.values() for suit in rng.sample(SUITS, number)]
-        for turn, rank in enumerate(copies, rng.getrandbits(1)):
-            yield _case(rng, ranks, suits, ranks.index(rank), crib=bool(turn % 2))
-
-
-def _suit_cases(rng: Random) -> Iterator[Case]:
-    """All 1,024 ways to give five cards suits, for each placing of jacks, in both modes."""
-    for ranks, suits in product(_JACK_LAYOUTS, product(SUITS, repeat=5)):
-        if len(set(zip(ranks, suits, strict=True))) == 5:
-            yield from (_case(rng, ranks, suits, 4, crib) for crib in (False, True))
-
-
-def _flush_cases(rng: Random) -> Iterator[Case]:
-    """Every four ranks as a flush, with and without the starter, which may pair one of them."""
-    for ranks, crib in product(combinations(RANKS, 4), (False, True)):
-        suit, other = rng.sample(SUITS, 2)
-        fifth = rng.choice([rank for rank in RANKS if rank not in ranks])
-        yield _case(rng, (*ranks, fifth), suit * 5, 4, crib)
-        yield _case(rng, (*ranks, rng.choice(RANKS)), suit * 4 + other, 4, crib)
-
-
-def _case(rng: Random, ranks: Sequence[int], suits: Iterable[str], cut: int, crib: bool) -> Case:
-    cards = [_CARD[pair] for pair in zip(ranks, suits, strict=True)]
-    starter = cards.pop(cut)
-    rng.shuffle(cards)
-    return Case(Cards(cards), starter, crib)
-
-
-# What goes wrong with a scorer because of the notebook round it, and not because of a hand.
-
-HOMES = {
-    **dict.fromkeys(("combinations", "permutations", "product"), "itertools"),
-    **dict.fromkeys(("comb", "perm", "prod", "sqrt", "factorial"), "math"),
-    **{"Counter": "collections", "cache": "functools", "Fraction": "fractions"},
-}
-"""The modules that learners most often forget to import from."""
-
-
-def forget_caches(function: Callable[..., Any]) -> None:
-    """A cache beside it may hold answers from a function that has since been changed."""
-    beside = getattr(getattr(function, "__wrapped__", function), "__globals__", {})
-    candidates: list[Any] = [function, *beside.values()]
-    for each in candidates:
-        ours = each is function or getattr(each, "__module__", "") == beside.get("__name__")
-        if ours and hasattr(type(each), "cache_clear"):
-            each.cache_clear()
-
-
-def where(error: BaseException) -> str:
-    """The last line of the student's own that it passed through."""
-    frames = [
-        (frame, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if not frame.f_globals.get("__name__", "").startswith("cribedu")
-    ]
-    if not frames:
-        return ""
-    own = [each for each in frames if each[0].f_globals is frames[0][0].f_globals]
-    code, number = own[-1][0].f_code, own[-1][1]
-    text = linecache.getline(code.co_filename, number).strip()
-    return f" at line {number}" + (f" ({text})" if text else "")
-
-
-def is_a_missing_name(error: BaseException) -> bool:
-    return isinstance(error, NameError | ImportError) and not isinstance(error, UnboundLocalError)
-
-
-def what_to_run(error: BaseException) -> str:
-    name = getattr(error, "name", None) or "that name"
-    if isinstance(error, ImportError):
-        advice = "Mend that import"
-    elif name == "cb" or name in HOMES:
-        line = "import cribedu as cb" if name == "cb" else f"from {HOMES[name]} import {name}"
-        advice = f"Run this first: {line}"
-    else:
-        advice = f"Check the spelling of {name}, or first run the code that makes it"
-    said = f"{type(error).__name__}: {str(error)[:200]}"
-    return f"Your function could not run. It met {said}{where(error)}.\n{advice}"
-
-
-# Try a student's scoring function, and explain how it fails.
-
-_SAMPLE = 1500
-_MOST_PRINTED = 2000
-"""How many characters are kept of what a scorer prints for one hand."""
-
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Counterexample:
-    """A hand that the scorer gets wrong."""
+    """A hand that the scorer gets wrong, with what the scorer did in `outcome`."""
 
     hand: Cards
     starter: Card
@@ -166,7 +54,7 @@ class Counterexample:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class ScorerReport:
-    """What `check_scorer` found."""
+    """The result of `check_scorer`. The report is true if the scorer got every hand right."""
 
     cases: int
     failures: int
@@ -175,7 +63,7 @@ class ScorerReport:
     """A known mistake that gives every one of the wrong answers."""
     part: str | None
     cannot_run: str = ""
-    """What to say, if it uses a name that Python does not have. No hand is then to blame."""
+    """What to say if the scorer uses a name that Python lacks. No hand is then to blame."""
 
     @property
     def passed(self) -> bool:
@@ -183,15 +71,15 @@ class ScorerReport:
 
     @property
     def message(self) -> str:
-        about = f" for {self.part}" if self.part else ""
+        for_part = f" for {self.part}" if self.part else ""
         if self.cannot_run:
             return self.cannot_run
         if not (example := self.counterexample):
-            return f"Passed: right on all {self.cases:,} test hands{about}."
+            return f"Passed: right on all {self.cases:,} test hands{for_part}."
         message = (
             f"Wrong on {self.failures:,} of {self.cases:,} test hands. For the "
             f"{example.count.mode} {example.hand} with starter {example.starter}, the right "
-            f"answer{about} is {example.expected}, but your function {example.outcome}."
+            f"answer{for_part} is {example.expected}, but your function {example.outcome}."
         )
         if mistake := self.mistake:
             message += f" All its wrong answers are as if it {mistake.wording}. {mistake.rule}"
@@ -204,9 +92,8 @@ class ScorerReport:
         if not (example := self.counterexample):
             return self.message
         printed = [self._about_the_prints, example.printed] if example.printed else []
-        return "\n".join(
-            [self.message, *printed, *([] if self.cannot_run else [str(example.count)])]
-        )
+        count = [] if self.cannot_run else [str(example.count)]
+        return "\n".join([self.message, *printed, *count])
 
     def __repr__(self) -> str:
         return f"<ScorerReport: {self.cases - self.failures:,} of {self.cases:,} right>"
@@ -226,27 +113,12 @@ class ScorerReport:
         return f"For {'one' if self.cannot_run else 'that'} hand, your function printed:"
 
 
-class _Printed(io.StringIO):
-    """Keeps only the start of what is printed, since a loop may print without end."""
-
-    def write(self, text: str) -> int:
-        super().write(text[: _MOST_PRINTED + 1 - self.tell()])
-        return len(text)
-
-    def taken(self) -> str:
-        """Give what has been printed since this was last called."""
-        text = self.getvalue()
-        self.seek(0)
-        self.truncate()
-        return f"{text[:_MOST_PRINTED]}…" if len(text) > _MOST_PRINTED else text.rstrip()
-
-
 def check_scorer(function: Callable[..., Any], *, part: str | None = None) -> ScorerReport:
     """Call `function(hand, starter, crib)` on every rank pattern and suit situation.
 
     `hand` is a new list of four `Card`s. With `part`, such as "runs", the function should give
-    only those points. What it prints is shown only for the hand that is reported as wrong. Any
-    `@cache` beside it is emptied first.
+    only those points. What the function prints is shown only for the hand that is reported as
+    wrong. Any `@cache` beside the function is emptied first.
 
     >>> check_scorer(lambda hand, starter, crib: 0, part="nobs").mistake
     <Mistake.MISSED_NOBS: 'missed-nobs'>
@@ -257,7 +129,7 @@ def check_scorer(function: Callable[..., Any], *, part: str | None = None) -> Sc
             "Give its name without brackets, like check_scorer(my_score)."
         )
     part, cases = read_part(part), all_cases()
-    forget_caches(function)
+    _forget_caches(function)
     wrong, example, cannot_run = _wrong_answers(function, cases, part)
     if not wrong:
         return ScorerReport(len(cases), 0, None, None, part)
@@ -265,15 +137,102 @@ def check_scorer(function: Callable[..., Any], *, part: str | None = None) -> Sc
     return ScorerReport(len(cases), len(wrong), example, mistake, part, cannot_run)
 
 
+# The hands that a scorer is tried on.
+
+_CARD = {(card.rank, card.suit): card for card in DECK}
+# The starter is last: no jack, one held, two held, one turned up, and one held and one turned up.
+_JACK_LAYOUTS = [
+    (2, 4, 6, 8, 13),
+    (JACK, 2, 6, 8, 12),
+    (JACK, JACK, 2, 6, 8),
+    (2, 4, 6, 8, JACK),
+    (JACK, 2, 6, 8, JACK),
+    (5, 5, 5, JACK, 5),  # And the 29.
+]
+
+
+class TrialHand(NamedTuple):
+    """The arguments of one call to a scorer."""
+
+    hand: Cards
+    starter: Card
+    crib: bool
+
+
+@cache
+def all_cases() -> tuple[TrialHand, ...]:
+    """List the hands that every scorer is tried on, always in the same order."""
+    rng = Random(0)
+    return tuple(dict.fromkeys((*_suit_cases(rng), *_flush_cases(rng), *_rank_cases(rng))))
+
+
+def _rank_cases(rng: Random) -> Iterator[TrialHand]:
+    """Deal every pattern with each of its ranks as starter, as a hand and as a crib in turn."""
+    for ranks in all_patterns().values():
+        copies = {rank: ranks.count(rank) for rank in ranks}
+        suits = [suit for number in copies.values() for suit in rng.sample(SUITS, number)]
+        for turn, rank in enumerate(copies, rng.getrandbits(1)):
+            yield _case(rng, ranks, suits, ranks.index(rank), crib=bool(turn % 2))
+
+
+def _suit_cases(rng: Random) -> Iterator[TrialHand]:
+    """Deal all 1,024 choices of five suits for each placing of jacks, as a hand and as a crib."""
+    for ranks, suits in product(_JACK_LAYOUTS, product(SUITS, repeat=5)):
+        if len(set(zip(ranks, suits, strict=True))) == 5:
+            yield from (_case(rng, ranks, suits, 4, crib) for crib in (False, True))
+
+
+def _flush_cases(rng: Random) -> Iterator[TrialHand]:
+    """Deal every four ranks as a flush, with a starter of that suit and with one of another."""
+    for ranks, crib in product(combinations(RANKS, 4), (False, True)):
+        suit, other = rng.sample(SUITS, 2)
+        fifth = rng.choice([rank for rank in RANKS if rank not in ranks])
+        yield _case(rng, (*ranks, fifth), suit * 5, 4, crib)
+        yield _case(rng, (*ranks, rng.choice(RANKS)), suit * 4 + other, 4, crib)
+
+
+def _case(
+    rng: Random, ranks: Sequence[int], suits: Iterable[str], cut: int, crib: bool
+) -> TrialHand:
+    """Make the card at place `cut` the starter, and shuffle the other four."""
+    cards = [_CARD[pair] for pair in zip(ranks, suits, strict=True)]
+    starter = cards.pop(cut)
+    rng.shuffle(cards)
+    return TrialHand(Cards(cards), starter, crib)
+
+
+# Trying a scorer, and naming its mistake.
+
+_SAMPLE = 1500
+"""About how many hands are used to choose between mistakes that fit equally."""
+_MOST_PRINTED = 2000
+"""How many characters are kept of what a scorer prints for one hand."""
+
+
+class _Printed(io.StringIO):
+    """An output stream that keeps only its start, since a loop may print without end."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: _MOST_PRINTED + 1 - self.tell()])
+        return len(text)
+
+    def taken(self) -> str:
+        """Give what has been printed since the last call, and empty the stream."""
+        text = self.getvalue()
+        self.seek(0)
+        self.truncate()
+        return f"{text[:_MOST_PRINTED]}…" if len(text) > _MOST_PRINTED else text.rstrip()
+
+
 def _wrong_answers(
-    function: Callable[..., Any], cases: Sequence[Case], part: str | None
-) -> tuple[dict[Case, float | str], Counterexample | None, str]:
-    """Give the function's wrong answers, the simplest hand among them, and why it cannot run.
+    function: Callable[..., Any], cases: Sequence[TrialHand], part: str | None
+) -> tuple[dict[TrialHand, float | str], Counterexample | None, str]:
+    """Give the function's wrong answers, the simplest hand missed, and why it cannot run.
 
     An answer is a number, or words for what the function did.
     """
-    wrong: dict[Case, float | str] = {}
-    example, lowest = None, (inf, True)
+    wrong: dict[TrialHand, float | str] = {}
+    example, example_difficulty = None, (inf, True)
     cannot_run = ""
     with (
         progress_bar("checking", len(cases), "hands") as one_more,
@@ -281,22 +240,25 @@ def _wrong_answers(
     ):
         for case in cases:
             try:
-                answer = _read(function(list(case.hand), case.starter, case.crib))
+                answer = _read_result(function(list(case.hand), case.starter, case.crib))
             except (Exception, SystemExit) as error:
-                answer = f"raised {type(error).__name__}: {str(error)[:200]}{where(error)}"
-                if not cannot_run and is_a_missing_name(error):
-                    cannot_run = what_to_run(error)
+                answer = f"raised {type(error).__name__}: {str(error)[:200]}{_line_at_fault(error)}"
+                if not cannot_run and _is_a_missing_name(error):
+                    cannot_run = _what_to_run(error)
             printed, expected = output.taken(), part_points(*case, part)
             if answer != expected:
                 wrong[case] = answer
-                if (rank := (score(case.hand, case.starter, crib=case.crib), case.crib)) < lowest:
+                difficulty = (score(case.hand, case.starter, crib=case.crib), case.crib)
+                if difficulty < example_difficulty:
                     outcome = answer if isinstance(answer, str) else f"returned {answer}"
-                    example, lowest = Counterexample(*case, expected, outcome, printed), rank
+                    example = Counterexample(*case, expected, outcome, printed)
+                    example_difficulty = difficulty
             one_more()
     return wrong, example, cannot_run
 
 
-def _read(answer: Any) -> float | str:
+def _read_result(answer: Any) -> float | str:
+    """Take what a scorer returned as a number of points, or else describe it in words."""
     if answer is None:
         return "returned None, as happens when a return line is missing"
     if isinstance(answer, bool) or not isinstance(answer, Real):
@@ -305,13 +267,13 @@ def _read(answer: Any) -> float | str:
 
 
 def _best_fit(
-    wrong: dict[Case, float | str], cases: Sequence[Case], part: str | None
+    wrong: dict[TrialHand, float | str], cases: Sequence[TrialHand], part: str | None
 ) -> Mistake | None:
-    """Of the mistakes that give every wrong answer, the one that best spares the right ones."""
+    """Find the mistake that gives every wrong answer, and spoils the fewest right answers."""
 
-    def total(mistake: Mistake, case: Case) -> int:
-        found = recount(mistake, explain(case.hand, case.starter, crib=case.crib))
-        return sum(c.points for c in found if part is None or c.kind is PARTS[part])
+    def total(mistake: Mistake, case: TrialHand) -> int:
+        counted = recount(mistake, explain(case.hand, case.starter, crib=case.crib))
+        return sum(c.points for c in counted if part is None or c.kind is PARTS[part])
 
     def false_alarms(mistake: Mistake) -> int:
         right = [case for case in cases[:: len(cases) // _SAMPLE] if case not in wrong]
@@ -322,3 +284,58 @@ def _best_fit(
     fits = [m for m in habits if all(total(m, case) == answer for case, answer in wrong.items())]
     # Ignoring the starter upsets every rule, so a narrower mistake wins a tie with it.
     return min(fits, key=lambda m: (false_alarms(m), m is Mistake.IGNORED_STARTER), default=None)
+
+
+# Faults that lie in the notebook round a scorer, and not in any hand.
+
+USUAL_MODULES = {
+    **dict.fromkeys(("combinations", "permutations", "product"), "itertools"),
+    **dict.fromkeys(("comb", "perm", "prod", "sqrt", "factorial"), "math"),
+    **{"Counter": "collections", "cache": "functools", "Fraction": "fractions"},
+}
+"""The modules that learners most often forget to import from."""
+
+
+def _forget_caches(function: Callable[..., Any]) -> None:
+    """Empty the caches beside a scorer, which may hold answers from code that has since changed."""
+    beside = getattr(getattr(function, "__wrapped__", function), "__globals__", {})
+    candidates: list[Any] = [function, *beside.values()]
+    for candidate in candidates:
+        is_the_students = getattr(candidate, "__module__", "") == beside.get("__name__")
+        if (candidate is function or is_the_students) and hasattr(type(candidate), "cache_clear"):
+            candidate.cache_clear()
+
+
+def _line_at_fault(error: BaseException) -> str:
+    """Name the last line of the student's own code that an error passed through, if any."""
+    frames = [
+        (frame, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not frame.f_globals.get("__name__", "").startswith("cribedu")
+    ]
+    if not frames:
+        return ""
+    students_globals = frames[0][0].f_globals
+    frame, number = next(step for step in reversed(frames) if step[0].f_globals is students_globals)
+    text = linecache.getline(frame.f_code.co_filename, number).strip()
+    return f" at line {number}" + (f" ({text})" if text else "")
+
+
+def _is_a_missing_name(error: BaseException) -> bool:
+    return isinstance(error, NameError | ImportError) and not isinstance(error, UnboundLocalError)
+
+
+def _what_to_run(error: BaseException) -> str:
+    """Tell a student how to supply the name or the import that their function lacks."""
+    name = getattr(error, "name", None) or "that name"
+    if isinstance(error, ImportError):
+        advice = "Mend that import"
+    elif name == "cb" or name in USUAL_MODULES:
+        line = (
+            "import cribedu as cb" if name == "cb" else f"from {USUAL_MODULES[name]} import {name}"
+        )
+        advice = f"Run this first: {line}"
+    else:
+        advice = f"Check the spelling of {name}, or first run the code that makes it"
+    described = f"{type(error).__name__}: {str(error)[:200]}"
+    return f"Your function could not run. It met {described}{_line_at_fault(error)}.\n{advice}"

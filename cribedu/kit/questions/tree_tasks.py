@@ -32,7 +32,7 @@ PLACES = (
 )
 
 
-def value(draws: TwoDraws, place: TreePlace) -> Ratio:
+def ratio_at(draws: TwoDraws, place: TreePlace) -> Ratio:
     if place.second is None:
         return draws.first(place.first)
     return (draws.path if place.whole_path else draws.second)(place.first, place.second)
@@ -42,9 +42,9 @@ def the_other_way(draws: TwoDraws) -> Slip:
     return Slip.KEPT_THE_CARD_OUT if draws.put_back else Slip.PUT_THE_CARD_BACK
 
 
-def question(draws: TwoDraws, event: CardEvent, place: TreePlace, *, listed: bool) -> DiagramStep:
+def tree_step(draws: TwoDraws, event: CardEvent, place: TreePlace, *, listed: bool) -> DiagramStep:
     """`listed` says that every way to draw is in view, so that a path can be counted."""
-    right, first = value(draws, place), event.phrase(place.first)
+    right, first = ratio_at(draws, place), event.phrase(place.first)
     if place.second is None:
         return DiagramStep(
             f"What is the chance that the first card is {first}?",
@@ -54,7 +54,7 @@ def question(draws: TwoDraws, event: CardEvent, place: TreePlace, *, listed: boo
             {Slip.OPPOSITE_EVENT: 1 - right.chance},
         )
     second = event.phrase(place.second)
-    slips = {the_other_way(draws): value(draws.the_other_way, place).chance}
+    slips = {the_other_way(draws): ratio_at(draws.the_other_way, place).chance}
     if not place.whole_path:
         return DiagramStep(
             f"The first card is {first}. What is the chance that the second is {second}?",

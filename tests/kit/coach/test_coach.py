@@ -29,8 +29,8 @@ from cribedu.kit.progress.entries import (
     Options,
     Reply,
     SayGo,
-    Show,
-    Throw,
+    ThrowToCrib,
+    TurnUp,
 )
 from cribedu.kit.questions.attempts import Style
 from tests.support.learner import Learner
@@ -40,7 +40,7 @@ CASUAL = game.player("casual")
 WITH_NO_CARDS = {
     Stage.CUT: CutForDeal(),
     Stage.GO: SayGo(),
-    Stage.SHOW: Show(),
+    Stage.SHOW: TurnUp(),
     Stage.DEAL: NextDeal(),
 }
 
@@ -51,7 +51,7 @@ def moves(coached, me=CASUAL):
         yield coached
         match coached.stage:
             case Stage.THROW:
-                move = Throw(me.discard(coached.view), coached.computers_cards())
+                move = ThrowToCrib(me.discard(coached.view), coached.computers_cards())
             case Stage.LAY:
                 move = Lay(me.lay(coached.view))
             case Stage.REPLY:

@@ -124,9 +124,9 @@ def at_a_miscount(too_high, *options):
     for seed in range(20):
         learner = with_options("miscounts", *options, seed=seed)
         while (coached := learner.coached).stage is not Stage.OVER and max(coached.scores) < 90:
-            error = coached.checking and coached.checking.said.total - learner.true_count
+            error = coached.checking and coached.checking.announced.total - learner.true_count
             if error and (error > 0) == too_high:
-                return learner, coached.checking.said.total, learner.true_count
+                return learner, coached.checking.announced.total, learner.true_count
             learner.step()
     raise AssertionError("The computer never miscounted")
 
