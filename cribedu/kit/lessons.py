@@ -1,4 +1,8 @@
-"""A course's notebooks, which are its only source: ours as shipped, or a teacher's folder."""
+"""Read a course's notebooks, which are its only source: ours as shipped, or a teacher's folder.
+
+The outline of a course comes first, then whole notebooks, then single cells, and last the
+exercises that a teacher writes.
+"""
 
 import ast
 import hashlib
@@ -13,18 +17,21 @@ from typing import Any, NamedTuple, TypeAlias
 from cribedu.display.faces import red_suits
 from cribedu.notation import CribbageError
 
+Cell: TypeAlias = dict[str, Any]
+
 FIRST = "00_start_here"
 FOLDER = "_lessons"
 OWN = "own:"
 """What the name of a teacher's own exercise starts with."""
 SHOW_ANSWER = "Show the answer"
+FOLD_START, FOLD_END = f"<details>\n<summary>{SHOW_ANSWER}</summary>\n\n", "\n\n</details>"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 """The part of an output that points to a widget in a running kernel."""
-Cell: TypeAlias = dict[str, Any]
-_LAST = ("play", "tools", "practice", "explore", "for_teachers", "glossary")
-_SOLUTIONS = ("solution", "ours", "example-player")
-# Any that have no number are listed just before the one that they lead up to.
-_BEFORE = {"first_deal": "01", "A_one_card": "04", "B_two_cards": "04"}
+
+_LISTED_LAST = ("play", "tools", "practice", "explore", "for_teachers", "glossary")
+_LISTED_BEFORE = {"first_deal": "01", "A_one_card": "04", "B_two_cards": "04"}
+"""The lessons that have no number, each with the number of the lesson that it leads up to."""
+_SOLUTION_TAGS = ("solution", "ours", "example-player")
 _NOT_A_NOTEBOOK = (OSError, ValueError, LookupError, TypeError, AttributeError)
 
 
@@ -59,23 +66,84 @@ def syllabus(course: Iterable[Lesson]) -> Syllabus:
     )
 
 
+def outline(folder: Traversable | None = None) -> list[Lesson]:
+    """List a folder's lessons, or else ours. A file that is not really a notebook is left out."""
+    lessons = []
+    for path in lesson_files(folder):
+        with suppress(*_NOT_A_NOTEBOOK):
+            lessons.append(_lesson_in(path))
+    return lessons
+
+
+def _lesson_in(path: Traversable) -> Lesson:
+    notebook, name = json.loads(path.read_bytes()), path.name.removesuffix(".ipynb")
+    title, question = name.replace("_", " "), ""
+    if heading := next(filter(None, map(_title_in, notebook["cells"])), None):
+        title, question = heading["title"].strip(), heading["question"] or ""
+    exercises = [exercise for cell in notebook["cells"] for exercise in _exercises_in(cell)]
+    needs_python = notebook["metadata"].get("cribedu", {}).get("needs_python", False)
+    return Lesson(name, title, question, list(dict.fromkeys(exercises)), needs_python)
+
+
 def lesson_files(folder: Traversable | None = None) -> list[Traversable]:
-    """In reading order. With no folder, ours, which in a checkout are a link to `notebooks`."""
+    """List a folder's notebooks in reading order, or else ours, which link to `notebooks/`."""
     place = folder or files("cribedu.kit") / FOLDER
-    found = (
-        [f for f in place.iterdir() if re.fullmatch(r"[^.].*\.ipynb", f.name)]
-        if place.is_dir()
-        else []
-    )
-    if not found and not folder:
+    contents = place.iterdir() if place.is_dir() else ()
+    notebooks = [file for file in contents if re.fullmatch(r"[^.].*\.ipynb", file.name)]
+    if not notebooks and not folder:
         raise CribbageError(
             "The lessons are missing from this installation. Install cribedu again."
         )
-    return sorted(found, key=lambda file: _place(file.name.removesuffix(".ipynb")))
+    return sorted(notebooks, key=_reading_order)
 
 
-def _place(name: str) -> tuple[int, str, str]:
-    return _LAST.index(name) if name in _LAST else -1, _BEFORE.get(name, name), name
+def _reading_order(file: Traversable) -> tuple[int, str, str]:
+    name = file.name.removesuffix(".ipynb")
+    place_at_the_end = _LISTED_LAST.index(name) if name in _LISTED_LAST else -1
+    return place_at_the_end, _LISTED_BEFORE.get(name, name), name
+
+
+# Whole notebooks
+
+
+def read_notebook(path: Traversable, *, site: bool, solutions: bool) -> dict[str, Any]:
+    """Read a notebook with only those cells that belong on the site, or only those for Jupyter."""
+    unwanted = {"notebook-only" if site else "site-only"}
+    if not solutions:
+        unwanted.update(_SOLUTION_TAGS)
+    notebook: dict[str, Any] = json.loads(path.read_bytes())
+    return notebook | {"cells": [cell for cell in notebook["cells"] if not tags(cell) & unwanted]}
+
+
+def learners_copy(path: Traversable, solutions: bool) -> bytes:
+    """Make the file that a learner opens, with no cell numbered and no prediction spoiled."""
+    notebook = read_notebook(path, site=False, solutions=solutions)
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "markdown":
+            cell["source"] = red_suits(source(cell)).splitlines(keepends=True)
+        if "reveal" in tags(cell):
+            if "outputs" in cell:
+                cell["outputs"] = []
+            else:
+                cell["source"] = [FOLD_START + source(cell) + FOLD_END]
+        for numbered in (cell, *cell.get("outputs", ())):
+            if "execution_count" in numbered:
+                numbered["execution_count"] = None
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
+
+
+def skeleton(path: Traversable) -> bytes:
+    """Cut a notebook down to what `outline` needs, for the site's copy of the package."""
+    notebook = json.loads(path.read_bytes())
+    cells = notebook["cells"]
+    needed = [
+        cell | {"outputs": [{"metadata": {"cribedu": note}} for note in widgets_in(cell)]}
+        for cell in (*filter(_title_in, cells), *filter(_exercises_in, cells))
+    ]
+    return json.dumps({"cells": needed, "metadata": notebook["metadata"]}).encode()
+
+
+# Cells
 
 
 def source(cell: Cell) -> str:
@@ -86,9 +154,23 @@ def tags(cell: Cell) -> set[str]:
     return set(cell["metadata"].get("tags", ()))
 
 
+def _title_in(cell: Cell) -> re.Match[str] | None:
+    """Match a main heading on a cell's first line, and the question in bold that may follow it."""
+    pattern = r"\s*# +(?P<title>.+)(?:\s*\*\*(?P<question>.+?)\*\*)?"
+    return re.match(pattern, source(cell)) if cell["cell_type"] == "markdown" else None
+
+
 def exercise_in(cell: Cell) -> str | None:
-    found = re.search(r'^cb\.check\("([\w-]+)", answer\)', source(cell), re.MULTILINE)
-    return found[1] if found and cell["cell_type"] == "code" else None
+    """Find the name of the exercise of ours that a code cell checks."""
+    check = re.search(r'^cb\.check\("([\w-]+)", answer\)', source(cell), re.MULTILINE)
+    return check[1] if check and cell["cell_type"] == "code" else None
+
+
+def _exercises_in(cell: Cell) -> list[str]:
+    """List the names of a cell's exercises, whether they are ours or a teacher's."""
+    if cell["cell_type"] != "code":
+        return []
+    return list(filter(None, [exercise_in(cell), *map(own_name, _own_exercises_in(cell))]))
 
 
 def widget_note(output: dict[str, Any]) -> dict[str, Any]:
@@ -106,15 +188,23 @@ def widgets_in(cell: Cell) -> list[dict[str, Any]]:
     return [note for note in notes if "arguments" in note]
 
 
+# A teacher's own exercises
+
+
 def own_name(question: str) -> str:
-    """A teacher's exercise is known by its words, so it can move without losing its answers."""
+    """Name a teacher's exercise after its words, so that it can move without losing its answers."""
     return OWN + hashlib.sha256(" ".join(question.split()).encode()).hexdigest()[:12]
 
 
-def exercises_in(cell: Cell) -> list[str]:
-    if cell["cell_type"] != "code":
-        return []
-    return list(filter(None, [exercise_in(cell), *map(own_name, _own_exercises_in(cell))]))
+def own_answers(folder: Traversable | None = None) -> dict[str, object]:
+    """Give the answer to each of a teacher's own exercises by its name, or None if unknown."""
+    answers: dict[str, object] = {}
+    for path in lesson_files(folder):
+        with suppress(*_NOT_A_NOTEBOOK):
+            for cell in json.loads(path.read_bytes())["cells"]:
+                in_cell = _own_exercises_in(cell) if cell["cell_type"] == "code" else {}
+                answers |= {own_name(question): answer for question, answer in in_cell.items()}
+    return answers
 
 
 def _own_exercises_in(cell: Cell) -> dict[str, object]:
@@ -123,15 +213,19 @@ def _own_exercises_in(cell: Cell) -> dict[str, object]:
     The cell may have been corrected since it was last run, so an answer that its source spells out
     replaces the answer that it showed.
     """
-    shown = {
-        start["arguments"][0]: start["arguments"][1]
-        for start in widgets_in(cell)
-        if start["widget"] == "Exercise"
-    }
+    shown = dict(shown_exercises(cell))
     written = dict(written_exercises(source(cell)))
     questions = shown or written
     spelled_out = {question: answer for question, answer in written.items() if answer is not None}
     return {question: spelled_out.get(question, shown.get(question)) for question in questions}
+
+
+def shown_exercises(cell: Cell) -> Iterator[tuple[str, object]]:
+    """Yield the question and the answer of each `Exercise` that a cell showed when it was run."""
+    for note in widgets_in(cell):
+        if note["widget"] == "Exercise":
+            question, answer = note["arguments"]
+            yield question, answer
 
 
 def written_exercises(python: str) -> Iterator[tuple[str, object]]:
@@ -139,10 +233,10 @@ def written_exercises(python: str) -> Iterator[tuple[str, object]]:
     with suppress(SyntaxError, ValueError):
         for call in ast.walk(ast.parse(python)) if "Exercise(" in python else ():
             if isinstance(call, ast.Call) and ast.unparse(call.func).endswith("Exercise"):
-                given = dict(zip(("question", "answer"), call.args, strict=False))
-                given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
-                if isinstance(question := _constant(given.get("question")), str):
-                    yield question, _constant(given.get("answer"))
+                arguments = dict(zip(("question", "answer"), call.args, strict=False))
+                arguments |= {str(keyword.arg): keyword.value for keyword in call.keywords}
+                if isinstance(question := _constant(arguments.get("question")), str):
+                    yield question, _constant(arguments.get("answer"))
 
 
 def _constant(node: ast.expr | None) -> object:
@@ -152,75 +246,3 @@ def _constant(node: ast.expr | None) -> object:
     if isinstance(node, ast.BinOp) and re.fullmatch(r"[-+*/()\d. ]+", text := ast.unparse(node)):
         return text
     return None
-
-
-def own_answers(folder: Traversable | None = None) -> dict[str, object]:
-    """Give the answer to each of a teacher's own exercises by its name, or None if unknown."""
-    answers: dict[str, object] = {}
-    for path in lesson_files(folder):
-        with suppress(*_NOT_A_NOTEBOOK):
-            for cell in json.loads(path.read_bytes())["cells"]:
-                found = _own_exercises_in(cell) if cell["cell_type"] == "code" else {}
-                answers |= {own_name(question): answer for question, answer in found.items()}
-    return answers
-
-
-def folded(markdown: str) -> str:
-    return f"<details>\n<summary>{SHOW_ANSWER}</summary>\n\n{markdown}\n\n</details>"
-
-
-def read(path: Traversable, *, site: bool, solutions: bool) -> dict[str, Any]:
-    """A notebook with only those cells that belong in Jupyter, or on the site."""
-    unwanted = {"notebook-only" if site else "site-only", *(() if solutions else _SOLUTIONS)}
-    notebook: dict[str, Any] = json.loads(path.read_bytes())
-    return notebook | {"cells": [cell for cell in notebook["cells"] if not tags(cell) & unwanted]}
-
-
-def learners_copy(path: Traversable, solutions: bool) -> bytes:
-    notebook = read(path, site=False, solutions=solutions)
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "markdown":
-            cell["source"] = red_suits(source(cell)).splitlines(keepends=True)
-        if "reveal" in tags(cell):  # It would spoil the prediction just above it.
-            cell.update(
-                {"outputs": []} if "outputs" in cell else {"source": [folded(source(cell))]}
-            )
-        for numbered in (cell, *cell.get("outputs", ())):
-            if "execution_count" in numbered:  # The learner has run nothing yet.
-                numbered["execution_count"] = None
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
-
-
-def skeleton(path: Traversable) -> bytes:
-    """Just enough of a notebook for `outline`. The site's copy of the package has these."""
-    notebook = json.loads(path.read_bytes())
-    cells = notebook["cells"]
-    needed = [
-        cell | {"outputs": [{"metadata": {"cribedu": each}} for each in widgets_in(cell)]}
-        for cell in (*filter(_title_in, cells), *filter(exercises_in, cells))
-    ]
-    return json.dumps({"cells": needed, "metadata": notebook["metadata"]}).encode()
-
-
-def outline(folder: Traversable | None = None) -> list[Lesson]:
-    """A file that is not a notebook after all is left out."""
-    lessons = []
-    for path in lesson_files(folder):
-        with suppress(*_NOT_A_NOTEBOOK):
-            lessons.append(_outline(path))
-    return lessons
-
-
-def _title_in(cell: Cell) -> re.Match[str] | None:
-    """A first line that is a main heading, and the question in bold that may follow it."""
-    pattern = r"\s*# +(.+)(?:\s*\*\*(.+?)\*\*)?"
-    return re.match(pattern, source(cell)) if cell["cell_type"] == "markdown" else None
-
-
-def _outline(path: Traversable) -> Lesson:
-    notebook, name = json.loads(path.read_bytes()), path.name.removesuffix(".ipynb")
-    found = next(filter(None, map(_title_in, notebook["cells"])), None)
-    title, question = (found[1].strip(), found[2] or "") if found else (name.replace("_", " "), "")
-    exercises = list(dict.fromkeys(n for cell in notebook["cells"] for n in exercises_in(cell)))
-    needs_python = notebook["metadata"].get("cribedu", {}).get("needs_python", False)
-    return Lesson(name, title, question, exercises, needs_python)

@@ -1,49 +1,157 @@
-"""Turn a course's notebooks into a folder of static files."""
+"""Turn a course's notebooks into a folder of static files.
+
+`build` makes every file in memory. `publish` then writes them over an earlier build of the site,
+and over nothing else.
+"""
 
 import hashlib
 import json
 import os
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeAlias
-from urllib.parse import unquote, urlsplit
 
 from cribedu.display.colours import css_variables
 from cribedu.display.files import draft_of, refuse_existing, using_temporary_files, write_new
-from cribedu.kit.lessons import learners_copy, lesson_files, outline, read
+from cribedu.kit.lessons import learners_copy, lesson_files, outline, read_notebook
 from cribedu.kit.site import bundles, pages
 from cribedu.kit.site.bundles import EDITOR, PYODIDE
 from cribedu.kit.site.cells import Body
 from cribedu.kit.site.thumbnails import thumbnail
 from cribedu.notation import CribbageError
 
-# Write a site over an earlier build of it, and over nothing else.
+_ASSETS = Path(__file__).parent / "assets"
+_PANEL_STYLES = Path(__file__).parents[1] / "panels" / "panel.css"
+_Report: TypeAlias = Callable[[str], object]
+
+
+def build(
+    folder: Path,
+    *,
+    pyodide: Path | None = None,
+    solutions: bool = True,
+    lessons: Path | None = None,
+    editor: Path | None = None,
+    say: _Report = print,
+    warn: _Report = print,
+) -> None:
+    """Build the site in a folder. `lessons` is a teacher's notebooks, to use in place of ours."""
+    if lessons and folder.resolve().is_relative_to(lessons.resolve()):
+        raise CribbageError(f"Build the site outside {lessons}, which is only read.")
+    files = PYODIDE.files(pyodide, folder) | _editor_files(editor, folder, warn)
+    files |= pages.home_screen_files()
+    files[f"{PYODIDE.folder}/LICENSE.txt"] = (_ASSETS / "pyodide-licence.txt").read_bytes()
+    with using_temporary_files(), TemporaryDirectory() as scratch:
+        course = _run_own_course(lessons, Path(scratch), say) if lessons else None
+        assets = _assets(course)
+        # A page names the very scripts that it was built with, so no cache can mix two builds.
+        assets_folder = f"assets-{_fingerprint(assets)}"
+        files |= {f"{assets_folder}/{name}": data for name, data in assets.items()}
+        frame = pages.Frame(assets_folder, has_editor=EDITOR.names[0] in files)
+        files |= _course_files(course, frame, files.keys(), solutions, warn)
+    publish(folder, files | {"offline.js": _service_worker(files), ".nojekyll": b""})
+
+
+def _run_own_course(lessons: Path, scratch: Path, say: _Report) -> Path:
+    from cribedu.kit.site.own_course import prepare  # Late: our own lessons have been run already.
+
+    return prepare(lessons, scratch, say)
+
+
+def _editor_files(source: Path | None, site: Path, warn: _Report) -> dict[str, bytes]:
+    """Get the editor, or warn that there is none, so that a build with --pyodide needs no npm."""
+    try:
+        return EDITOR.files(source, site)
+    except CribbageError as error:
+        if source:
+            raise
+        warn(f"Code will be edited in plain boxes, with no colours or indenting. {error}")
+        return {}
+
+
+def _assets(course: Path | None) -> dict[str, bytes]:
+    """Gather the scripts, the styles and the Python that the pages share."""
+    sheets = [path.read_text(encoding="utf-8") for path in (_PANEL_STYLES, _ASSETS / "site.css")]
+    return {
+        **{path.name: path.read_bytes() for path in (*pages.SCRIPTS, _ASSETS / "icon.svg")},
+        "site.css": "\n".join([css_variables(), *sheets]).encode(),
+        "cribedu.zip": bundles.package_archive(course),
+        **{f"{name}.zip": bundles.library_archive(name) for name in bundles.LIBRARIES},
+    }
+
+
+def _course_files(
+    course: Path | None,
+    frame: pages.Frame,
+    other_files: Iterable[str],
+    solutions: bool,
+    warn: _Report,
+) -> dict[str, bytes]:
+    """Make the pages, their pictures and the notebooks to download."""
+    lessons, paths = outline(course), lesson_files(course)
+    files = {
+        "index.html": pages.contents_page(lessons, frame),
+        "worksheet.html": pages.worksheet_page(frame),
+        **{f"notebooks/{path.name}": learners_copy(path, solutions) for path in paths},
+        **{f"pictures/{lesson.name}.svg": thumbnail(lesson.name) for lesson in lessons},
+    }
+    pages_to_come = ["teaching.html", *(f"{lesson.name}.html" for lesson in lessons)]
+    published = {*other_files, *files, *pages_to_come}
+    files["teaching.html"] = pages.guide_page(frame, published)
+    for lesson, path in zip(lessons, paths, strict=True):
+        body = Body(lesson, read_notebook(path, site=True, solutions=solutions)["cells"], published)
+        for warning in body.warnings:
+            warn(warning)
+        files[f"{lesson.name}.html"] = pages.lesson_page(lessons, lesson, body, frame)
+        files |= body.figures
+    return files
+
+
+def _service_worker(files: Mapping[str, bytes]) -> bytes:
+    """Make the script that keeps the site for use offline, headed by the list of its files."""
+    site = json.dumps({"version": _fingerprint(files), "files": sorted(files)})
+    return f"self.SITE = {site};\n".encode() + (_ASSETS / "offline.js").read_bytes()
+
+
+def _fingerprint(files: Mapping[str, bytes]) -> str:
+    """Make a short name that changes whenever any of the files does."""
+    digest = hashlib.sha256()
+    for name in sorted(files):
+        digest.update(name.encode() + hashlib.sha256(files[name]).digest())
+    return digest.hexdigest()[:12]
+
+
+# Writing the folder
 
 _RECORD = ".cribedu-site.json"
+_Hashes: TypeAlias = Mapping[str, list[str]]
+"""For each file's name, the hashes of the contents that a build may have left in it."""
 
 
 def publish(folder: Path, files: Mapping[str, bytes]) -> None:
-    """A file is ours only while its hash is in the record, so one that was edited is safe too."""
+    """Write the site's files, and remove those of an earlier build that are no longer wanted.
+
+    A file counts as the site's only while its hash is on record, so an edited file is safe too.
+    """
     try:
-        record = _read_record(folder / _RECORD)
-        wanted = {name: [_hash(data)] for name, data in files.items()}
-        right = {name for name in files if _holds(folder, name, wanted[name])}
-        stale = [
-            name for name in record if name not in right and _holds(folder, name, record[name])
-        ]
-        refuse_existing(folder / name for name in files if name not in right and name not in stale)
+        old = _read_record(folder / _RECORD)
+        new = {name: [_hash(data)] for name, data in files.items()}
+        up_to_date = {name for name in new if _has_a_hash_in(new, folder, name)}
+        stale = {name for name in old.keys() - up_to_date if _has_a_hash_in(old, folder, name)}
+        to_write = [name for name in files if name not in up_to_date]
+        refuse_existing(folder / name for name in to_write if name not in stale)
         # Both builds are on record while files change, in case this is interrupted.
-        _write_record(folder, record | {n: [*wanted[n], *record.get(n, ())] for n in wanted})
+        both = {name: [*new.get(name, ()), *old.get(name, ())] for name in {**old, **new}}
+        _write_record(folder, both)
         for name in stale:
             (folder / name).unlink()
             if "/" in name:
-                with suppress(OSError):  # It still has files in it.
+                with suppress(OSError):  # The file's folder still has other files in it.
                     (folder / name).parent.rmdir()
-        write_new({folder / name: data for name, data in files.items() if name not in right})
-        _write_record(folder, wanted)
+        write_new({folder / name: files[name] for name in to_write})
+        _write_record(folder, new)
     except OSError as error:
         raise CribbageError(f"Cannot write in {folder}: {error.strerror}.") from error
 
@@ -52,13 +160,14 @@ def _hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _holds(folder: Path, name: str, hashes: list[str]) -> bool:
+def _has_a_hash_in(record: _Hashes, folder: Path, name: str) -> bool:
+    """Say whether a name is a plain file inside the folder, with a hash that the record lists."""
     path = folder / name
-    inside = path.resolve().is_relative_to(folder.resolve()) and not path.is_symlink()
-    return inside and path.is_file() and _hash(path.read_bytes()) in hashes
+    is_inside = path.resolve().is_relative_to(folder.resolve()) and not path.is_symlink()
+    return is_inside and path.is_file() and _hash(path.read_bytes()) in record[name]
 
 
-def _read_record(path: Path) -> dict[str, list[str]]:
+def _read_record(path: Path) -> _Hashes:
     if not os.path.lexists(path):
         return {}
     with suppress(ValueError, KeyError, TypeError, AttributeError):
@@ -70,114 +179,6 @@ def _read_record(path: Path) -> dict[str, list[str]]:
     )
 
 
-def _write_record(folder: Path, record: Mapping[str, list[str]]) -> None:
+def _write_record(folder: Path, record: _Hashes) -> None:
     with draft_of(folder / _RECORD, json.dumps({"cribedu": record}, indent=1).encode()) as draft:
         draft.replace(folder / _RECORD)
-
-
-# Turn a course's notebooks into a folder of static files.
-
-_ASSETS = Path(__file__).parent / "assets"
-_PACKAGE = Path(__file__).parent.parent
-_LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
-Say: TypeAlias = Callable[[str], object]
-
-
-def build(
-    folder: Path,
-    *,
-    pyodide: Path | None = None,
-    solutions: bool = True,
-    lessons: Path | None = None,
-    editor: Path | None = None,
-    say: Say = print,
-    warn: Say = print,
-) -> None:
-    """`lessons` is a teacher's folder of notebooks, to use in place of ours."""
-    if lessons and folder.resolve().is_relative_to(lessons.resolve()):
-        raise CribbageError(f"Build the site outside {lessons}, which is only read.")
-    files = PYODIDE.files(pyodide, folder) | _editor(editor, folder, warn) | pages.files()
-    files[f"{PYODIDE.folder}/LICENSE.txt"] = (_ASSETS / "pyodide-licence.txt").read_bytes()
-    with using_temporary_files(), TemporaryDirectory() as scratch:
-        course = _prepared(lessons, Path(scratch), say) if lessons else None
-        assets = _assets(course)
-        # A page names the very scripts that it was built with, so no cache can mix two builds.
-        home = f"assets-{_fingerprint(assets)}"
-        files |= {f"{home}/{name}": data for name, data in assets.items()}
-        frame = pages.Frame(home, has_editor=EDITOR.names[0] in files)
-        files |= _course(course, frame, solutions, warn)
-    files |= {name: _without_dead_links(files, name) for name in files if name.endswith(".html")}
-    publish(folder, files | {"offline.js": _service_worker(files), ".nojekyll": b""})
-
-
-def _prepared(lessons: Path, scratch: Path, say: Say) -> Path:
-    from cribedu.kit.site.own_course import prepare  # Late: our own lessons have been run already.
-
-    return prepare(lessons, scratch, say)
-
-
-def _editor(given: Path | None, site: Path, warn: Say) -> dict[str, bytes]:
-    """A build with --pyodide has never needed npm, and so must still do without it."""
-    try:
-        return EDITOR.files(given, site)
-    except CribbageError as error:
-        if given:
-            raise
-        warn(f"Code will be edited in plain boxes, with no colours or indenting. {error}")
-        return {}
-
-
-def _course(
-    course: Path | None, frame: pages.Frame, solutions: bool, warn: Say
-) -> dict[str, bytes]:
-    lessons = outline(course)
-    files = {"index.html": pages.contents_page(lessons, frame)}
-    files["worksheet.html"] = pages.worksheet_page(frame)
-    files["teaching.html"] = pages.guide_page(frame)
-    for lesson, path in zip(lessons, lesson_files(course), strict=True):
-        body = Body(lesson, read(path, site=True, solutions=solutions)["cells"])
-        for warning in body.warnings:
-            warn(warning)
-        files[f"{lesson.name}.html"] = pages.lesson_page(lessons, lesson, body.html, frame)
-        files[f"notebooks/{path.name}"] = learners_copy(path, solutions)
-        files |= body.figures | {f"pictures/{lesson.name}.svg": thumbnail(lesson.name)}
-    return files
-
-
-def _without_dead_links(files: Mapping[str, bytes], page: str) -> bytes:
-    """A link to a lesson that was removed, or to a file that is not published, becomes its text."""
-
-    def kept(link: re.Match[str]) -> str:
-        target = urlsplit(link[1])
-        is_dead = target.path and not (
-            target.scheme or target.netloc or unquote(target.path) in files
-        )
-        return link[2] if is_dead else link[0]
-
-    return _LINK.sub(kept, files[page].decode()).encode()
-
-
-def _assets(course: Path | None) -> dict[str, bytes]:
-    styles = (
-        css_variables(),
-        (_PACKAGE / "panels" / "panel.css").read_text(encoding="utf-8"),
-        (_ASSETS / "site.css").read_text(encoding="utf-8"),
-    )
-    return {path.name: path.read_bytes() for path in (*pages.SCRIPTS, _ASSETS / "icon.svg")} | {
-        "site.css": "\n".join(styles).encode(),
-        "cribedu.zip": bundles.own_source(course),
-        **{f"{name}.zip": bundles.library(name) for name in bundles.LIBRARIES},
-    }
-
-
-def _service_worker(files: Mapping[str, bytes]) -> bytes:
-    site = json.dumps({"version": _fingerprint(files), "files": sorted(files)})
-    script = (_ASSETS / "offline.js").read_text(encoding="utf-8")
-    return script.replace('JSON.parse("{}")', site).encode()
-
-
-def _fingerprint(files: Mapping[str, bytes]) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(files):
-        digest.update(name.encode() + hashlib.sha256(files[name]).digest())
-    return digest.hexdigest()[:12]

@@ -1,4 +1,8 @@
-"""The programs that pages load: Pyodide, the editor, this package and its libraries."""
+"""The programs that pages load.
+
+Pyodide and the editor come from npm, each in the one release that the site is tested with. This
+package and its libraries are zipped from the installation that runs the build.
+"""
 
 import hashlib
 import io
@@ -19,14 +23,12 @@ from cribedu.kit.panels import declared_panels
 from cribedu.kit.panels.controls import Host
 from cribedu.notation import CribbageError
 
-# Get the one release of Pyodide, and of the editor, that the site is tested with, and check it.
-
 _PINS = Path(__file__).with_name("pins.json")
 _MAX_BYTES = 20 * 2**20
 
 
-class Package:
-    """Some files from one of npm's."""
+class NpmPackage:
+    """The files that the site needs from a package on npm, each checked against its pinned hash."""
 
     def __init__(self, name: str, flag: str) -> None:
         pin = json.loads(_PINS.read_bytes())[name]
@@ -40,17 +42,17 @@ class Package:
 
     @property
     def names(self) -> list[str]:
-        """Those of its files in the site."""
+        """The names of the package's files in the site."""
         return [f"{self.folder}/{_served_as(name)}" for name in self._sha256]
 
-    def files(self, given: Path | None, site: Path) -> dict[str, bytes]:
-        found = self._found(given, site)
-        return dict(zip(self.names, (found[name] for name in self._sha256), strict=True))
+    def files(self, source: Path | None, site: Path) -> dict[str, bytes]:
+        """Get the files from `source`, or else from an earlier build of the site, or from npm."""
+        contents = self._fetch(source, site)
+        return dict(zip(self.names, (contents[name] for name in self._sha256), strict=True))
 
-    def _found(self, given: Path | None, site: Path) -> dict[str, bytes]:
-        """From the path given, or else from an earlier build of this site, or else from npm."""
-        if given:
-            return self._checked(given)
+    def _fetch(self, source: Path | None, site: Path) -> dict[str, bytes]:
+        if source:
+            return self._checked(source)
         try:
             return self._checked(site / self.folder)
         except CribbageError:
@@ -65,13 +67,14 @@ class Package:
             command, cwd=scratch, capture_output=True, text=True, errors="replace"
         )
         if done.returncode:
-            said = next(iter(done.stderr.splitlines()), "nothing")
+            complaint = next(iter(done.stderr.splitlines()), "nothing")
             raise CribbageError(
-                f"npm could not get {self.release}. It said: {said}\n{self._what_is_needed}"
+                f"npm could not get {self.release}. It said: {complaint}\n{self._what_is_needed}"
             )
         return scratch / f"{self.folder}.tgz"
 
     def _checked(self, path: Path) -> dict[str, bytes]:
+        """Read the files from a folder or a tarball, and refuse any that is missing or altered."""
         try:
             files = self._in_folder(path) if path.is_dir() else self._in_tarball(path)
         except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
@@ -93,7 +96,7 @@ class Package:
         }
 
     def _in_tarball(self, path: Path) -> dict[str, bytes]:
-        """Nothing is unpacked to the disk."""
+        """Read the files from a tarball, without unpacking anything to the disk."""
         with tarfile.open(path) as archive:
             return {
                 name: file.read(_MAX_BYTES)
@@ -104,18 +107,18 @@ class Package:
 
 
 def _served_as(name: str) -> str:
-    """Some servers, such as nginx, have no type for .mjs, and browsers then refuse the module."""
+    """Rename a .mjs file, since nginx and others give it no type, and browsers then refuse it."""
     return name.replace(".mjs", ".module.js")
 
 
-PYODIDE = Package("pyodide", "--pyodide")
-EDITOR = Package("prism-code-editor", "--editor")
+PYODIDE = NpmPackage("pyodide", "--pyodide")
+EDITOR = NpmPackage("prism-code-editor", "--editor")
 
 
-# The Python that pages load: this package, and the installed libraries that it calls.
+# Python
 
 _PACKAGE = Path(__file__).parents[2]
-_OTHER_HOSTS = ("kit/cli.py", "kit/lab/", "plots/", "widgets.py")
+_NOT_FOR_PAGES = ("kit/cli.py", "kit/lab/", "plots/", "widgets.py")
 
 EVERY_PAGE = ("cribedu", "markupsafe")
 _FOR_SOME_PANELS = {
@@ -124,7 +127,8 @@ _FOR_SOME_PANELS = {
 LIBRARIES = sorted({*EVERY_PAGE, *_FOR_SOME_PANELS} - {"cribedu"})
 
 
-def own_source(course: Path | None) -> bytes:
+def package_archive(course: Path | None) -> bytes:
+    """Zip the part of cribedu that a page can run, with the outline of the course's lessons."""
     files = {
         f"cribedu/kit/{lessons.FOLDER}/{file.name}": lessons.skeleton(file)
         for file in lessons.lesson_files(course)
@@ -132,13 +136,13 @@ def own_source(course: Path | None) -> bytes:
     tables = [*_PACKAGE.glob("odds/*.json"), *_PACKAGE.glob("game/*.json")]
     for path in [*_PACKAGE.rglob("*.py"), *tables]:
         inside = path.relative_to(_PACKAGE)
-        if not inside.as_posix().startswith(_OTHER_HOSTS):
+        if not inside.as_posix().startswith(_NOT_FOR_PAGES):
             files[f"cribedu/{inside.as_posix()}"] = path.read_bytes()
     return _zipped(files)
 
 
-def library(name: str) -> bytes:
-    """Its Python files and its licence. None of them needs its compiled speed-ups."""
+def library_archive(name: str) -> bytes:
+    """Zip an installed library's Python files and licence. Compiled speed-ups are left out."""
     files = {
         path.as_posix(): path.read_binary()
         for path in metadata.files(name) or ()
@@ -148,7 +152,7 @@ def library(name: str) -> bytes:
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:
-    """With no dates in it, the same files give the same bytes."""
+    """Zip files with no dates, so that the same files always give the same bytes."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name in sorted(files):

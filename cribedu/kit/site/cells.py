@@ -1,13 +1,19 @@
-"""A notebook's cells as the body of a page: prose, code, results and widgets."""
+"""Turn a notebook's cells into the body of a page.
+
+`Body` goes through the cells, and draws their prose and their saved results. It leaves code and
+its Run buttons to `_PageCode`, and widgets to `panel`, which come after it.
+"""
 
 import ast
 import json
 import re
 from base64 import b64decode
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from io import BytesIO
 from typing import Any
+from urllib.parse import unquote
 
 from markupsafe import Markup
 from PIL import Image
@@ -20,6 +26,7 @@ from cribedu.kit.lessons import (
     Cell,
     Lesson,
     exercise_in,
+    shown_exercises,
     source,
     tags,
     widget_note,
@@ -30,12 +37,257 @@ from cribedu.kit.panels import declared_panels
 from cribedu.kit.panels.controls import Host
 from cribedu.kit.site.bundles import EVERY_PAGE
 from cribedu.kit.site.needs import Piece, lacking
-from cribedu.kit.site.prose import code, prose
+from cribedu.kit.site.prose import Output, PageProse, highlighted, sections_menu
 from cribedu.notation import CribbageError
 
-# A widget's place in a page.
-
 _ENLARGE = tag("button", "Enlarge", type="button", kind="enlarge")
+_SVG = "image/svg+xml"
+_IMAGE_SUFFIXES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", _SVG: "svg"}
+_ALT_COMMENT = re.compile(r"^\s*# *alt *:(.+)", re.MULTILINE | re.IGNORECASE)
+
+
+class Body:
+    """A lesson's cells as `html`, with the `figures` that it needs and `warnings` for its author.
+
+    `published` has the names of the site's files, so that a link to any other becomes plain text.
+    """
+
+    def __init__(self, lesson: Lesson, cells: list[Cell], published: Container[str]) -> None:
+        self.figures: dict[str, bytes] = {}
+        self.warnings: list[str] = []
+        self.has_hidden_code = False
+        """Whether any code is shown only by the Code switch at the top of the page."""
+        code_cells = [cell for cell in cells if cell["cell_type"] == "code"]
+        texts = [red_suits(source(cell)) for cell in cells if cell["cell_type"] == "markdown"]
+        menu = sections_menu(texts, published)
+        self._lesson = lesson
+        self._prose = PageProse(published, under_title=menu)
+        self._code = _PageCode(lesson, code_cells)
+
+        content = joined(self._with_answer(cell, answer) for cell, answer in _with_answers(cells))
+        title = NOTHING if self._prose.has_title else tag("h1", lesson.title) + menu
+        self.html = title + content + self._code.hidden_panel()
+        self._warn_of_unshown_exercises(code_cells)
+
+    def _with_answer(self, cell: Cell, answer: list[Cell]) -> Markup:
+        """Draw a cell, then any box for a guess, and then any answer behind its fold."""
+        question = self._cell(cell)
+        fold = _folded(SHOW_ANSWER, joined(map(self._cell, answer)), "reveal") if answer else ""
+        if guess := _our_metadata(cell).get("guess"):
+            return tag("div", question, panel("Prediction", **guess), fold, kind="predict")
+        return question + fold
+
+    def _cell(self, cell: Cell) -> Markup:
+        if cell["cell_type"] == "markdown":
+            return self._markdown(cell)
+        if cell["cell_type"] != "code" or not source(cell).strip():
+            return NOTHING
+        if widgets_in(cell):
+            return joined(self._widget_or_output(cell, output) for output in cell["outputs"])
+        exercise = exercise_in(cell)
+        if exercise and not self._lesson.needs_python:
+            tool = _our_metadata(cell).get("tool")
+            fold = _folded(tool["label"], _tool(tool["code"]), "tool") if tool else ""
+            return fold + panel("Exercise", exercise)
+        is_hidden = not (self._lesson.needs_python or "show-code" in tags(cell))
+        self.has_hidden_code |= is_hidden
+        code = self._code.draw(cell, is_hidden=is_hidden)
+        outputs = [] if exercise else [self._output(cell, output) for output in cell["outputs"]]
+        html = code + _output_box(cell, outputs)
+        return _folded("Show ours", html, "ours") if "ours" in tags(cell) else html
+
+    def _markdown(self, cell: Cell) -> Markup:
+        html = self._prose.render(
+            red_suits(source(cell)),
+            in_boxes=not self._lesson.needs_python,
+            draw_picture=partial(self._pasted_picture, cell),
+        )
+        return tag("section", html, kind="sheet") if "to-print" in tags(cell) else html
+
+    def _pasted_picture(self, cell: Cell, address: str, alt: str) -> Markup:
+        """Draw a picture that was pasted into the notebook. No other picture is published."""
+        name = unquote(address).removeprefix("attachment:")
+        for media_type, encoded in cell.get("attachments", {}).get(name, {}).items():
+            if media_type in _IMAGE_SUFFIXES:
+                # Jupyter fills in the alt text with the file's name, which describes nothing.
+                description = "" if alt == name else alt
+                return self._figure(cell, media_type, b64decode("".join(encoded)), description)
+        self._warn(cell, f"the picture {name[:60]} is left out. Paste it into the notebook.")
+        return tag("em", alt)
+
+    def _widget_or_output(self, cell: Cell, output: dict[str, Any]) -> Markup:
+        note = widget_note(output)
+        if note.get("widget") not in _WIDGETS or "arguments" not in note:
+            return _output_box(cell, [self._output(cell, output)])
+        if "lost" in note:
+            self._warn(cell, f"in a page, this widget starts without its {listed(note['lost'])}.")
+        return _widget(note["widget"], note["arguments"], note["options"])
+
+    def _output(self, cell: Cell, output: dict[str, Any]) -> Output:
+        """Draw one saved output in the richest of its forms that a page can show."""
+        forms = {media_type: "".join(lines) for media_type, lines in output.get("data", {}).items()}
+        for media_type in _IMAGE_SUFFIXES:
+            if (text := forms.get(media_type)) is not None:
+                image = text.encode() if media_type == _SVG else b64decode(text)
+                width = output.get("metadata", {}).get(media_type, {}).get("width")
+                figure = self._figure(cell, media_type, image, _alt_text(cell), width)
+                return Output(figure, has_figure=True)
+        if html := forms.get("text/html"):
+            if note := widget_note(output):
+                self._warn(cell, "this widget cannot be started in a page, so it is a picture.")
+            return self._prose.output(note.get("picture", html))
+        if markdown := forms.get("text/markdown") or forms.get("text/latex"):
+            return Output(self._prose.render(markdown))
+        if "ename" in output:
+            return Output(tag("pre", f"{output['ename']}: {output['evalue']}"))
+        return Output(tag("pre", forms.get("text/plain") or "".join(output.get("text", ""))))
+
+    def _figure(
+        self, cell: Cell, media_type: str, data: bytes, alt: str, width: int | None = None
+    ) -> Markup:
+        """Add an image to the page's figures, and draw it as a link that a small screen can open.
+
+        A plot is saved at twice the `width` that it is shown at, to be sharp.
+        """
+        name = f"figures/{self._lesson.name}-{len(self.figures) + 1}.{_IMAGE_SUFFIXES[media_type]}"
+        self.figures[name] = data
+        is_a_plot = cell["cell_type"] == "code"
+        if not alt:
+            how = "a line like '# alt: Bars for...'" if is_a_plot else "it in the ![brackets]"
+            self._warn(cell, f"a figure has no alt text, for those who cannot see it. Put {how}.")
+        size = {}
+        if media_type != _SVG:
+            saved_width, saved_height = Image.open(BytesIO(data)).size
+            width = width or saved_width
+            size = {"width": width, "height": saved_height * width // saved_width}
+        image = tag("img", src=name, alt=alt or "A figure", **size)
+        # Only a plot may be inverted for the dark theme.
+        return tag("a", image, href=name, kind="figure" if is_a_plot else "figure pasted")
+
+    def _warn_of_unshown_exercises(self, code_cells: list[Cell]) -> None:
+        shown = {question for cell in code_cells for question, _ in shown_exercises(cell)}
+        for cell in code_cells:
+            for question, _ in written_exercises(source(cell)):
+                if question not in shown:
+                    self._warn(
+                        cell,
+                        f"the exercise {quoted(question)} is never shown, so it cannot be "
+                        "answered. Put it last in a cell of its own.",
+                    )
+
+    def _warn(self, cell: Cell, message: str) -> None:
+        self.warnings.append(f"{self._lesson.name}.ipynb, {describe_cell(cell)}: {message}")
+
+
+def describe_cell(cell: Cell) -> str:
+    """Name a cell by its first line, so that a teacher can find it."""
+    first = next((line.strip() for line in source(cell).splitlines() if line.strip()), "")
+    return f"the cell that starts {first[:50]!r}"
+
+
+def _with_answers(cells: list[Cell]) -> list[tuple[Cell, list[Cell]]]:
+    """Pair each cell that is in view with the cells after it that wait behind a fold."""
+    pairs: list[tuple[Cell, list[Cell]]] = []
+    for cell in cells:
+        if pairs and "reveal" in tags(cell):
+            _, answer = pairs[-1]
+            answer.append(cell)
+        else:
+            pairs.append((cell, []))
+    return pairs
+
+
+def _our_metadata(cell: Cell) -> dict[str, Any]:
+    return dict(cell["metadata"].get("cribedu", {}))
+
+
+def _alt_text(cell: Cell) -> str:
+    """Find the description of a cell's plot, in a comment or else in the cell's metadata."""
+    comment = _ALT_COMMENT.search(source(cell))
+    return (comment and comment[1].strip()) or _our_metadata(cell).get("alt", "")
+
+
+def _folded(label: str, content: Markup, kind: str) -> Markup:
+    return tag("details", tag("summary", label), content, kind=kind)
+
+
+def _output_box(cell: Cell, outputs: Sequence[Output]) -> Markup:
+    enlarge = _ENLARGE if any(output.has_figure for output in outputs) else ""
+    content = (output.html for output in outputs)
+    return tag("div", content, enlarge, kind="output", data_cell=cell["id"])
+
+
+# Code
+
+# code.js shows these beside the buttons, and over a result that is out of date.
+_WORDS = {
+    "above": "Running the code above this first…",
+    "running": "Running…",
+    "finished": "Finished.",
+    "stopped": "Stopped. Your code is as you left it.",
+    "restored": "This is your version. Press Run to see what it does.",
+    "crashed": "Python stopped, and may have run out of memory. Your code is as you left it.",
+    "unstarted": "Python could not start. Check the connection, and try again.",
+    "editing": "Ctrl+Enter runs it. Escape leaves the editor.",
+    "reset": "This is the lesson's version again. Ctrl+Z in the editor brings yours back.",
+    "save": "Save",
+    "example": "This is the lesson's saved result. It was not made with your changes to the code.",
+    "outdated": "The code has been changed since this result was made. Press Run for a new one.",
+}
+
+
+class _PageCode:
+    """A page's code, which is all of the notebook's code cells, whether or not they are shown."""
+
+    def __init__(self, lesson: Lesson, cells: list[Cell]) -> None:
+        self._lesson, self._cells = lesson, cells
+        self._labels: dict[str, str] = {}
+        """A label such as "Code 2" for each cell that has been drawn with a Run button, by id."""
+
+    def draw(self, cell: Cell, *, is_hidden: bool) -> Markup:
+        """Draw a cell's code with its buttons, or with the reason why a page cannot run it."""
+        code = highlighted(source(cell))
+        so_far = self._cells[: self._cells.index(cell) + 1]
+        if missing := lacking([Piece("", source(c), source(c), tags(c)) for c in so_far]):
+            reason = f"This needs {listed(missing)}, so it cannot run in a page."
+            saved = " The result below was saved from a notebook." if cell["outputs"] else ""
+            note = tag("p", reason, saved, kind="cannot-run")
+            return tag("div", code, note, kind="source" if is_hidden else None)
+        label = self._labels[cell["id"]] = f"Code {len(self._labels) + 1}"
+        kind = "runnable source" if is_hidden else "runnable"
+        return tag("div", code, _run_bar(label), kind=kind, data_code=cell["id"])
+
+    def hidden_panel(self) -> Markup:
+        """Draw the panel that keeps edits, with the data for `code.js`, once all code is drawn."""
+        if not self._labels:
+            return NOTHING
+        title = self._lesson.title
+        places = {cell_id: f"{title}, {label.lower()}" for cell_id, label in self._labels.items()}
+        pieces = [
+            {
+                "id": cell["id"],
+                "label": self._labels.get(cell["id"], "code"),
+                "source": source(cell),
+                "tags": sorted(tags(cell)),
+            }
+            for cell in self._cells
+        ]
+        data = json.dumps({"pieces": pieces, "words": _WORDS})
+        keeper = panel("Code", self._lesson.name, places)
+        return tag("div", keeper, id="page-code", data_all=data, hidden="")
+
+
+def _run_bar(label: str) -> Markup:
+    def button(verb: str) -> Markup:
+        spoken = f"{verb} {label.lower()}"
+        return tag("button", verb, type="button", data_do=verb.lower(), aria_label=spoken)
+
+    buttons = map(button, ("Run", "Stop", "Edit", "Reset"))
+    return tag("div", buttons, tag("span", role="status"), tag("small", label), kind="run-bar")
+
+
+# Widgets
+
 _PANELS = {panel.declaration.name_in_pages: panel for panel in declared_panels(Host.SITE)}
 _WIDGETS = {
     panel.declaration.name: panel
@@ -81,229 +333,3 @@ def _tool(python: str) -> Markup:
     raise CribbageError(
         f"The tool {quoted(python)} must be a widget with plain arguments, like HandCounter()."
     )
-
-
-# A page's code: each piece with its Run button, or with why it has none.
-
-# code.js shows these beside the buttons, and over a result that is out of date.
-_WORDS = {
-    "above": "Running the code above this first…",
-    "running": "Running…",
-    "finished": "Finished.",
-    "stopped": "Stopped. Your code is as you left it.",
-    "restored": "This is your version. Press Run to see what it does.",
-    "crashed": "Python stopped, and may have run out of memory. Your code is as you left it.",
-    "unstarted": "Python could not start. Check the connection, and try again.",
-    "editing": "Ctrl+Enter runs it. Escape leaves the editor.",
-    "reset": "This is the lesson's version again. Ctrl+Z in the editor brings yours back.",
-    "save": "Save",
-    "example": "This is the lesson's saved result. It was not made with your changes to the code.",
-    "outdated": "The code has been changed since this result was made. Press Run for a new one.",
-}
-
-
-class PageCode:
-    def __init__(self, lesson: Lesson, cells: Sequence[Cell]) -> None:
-        """The cells are all of the notebook's code cells, whether or not they are shown."""
-        self._lesson, self._cells = lesson, list(cells)
-        self._labels: dict[str, str] = {}
-
-    def shown(self, cell: Cell, kind: str = "") -> Markup:
-        so_far = self._cells[: self._cells.index(cell) + 1]
-        if needs := lacking([Piece("", source(c), source(c), tags(c)) for c in so_far]):
-            why = f"This needs {listed(needs)}, so it cannot run in a page."
-            saved = " The result below was saved from a notebook." if cell["outputs"] else ""
-            note = tag("p", why, saved, kind="cannot-run")
-            return tag("div", code(source(cell)), note, kind=kind or None)
-        label = self._labels[cell["id"]] = f"Code {len(self._labels) + 1}"
-        buttons = (
-            tag(
-                "button",
-                word,
-                type="button",
-                data_do=word.lower(),
-                aria_label=f"{word} {label.lower()}",
-            )
-            for word in ("Run", "Stop", "Edit", "Reset")
-        )
-        bar = tag("div", buttons, tag("span", role="status"), tag("small", label), kind="run-bar")
-        return tag(
-            "div", code(source(cell)), bar, kind=f"runnable {kind}".strip(), data_code=cell["id"]
-        )
-
-    def keeper(self) -> Markup:
-        """It follows all that is shown, and has what the page's script needs."""
-        if not self._labels:
-            return NOTHING
-        places = {
-            cell: f"{self._lesson.title}, {label.lower()}" for cell, label in self._labels.items()
-        }
-        pieces = [
-            {
-                "id": cell["id"],
-                "label": self._labels.get(cell["id"], "code"),
-                "source": source(cell),
-                "tags": sorted(tags(cell)),
-            }
-            for cell in self._cells
-        ]
-        data = json.dumps({"pieces": pieces, "words": _WORDS})
-        return tag(
-            "div",
-            panel("Code", self._lesson.name, places),
-            id="page-code",
-            data_all=data,
-            hidden="",
-        )
-
-
-# A notebook's cells as the body of a page.
-
-_IS_A_FIGURE = re.compile(r'<img |class="cribedu-(chart|count|heat|card" title)')
-_IMAGES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/svg+xml": "svg"}
-_ALT_COMMENT = re.compile(r"^\s*# *alt *:(.+)", re.MULTILINE | re.IGNORECASE)
-_PICTURE = re.compile(r'<img [^>]*?src="(.*?)"[^>]*>')
-
-
-def _folded(label: str, content: Markup, kind: str) -> Markup:
-    return tag("details", tag("summary", label) + content, kind=kind)
-
-
-class Body:
-    def __init__(self, lesson: Lesson, cells: list[Cell]) -> None:
-        self._lesson = lesson
-        self.figures: dict[str, bytes] = {}
-        self.warnings: list[str] = []
-        self._code = PageCode(lesson, [cell for cell in cells if cell["cell_type"] == "code"])
-        self.html = joined(self._with_answer(*each) for each in _with_their_answers(cells))
-        self.html += self._code.keeper()
-        self._warn_of_unshown_exercises([cell for cell in cells if cell["cell_type"] == "code"])
-
-    def _warn_of_unshown_exercises(self, cells: list[Cell]) -> None:
-        widgets = (widget for cell in cells for widget in widgets_in(cell))
-        shown = {each["arguments"][0] for each in widgets if each["widget"] == "Exercise"}
-        for cell in cells:
-            for question, _ in written_exercises(source(cell)):
-                if question not in shown:
-                    self._warn(
-                        cell,
-                        f"the exercise {quoted(question)} is never shown, so it cannot be "
-                        "answered. Put it last in a cell of its own.",
-                    )
-
-    def _is_a_box(self, cell: Cell) -> bool:
-        return bool(exercise_in(cell)) and not self._lesson.needs_python
-
-    def _warn(self, cell: Cell, words: str) -> None:
-        self.warnings.append(f"{self._lesson.name}.ipynb, {described(cell)}: {words}")
-
-    def _with_answer(self, cell: Cell, answer: list[Cell]) -> Markup:
-        shown = self._cell(cell)
-        folded = _folded(SHOW_ANSWER, joined(map(self._cell, answer)), "reveal") if answer else ""
-        if guess := cell["metadata"].get("cribedu", {}).get("guess"):
-            return tag("div", shown, panel("Prediction", **guess), folded, kind="predict")
-        return shown + folded
-
-    def _cell(self, cell: Cell) -> Markup:
-        if cell["cell_type"] == "markdown":
-            return self._prose(cell)
-        if cell["cell_type"] != "code" or not source(cell).strip():
-            return NOTHING
-        if widgets_in(cell):
-            return joined(self._beside_a_widget(cell, output) for output in cell["outputs"])
-        if self._is_a_box(cell):
-            beside = cell["metadata"].get("cribedu", {}).get("tool")
-            fold = _folded(beside["label"], _tool(beside["code"]), "tool") if beside else ""
-            return fold + panel("Exercise", exercise_in(cell))
-        is_open = self._lesson.needs_python or "show-code" in tags(cell)
-        shown = self._code.shown(cell, "" if is_open else "source")
-        shown += _output_box(cell, NOTHING if exercise_in(cell) else self._outputs(cell))
-        return _folded("Show ours", shown, "ours") if "ours" in tags(cell) else shown
-
-    def _prose(self, cell: Cell) -> Markup:
-        html = prose(red_suits(source(cell)), boxes=not self._lesson.needs_python)
-        shown = Markup(_PICTURE.sub(lambda found: self._picture(cell, found), html))
-        return tag("section", shown, kind="sheet") if "to-print" in tags(cell) else shown
-
-    def _picture(self, cell: Cell, found: re.Match[str]) -> str:
-        """One that was pasted into the notebook is part of it. Any other is not published."""
-        name = Markup(found[1]).unescape().removeprefix("attachment:").replace("%20", " ")
-        alt = Markup("".join(re.findall('alt="(.*?)"', found[0]))).unescape()
-        for kind, data in cell.get("attachments", {}).get(name, {}).items():
-            if kind in _IMAGES:
-                return self._figure(
-                    cell, kind, b64decode("".join(data)), "" if alt == name else alt
-                )
-        self._warn(cell, f"the picture {name[:60]} is left out. Paste it into the notebook.")
-        return tag("em", alt)
-
-    def _beside_a_widget(self, cell: Cell, output: dict[str, Any]) -> Markup:
-        note = widget_note(output)
-        if note.get("widget") not in _WIDGETS or "arguments" not in note:
-            return _output_box(cell, self._output(cell, output))
-        if "lost" in note:
-            self._warn(cell, f"in a page, this widget starts without its {listed(note['lost'])}.")
-        return _widget(note["widget"], note["arguments"], note["options"])
-
-    def _outputs(self, cell: Cell) -> Markup:
-        return joined(self._output(cell, output) for output in cell["outputs"])
-
-    def _output(self, cell: Cell, output: dict[str, Any]) -> Markup:
-        data = {kind: "".join(lines) for kind, lines in output.get("data", {}).items()}
-        if kind := next((kind for kind in _IMAGES if kind in data), None):
-            image = data[kind].encode() if kind.endswith("xml") else b64decode(data[kind])
-            comment = "".join(_ALT_COMMENT.findall(source(cell))[:1]).strip()
-            alt = comment or cell["metadata"].get("cribedu", {}).get("alt", "")
-            width = output.get("metadata", {}).get(kind, {}).get("width")
-            return self._figure(cell, kind, image, alt, width)
-        if html := data.get("text/html"):
-            if note := widget_note(output):
-                self._warn(cell, "this widget cannot be started in a page, so it is a picture.")
-                html = note.get("picture", html)
-            unstyled = re.sub(r"(?s)<style.*?</style>", "", html)
-            return Markup(unstyled.replace("<th></th>", "<td></td>"))
-        if written := data.get("text/markdown") or data.get("text/latex"):
-            return Markup(prose(written, boxes=False))
-        if "ename" in output:
-            return tag("pre", f"{output['ename']}: {output['evalue']}")
-        return tag("pre", data.get("text/plain") or "".join(output.get("text", "")))
-
-    def _figure(
-        self, cell: Cell, kind: str, data: bytes, alt: str, width: int | None = None
-    ) -> Markup:
-        """A plot is saved at twice the `width` that it is shown at, to be sharp."""
-        name = f"figures/{self._lesson.name}-{len(self.figures) + 1}.{_IMAGES[kind]}"
-        self.figures[name] = data
-        if not alt:
-            how = (
-                "a line like '# alt: Bars for...'" if "outputs" in cell else "it in the ![brackets]"
-            )
-            self._warn(cell, f"a figure has no alt text, for those who cannot see it. Put {how}.")
-        size = {}
-        if not kind.endswith("xml"):
-            wide, high = Image.open(BytesIO(data)).size
-            size = {"width": width or wide, "height": high * (width or wide) // wide}
-        image = tag("img", src=name, alt=alt or "A figure", **size)
-        # A small screen can then enlarge it. Only a plot may be inverted for the dark theme.
-        return tag("a", image, href=name, kind="figure" if "outputs" in cell else "figure pasted")
-
-
-def described(cell: Cell) -> str:
-    first = next((line.strip() for line in source(cell).splitlines() if line.strip()), "")
-    return f"the cell that starts {first[:50]!r}"
-
-
-def _output_box(cell: Cell, drawn: Markup) -> Markup:
-    enlarge = _ENLARGE if _IS_A_FIGURE.search(drawn) else ""
-    return tag("div", drawn, enlarge, kind="output", data_cell=cell["id"])
-
-
-def _with_their_answers(cells: list[Cell]) -> list[tuple[Cell, list[Cell]]]:
-    """Each cell that is in view, with those after it that wait behind a button."""
-    grouped: list[tuple[Cell, list[Cell]]] = []
-    for cell in cells:
-        if grouped and "reveal" in tags(cell):
-            grouped[-1][1].append(cell)
-        else:
-            grouped.append((cell, []))
-    return grouped

@@ -1,4 +1,4 @@
-"""Run a teacher's folder of notebooks, in a copy, and leave them as our own are saved."""
+"""Run a teacher's folder of notebooks, in a copy, and save them in the form of our own lessons."""
 
 import json
 import os
@@ -19,23 +19,23 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 
 from cribedu.display.words import quoted
 from cribedu.kit import lessons
-from cribedu.kit.lessons import Cell, source, tags
-from cribedu.kit.site.cells import described
+from cribedu.kit.lessons import WIDGET_VIEW, Cell, source, tags
+from cribedu.kit.site.cells import describe_cell
 from cribedu.notation import CribbageError
 
 _SECONDS_A_CELL = 600
 _OUR_PAGES = ("index", "teaching", "worksheet")
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
 # A page cannot show a VBox, or any other box of widgets, so its children are shown one by one.
 _OPEN_BOXES = """get_ipython().display_formatter.ipython_display_formatter.for_type(
     __import__("ipywidgets").Box, lambda box: display(*box.children)
 );"""
-_RED = re.compile(r'<span class="cribedu-red"[^>]*>(.*?)</span>')
+_RED_SUIT = re.compile(r'<span class="cribedu-red"[^>]*>(.*?)</span>')
+"""What `learners_copy` wrote round a red suit. A saved copy has no other record of it."""
 
 
 def prepare(folder: Path, scratch: Path, say: Callable[[str], object]) -> Path:
-    """Gives a folder, within `scratch`, of the notebooks alone."""
+    """Run a folder's notebooks, and return a new folder within `scratch` that has them alone."""
     paths = [Path(str(path)) for path in lessons.lesson_files(folder)]
     if not paths:
         raise CribbageError(
@@ -51,12 +51,12 @@ def prepare(folder: Path, scratch: Path, say: Callable[[str], object]) -> Path:
         _run(notebook, path.name, copy)
         saved = json.dumps(_as_ours(notebook, path.name, names))
         (ready / f"{names[path.name]}.ipynb").write_text(saved, encoding="utf-8")
-    _refuse_twins(ready)
+    _refuse_twin_exercises(ready)
     return ready
 
 
 def _page_names(paths: list[Path]) -> dict[str, str]:
-    """By file name. An address has no spaces or punctuation."""
+    """Give each notebook's file name a page's name, which has no spaces or punctuation."""
     names: dict[str, str] = {}
     for path in paths:
         name = re.sub(r"[^\w-]+", "_", path.stem).strip("_") or "lesson"
@@ -69,6 +69,7 @@ def _page_names(paths: list[Path]) -> dict[str, str]:
 
 
 def _read(path: Path) -> Any:
+    """Read a notebook of any version as version 4.5, in which every cell has an id."""
     try:
         notebook = nbformat.convert(nbformat.from_dict(json.loads(path.read_bytes())), 4)
         for number, cell in enumerate(notebook.cells):
@@ -83,10 +84,12 @@ def _read(path: Path) -> Any:
 
 
 def _copied(folder: Path, copy: Path) -> Path:
-    """A notebook may read the files beside it. Whatever it writes goes in the copy."""
+    """Copy the folder, so that a notebook can read the files beside it but can change none."""
 
     def unwanted(place: str, names: list[str]) -> list[str]:
-        return [n for n in names if n.startswith(".") or Path(place, n, "pyvenv.cfg").exists()]
+        hidden = [name for name in names if name.startswith(".")]
+        environments = [name for name in names if Path(place, name, "pyvenv.cfg").exists()]
+        return hidden + environments
 
     try:
         shutil.copytree(folder, copy, ignore=unwanted, ignore_dangling_symlinks=True)
@@ -98,7 +101,7 @@ def _copied(folder: Path, copy: Path) -> Path:
 
 
 def _run(notebook: Any, name: str, place: Path) -> None:
-    """With the kernel of `cribedu lab`, and with no progress log."""
+    """Run a notebook in place, with the kernel of `cribedu lab` and with no progress log."""
     kernels = KernelSpecManager(kernel_dirs=[str(files("cribedu.kit") / "lab" / "kernels")])
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels)
     reached: list[Cell] = []
@@ -118,7 +121,7 @@ def _run(notebook: Any, name: str, place: Path) -> None:
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         number = next(n for n, cell in enumerate(notebook.cells) if cell is reached[-1])
         raise CribbageError(
-            f"{name} failed at cell {number}, {described(reached[-1])}: {_cause(error)}\n"
+            f"{name} failed at cell {number}, {describe_cell(reached[-1])}: {_cause(error)}\n"
             "The site has not been changed."
         ) from None
     del notebook.cells[0]
@@ -133,66 +136,81 @@ def _cause(error: Exception) -> str:
 
 
 def _as_ours(notebook: Any, file_name: str, names: dict[str, str]) -> dict[str, Any]:
-    """A copy of one of our lessons gets back what only the site needs."""
+    """Put a notebook in the form of ours. A copy of a lesson gets back its site-only cells."""
     shipped = {path.name: path for path in lessons.lesson_files()}.get(file_name)
     ours = json.loads(shipped.read_bytes())["cells"] if shipped else []
-    cells = [
-        _tidied(cell, names, is_new=cell["id"] not in {c["id"] for c in ours})
-        for cell in notebook.cells
-    ]
+    our_ids = {cell["id"] for cell in ours}
+    cells = [_tidied(cell, names, is_new=cell["id"] not in our_ids) for cell in notebook.cells]
     _tag_slow_cells(cells, ours)
     for before, cell in pairwise(ours):
-        ids = [each["id"] for each in cells]
+        ids = [present["id"] for present in cells]
         if "site-only" in tags(cell) and cell["id"] not in ids and before["id"] in ids:
             cells.insert(ids.index(before["id"]) + 1, cell)
-    kept = {key: value for key, value in notebook.metadata.items() if key == "cribedu"}
-    return {**notebook, "cells": cells, "metadata": _KERNEL | kept}
+    our_metadata = {key: value for key, value in notebook.metadata.items() if key == "cribedu"}
+    return {**notebook, "cells": cells, "metadata": _KERNEL | our_metadata}
 
 
 def _tag_slow_cells(cells: list[Cell], ours: list[Cell]) -> None:
-    """The tag promises that a cell changes no value, which is known only of our own code."""
+    """Tag a cell as slow only if ours is, and if all the code down to it is still ours.
+
+    The tag promises that a cell changes no value, which is known only of our own code.
+    """
     our_code = (cell for cell in ours if cell["cell_type"] == "code")
     is_still_ours = True
     for cell in (cell for cell in cells if cell["cell_type"] == "code"):
         original = next(our_code, None)
-        is_still_ours = is_still_ours and original is not None and source(original) == source(cell)
-        is_slow = is_still_ours and original is not None and "slow" in tags(original)
-        cell["metadata"]["tags"] = sorted(tags(cell) - {"slow"} | ({"slow"} if is_slow else set()))
+        new_tags = tags(cell) - {"slow"}
+        if is_still_ours and original and source(original) == source(cell):
+            new_tags |= tags(original) & {"slow"}
+        else:
+            is_still_ours = False
+        cell["metadata"]["tags"] = sorted(new_tags)
 
 
-def _tidied(cell: Cell, names: dict[str, str], is_new: bool) -> Cell:
+def _tidied(cell: Cell, page_names: dict[str, str], is_new: bool) -> Cell:
     if cell["cell_type"] == "markdown":
-        text = _RED.sub(r"\1", source(cell))
-        start, end = lessons.folded("\0").split("\0")
-        if "reveal" in tags(cell) and text.startswith(start) and text.endswith(end):
-            text = text[len(start) : -len(end)]
-        for file_name, name in names.items():
-            for written in (file_name, file_name.replace(" ", "%20")):
-                text = re.sub(rf"\(<?(\./)?{re.escape(written)}>?", f"({name}.ipynb", text)
-        return cell | {"source": text}
+        return cell | {"source": _with_links_renamed(_as_written(cell), page_names)}
     if cell["cell_type"] != "code":
         return cell
     # What goes to stderr is a warning for the teacher, and has this computer's paths in it.
     outputs = [output for output in cell["outputs"] if output.get("name") != "stderr"]
     for output in outputs:
-        output.get("data", {}).pop(_WIDGET_VIEW, None)
+        output.get("data", {}).pop(WIDGET_VIEW, None)
         if "traceback" in output:
             output["traceback"] = []
-    marks = sorted(tags(cell) | ({"show-code"} if is_new else set()))
-    return cell | {"outputs": outputs, "metadata": cell["metadata"] | {"tags": marks}}
+    new_tags = tags(cell) | {"show-code"} if is_new else tags(cell)
+    return cell | {"outputs": outputs, "metadata": cell["metadata"] | {"tags": sorted(new_tags)}}
 
 
-def _refuse_twins(folder: Path) -> None:
-    """An exercise is known by its words, so two with the same words would share their answers."""
-    seen: dict[str, str] = {}
+def _as_written(cell: Cell) -> str:
+    """Undo the colouring and the folding that `learners_copy` did to a markdown cell."""
+    markdown = _RED_SUIT.sub(r"\1", source(cell))
+    is_folded = markdown.startswith(lessons.FOLD_START) and markdown.endswith(lessons.FOLD_END)
+    if "reveal" in tags(cell) and is_folded:
+        return markdown.removeprefix(lessons.FOLD_START).removesuffix(lessons.FOLD_END)
+    return markdown
+
+
+def _with_links_renamed(markdown: str, page_names: dict[str, str]) -> str:
+    """Point each link to a notebook at the name under which the notebook is published."""
+    for file_name, page_name in page_names.items():
+        for spelling in (file_name, file_name.replace(" ", "%20")):
+            link = rf"\(<?(\./)?{re.escape(spelling)}>?"
+            markdown = re.sub(link, f"({page_name}.ipynb", markdown)
+    return markdown
+
+
+def _refuse_twin_exercises(folder: Path) -> None:
+    """Refuse two exercises with the same words, since they would share their students' answers."""
+    first_seen_in: dict[str, str] = {}
     for path in lessons.lesson_files(folder):
-        cells = json.loads(path.read_bytes())["cells"]
-        for start in (each for cell in cells for each in lessons.widgets_in(cell)):
-            if start["widget"] != "Exercise":
-                continue
-            if (name := lessons.own_name(question := start["arguments"][0])) in seen:
-                raise CribbageError(
-                    f"Two exercises ask {quoted(question)}, in {seen[name]} and {path.name}. "
-                    "Word them differently, so that their answers can be told apart."
-                )
-            seen[name] = path.name
+        for cell in json.loads(path.read_bytes())["cells"]:
+            for question, _ in lessons.shown_exercises(cell):
+                name = lessons.own_name(question)
+                if name in first_seen_in:
+                    raise CribbageError(
+                        f"Two exercises ask {quoted(question)}, in {first_seen_in[name]} and "
+                        f"{path.name}. Word them differently, so that their answers can be told "
+                        "apart."
+                    )
+                first_seen_in[name] = path.name

@@ -1,8 +1,12 @@
-"""What surrounds a page's body: its head, its icons and the way to other pages."""
+"""Make the site's pages whole.
+
+Each kind of page comes first, then the document that they all share, and last the icons and
+manifests with which a phone keeps the site on its home screen.
+"""
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -12,54 +16,11 @@ from PIL import Image, ImageDraw
 
 from cribedu.display.colours import BAIZE, INK, PAPER, WHITE
 from cribedu.display.faces import red_suits
-from cribedu.display.html import NOTHING, Content, joined, tag
+from cribedu.display.html import Content, joined, tag
 from cribedu.kit.lessons import Lesson
 from cribedu.kit.site.bundles import EDITOR, LIBRARIES, PYODIDE
-from cribedu.kit.site.cells import panel
-from cribedu.kit.site.prose import prose
-
-# What a phone needs to keep the site, or the tools alone, on its home screen.
-
-_NAMES = {"index": "Cribbage", "tools": "Crib tools"}
-_SIZES = (192, 512)
-
-
-def files() -> dict[str, bytes]:
-    icons = {f"pictures/icon-{size}.png": _icon(size) for size in _SIZES}
-    return icons | {f"{page}.webmanifest": _manifest(page) for page in _NAMES}
-
-
-def links(page: str) -> Markup:
-    return joined(
-        tag("link", rel="manifest", href=f"{page if page in _NAMES else 'index'}.webmanifest"),
-        tag("link", rel="apple-touch-icon", href=f"pictures/icon-{_SIZES[0]}.png"),
-    )
-
-
-def _manifest(page: str) -> bytes:
-    icons = [
-        {"src": f"pictures/icon-{n}.png", "sizes": f"{n}x{n}", "purpose": "any maskable"}
-        for n in _SIZES
-    ]
-    # With "standalone", there would be no Back button.
-    look = {"display": "minimal-ui", "theme_color": BAIZE, "background_color": PAPER}
-    where = {"start_url": f"{page}.html", "scope": "./"}
-    return json.dumps({"name": _NAMES[page], **where, **look, "icons": icons}).encode()
-
-
-def _icon(size: int) -> bytes:
-    """A club on a card. It is drawn large and then shrunk, to smooth its edges."""
-    image = Image.new("RGB", (1000, 1000), BAIZE)
-    pen = ImageDraw.Draw(image)
-    pen.rounded_rectangle((280, 200, 720, 800), 50, WHITE)
-    for x, y in ((500, 405), (415, 530), (585, 530)):
-        pen.ellipse((x - 85, y - 85, x + 85, y + 85), INK)
-    pen.polygon([(500, 440), (555, 680), (445, 680)], INK)
-    image.resize((size, size)).save(data := BytesIO(), "PNG")
-    return data.getvalue()
-
-
-# What surrounds a page's body: its head, the way to other pages, and what it may have to say.
+from cribedu.kit.site.cells import Body, panel
+from cribedu.kit.site.prose import PageProse, sections_menu
 
 _PACKAGE = Path(__file__).parent.parent
 SCRIPTS = sorted(
@@ -68,7 +29,7 @@ SCRIPTS = sorted(
     for path in (_PACKAGE / folder).glob("*.js")
     if path.name != "offline.js"  # It must be at the top of the site.
 )
-_NAME = "Cribbage, counting and chance"
+_SITE_TITLE = "Cribbage, counting and chance"
 # The browser itself holds the pages to asking no other host for anything.
 _POLICY = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; form-action 'none'; "
@@ -91,7 +52,6 @@ _CAUSES = {
     "memory": "This device is short of memory. Close some tabs, and reload.",
     "other": "Try reloading.",
 }
-_END_OF_TITLE = Markup("</h1>")
 _NO_SCRIPT = "JavaScript is off, so the cards are only pictures and answers cannot be checked."
 _PATHS = (
     ("first_deal", "Learn to play", "A first deal in ten minutes"),
@@ -102,21 +62,24 @@ _GUIDE = Path(__file__).with_name("_teaching.md")  # In a checkout, a link to do
 
 
 class Frame(NamedTuple):
-    """What every page of one build has."""
+    """What every page of one build has in common."""
 
     assets: str
+    """The name of the folder that has the scripts, the styles and the Python."""
     has_editor: bool
 
 
 def contents_page(lessons: Sequence[Lesson], frame: Frame) -> bytes:
+    """Make the first page, with its ways in, a counter to try, and the list of lessons."""
     pitch = "Tap a card to change it, or " + tag("a", "see all the lessons", href="#lessons") + "."
+    in_the_course = {lesson.name for lesson in lessons}
     paths = (
-        tag("a", tag("b", title), tag("small", about), href=f"{name}.html")
-        for name, title, about in _PATHS
-        if name in {lesson.name for lesson in lessons}
+        tag("a", tag("b", title), tag("small", subtitle), href=f"{name}.html")
+        for name, title, subtitle in _PATHS
+        if name in in_the_course
     )
     body = joined(
-        tag("h1", _NAME),
+        tag("h1", _SITE_TITLE),
         tag("nav", paths, kind="paths", aria_label="Three paths"),
         tag("p", pitch),
         panel("HandCounter", "4C 5D 5H 6S", "KH"),
@@ -124,115 +87,106 @@ def contents_page(lessons: Sequence[Lesson], frame: Frame) -> bytes:
         tag("p", "You need no cribbage and no programming, and there is nothing to install."),
         panel("MyProgress", lessons),
     )
-    credit = (
-        "Made with cribedu. It runs on "
-        + tag("a", "Pyodide", href=f"{PYODIDE.folder}/LICENSE.txt")
-        + "."
-    )
-    return _document("index", _NAME, body, tag("p", credit), frame)
+    licence = tag("a", "Pyodide", href=f"{PYODIDE.folder}/LICENSE.txt")
+    credit = tag("p", "Made with cribedu. It runs on ", licence, ".")
+    return _document("index", _SITE_TITLE, body, frame, foot=credit)
 
 
-def worksheet_page(frame: Frame) -> bytes:
-    body = tag("h1", "Worksheet") + panel("Paper")
-    return _document("worksheet", f"Worksheet · {_NAME}", body, "", frame)
-
-
-def guide_page(frame: Frame) -> bytes:
-    """Its links to lessons are kept. The other docs are not on the site, so theirs become text."""
-    text = _GUIDE.read_text(encoding="utf-8").replace("(../notebooks/", "(")
-    text = re.sub(r"\[([^]]*)]\([^)]*\.md(#[^)]*)?\)", r"\1", text)
-    first, *others = re.split(r"(?m)^(?=## )", red_suits(text))
-    sections = joined(map(_guide_section, others))
-    body = Markup(prose(first, boxes=False)) + _sections(sections) + sections
-    return _document("teaching", f"Teaching guide · {_NAME}", body, "", frame)
-
-
-def _guide_section(text: str) -> Markup:
-    html = Markup(prose(text, boxes=False))
-    if not text.startswith("## Plan"):
-        return html
-    return tag(
-        "section", html, tag("button", "Print this plan", type="button", kind="print"), kind="sheet"
-    )
-
-
-def lesson_page(lessons: Sequence[Lesson], lesson: Lesson, body: Markup, frame: Frame) -> bytes:
+def lesson_page(lessons: Sequence[Lesson], lesson: Lesson, body: Body, frame: Frame) -> bytes:
+    """Make a lesson's page, with links to its neighbours and to its notebook."""
     place = lessons.index(lesson)
     neighbours = (("prev", "Previous", place - 1), ("next", "Next", place + 1))
     turns = joined(
-        tag(
-            "a",
-            tag("small", word) + lessons[n].title,
-            href=f"{lessons[n].name}.html",
-            rel=rel,
-        )
+        tag("a", tag("small", word), lessons[n].title, href=f"{lessons[n].name}.html", rel=rel)
         for rel, word, n in neighbours
         if 0 <= n < len(lessons)
     )
-    foot = tag("nav", turns, kind="turns", aria_label="Previous and next")
-    foot += tag("p", _download(lesson, "Download this page as a Jupyter notebook"))
-    if _END_OF_TITLE not in body:
-        body = tag("h1", lesson.title) + body
-    body = body.replace(_END_OF_TITLE, _END_OF_TITLE + _sections(body), 1)
-    return _document(lesson.name, f"{lesson.title} · {_NAME}", body, foot, frame)
-
-
-def _download(lesson: Lesson, text: str) -> Markup:
-    return tag("a", text, href=f"notebooks/{lesson.name}.ipynb", download="")
-
-
-def _sections(body: Markup) -> Markup:
-    headings = re.findall('<h2 id="(.*?)">(.*?)</h2>', body)
-    links = joined(tag("li", tag("a", Markup(text), href=f"#{name}")) for name, text in headings)
-    inside = tag("details", tag("summary", "On this page") + tag("ul", links))
-    return (
-        tag("nav", inside, kind="sections", aria_label="On this page")
-        if len(headings) > 2
-        else NOTHING
+    notebook = f"notebooks/{lesson.name}.ipynb"
+    download = tag("a", "Download this page as a Jupyter notebook", href=notebook, download="")
+    foot = tag("nav", turns, kind="turns", aria_label="Previous and next") + tag("p", download)
+    title = f"{lesson.title} · {_SITE_TITLE}"
+    return _document(
+        lesson.name, title, body.html, frame, foot=foot, has_hidden_code=body.has_hidden_code
     )
 
 
-def _document(name: str, title: str, body: Markup, foot: Content, frame: Frame) -> bytes:
-    assets = frame.assets
-    head = (
+def worksheet_page(frame: Frame) -> bytes:
+    """Make the page on which a student answers whichever worksheet their link names."""
+    body = tag("h1", "Worksheet") + panel("Paper")
+    return _document("worksheet", f"Worksheet · {_SITE_TITLE}", body, frame)
+
+
+def guide_page(frame: Frame, published: Container[str]) -> bytes:
+    """Make the teaching guide, in which each link to an unpublished doc becomes text."""
+    markdown = red_suits(_GUIDE.read_text(encoding="utf-8").replace("(../notebooks/", "("))
+    introduction, *sections = re.split(r"(?m)^(?=## )", markdown)
+    prose = PageProse(published)
+
+    def draw_section(section: str) -> Markup:
+        if not section.startswith("## Plan"):
+            return prose.render(section)
+        print_button = tag("button", "Print this plan", type="button", kind="print")
+        return tag("section", prose.render(section), print_button, kind="sheet")
+
+    menu = sections_menu(sections, published)
+    body = joined(prose.render(introduction), menu, map(draw_section, sections))
+    return _document("teaching", f"Teaching guide · {_SITE_TITLE}", body, frame)
+
+
+def _document(
+    name: str,
+    title: str,
+    body: Markup,
+    frame: Frame,
+    *,
+    foot: Content = "",
+    has_hidden_code: bool = False,
+) -> bytes:
+    close = tag("button", "✕ Close", type="button")
+    parts = (
+        _header(has_hidden_code),
+        tag("main", _notices(), body),
+        tag("footer", foot),
+        tag("dialog", close, tag("div"), id="projector", aria_label="Enlarged"),
+    )
+    html = tag(
+        "html",
+        _head(name, title, frame.assets),
+        tag("body", parts, kind=f"page-{name}"),
+        lang="en",
+        data_files=" ".join(_files_for_python(frame.assets)),
+        data_pyodide=PYODIDE.folder,
+        data_editor=EDITOR.folder if frame.has_editor else None,
+    )
+    return f"<!doctype html>\n{html}\n".encode()
+
+
+def _head(name: str, title: str, assets: str) -> Markup:
+    elements = (
         tag("meta", charset="utf-8"),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
         tag("title", title),
         tag("link", rel="icon", href=f"{assets}/icon.svg"),
-        links(name),
+        _home_screen_links(name),
         tag("link", rel="stylesheet", href=f"{assets}/site.css"),
         tag("script", src=f"{assets}/early.js"),
         tag("script", src=f"{assets}/page.js", type="module"),
         tag("script", src=f"{assets}/projector.js", type="module"),
     )
-    main = tag("main", _notices() + body)
-    leave = tag("button", "✕ Close", type="button")
-    projector = tag("dialog", leave, tag("div"), id="projector", aria_label="Enlarged")
-    parts = (
-        _header(has_code=bool(re.search('class="(runnable )?source"', body))),
-        main,
-        tag("footer", foot),
-        projector,
-    )
-    page = tag("head", Markup("\n").join(head)) + tag("body", parts, kind=f"page-{name}")
-    files = " ".join(_python_files(assets))
-    pinned = {
-        "data_pyodide": PYODIDE.folder,
-        "data_editor": EDITOR.folder if frame.has_editor else None,
-    }
-    html = tag("html", page, lang="en", data_files=files, **pinned)
-    return f"<!doctype html>\n{html}\n".encode()
+    return tag("head", Markup("\n").join(elements))
 
 
-def _header(has_code: bool) -> Markup:
-    code = tag("label", tag("input", type="checkbox", id="code"), "Code") if has_code else ""
+def _header(has_hidden_code: bool) -> Markup:
+    contents = tag("a", "♣ Contents", href="index.html")
+    code_switch = tag("label", tag("input", type="checkbox", id="code"), "Code")
     theme = tag("button", "Light or dark", type="button", id="theme")
     starting = tag("p", _STARTING, data_notice="starting", role="status")
-    return tag("header", tag("a", "♣ Contents", href="index.html"), code, theme, starting)
+    return tag("header", contents, code_switch if has_hidden_code else "", theme, starting)
 
 
 def _notices() -> Markup:
+    """Draw all that a page may have to say of a failure. Each notice is hidden until then."""
     causes = (
         tag("span", f"{words} ", tag("code"), data_cause=cause, hidden="")
         for cause, words in _CAUSES.items()
@@ -245,7 +199,52 @@ def _notices() -> Markup:
     return tag("div", notices, kind="notices", role="status")
 
 
-def _python_files(assets: str) -> list[str]:
-    """All that starting Python may need, for finding out which of them is at fault."""
-    ours = (*(path.name for path in SCRIPTS), *(f"{name}.zip" for name in ("cribedu", *LIBRARIES)))
-    return [f"{assets}/{name}" for name in ours] + PYODIDE.names
+def _files_for_python(assets: str) -> list[str]:
+    """List the files that starting Python may need, so that `early.js` can find one at fault."""
+    scripts = [path.name for path in SCRIPTS]
+    archives = [f"{name}.zip" for name in ("cribedu", *LIBRARIES)]
+    return [f"{assets}/{name}" for name in scripts + archives] + PYODIDE.names
+
+
+# The home screen
+
+_APP_NAMES = {"index": "Cribbage", "tools": "Crib tools"}
+"""The pages that can be put on a home screen, each with its name there."""
+_ICON_SIZES = (192, 512)
+
+
+def home_screen_files() -> dict[str, bytes]:
+    """Make the icons and the manifests, by their names in the site."""
+    icons = {f"pictures/icon-{size}.png": _icon(size) for size in _ICON_SIZES}
+    return icons | {f"{page}.webmanifest": _manifest(page) for page in _APP_NAMES}
+
+
+def _home_screen_links(page: str) -> Markup:
+    app = page if page in _APP_NAMES else "index"
+    return joined(
+        tag("link", rel="manifest", href=f"{app}.webmanifest"),
+        tag("link", rel="apple-touch-icon", href=f"pictures/icon-{_ICON_SIZES[0]}.png"),
+    )
+
+
+def _manifest(page: str) -> bytes:
+    icons = [
+        {"src": f"pictures/icon-{n}.png", "sizes": f"{n}x{n}", "purpose": "any maskable"}
+        for n in _ICON_SIZES
+    ]
+    # With "standalone", there would be no Back button.
+    look = {"display": "minimal-ui", "theme_color": BAIZE, "background_color": PAPER}
+    where = {"start_url": f"{page}.html", "scope": "./"}
+    return json.dumps({"name": _APP_NAMES[page], **where, **look, "icons": icons}).encode()
+
+
+def _icon(size: int) -> bytes:
+    """Draw a club on a card, as a PNG. It is drawn large and shrunk, to smooth its edges."""
+    image = Image.new("RGB", (1000, 1000), BAIZE)
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((280, 200, 720, 800), 50, WHITE)
+    for x, y in ((500, 405), (415, 530), (585, 530)):
+        pen.ellipse((x - 85, y - 85, x + 85, y + 85), INK)
+    pen.polygon([(500, 440), (555, 680), (445, 680)], INK)
+    image.resize((size, size)).save(data := BytesIO(), "PNG")
+    return data.getvalue()

@@ -63,7 +63,7 @@ def test_a_lesson_is_marked_out_of_all_of_its_exercises():
 def test_the_lessons_number_their_exercises_as_the_report_does():
     for path in lessons.lesson_files():
         numbers, asked = [], []
-        for cell in lessons.read(path, site=False, solutions=False)["cells"]:
+        for cell in lessons.read_notebook(path, site=False, solutions=False)["cells"]:
             asked += re.findall(r"^\*\*(\d+)\.\*\* ", lessons.source(cell), re.MULTILINE)
             numbers += [int(asked[-1])] if lessons.exercise_in(cell) else []
         assert numbers == list(range(1, len(numbers) + 1)), path.name

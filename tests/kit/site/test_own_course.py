@@ -115,7 +115,7 @@ def test_widgets_reach_the_page_as_the_notebook_shows_them_or_the_build_says_why
     write_notebook(folder / "week.ipynb", *map(new_code_cell, cells))
     ready = prepare(folder, tmp_path, print)
     (lesson,) = lessons.outline(ready)
-    body = Body(lesson, json.loads((ready / "week.ipynb").read_bytes())["cells"])
+    body = Body(lesson, json.loads((ready / "week.ipynb").read_bytes())["cells"], published=())
     starts = [json.loads(unescape(each)) for each in re.findall('data-start="(.*?)"', body.html)]
     assert [arguments[0] for _, arguments, _ in starts[:3]] == ["One?", "Two?", "Four?"]
     assert len(lesson.exercises) == 3

@@ -175,7 +175,7 @@ def test_a_run_does_not_go_on_from_the_seed_of_an_earlier_run():
 
 def lesson(start, solutions=True):
     (path,) = (path for path in lessons.lesson_files() if path.name.startswith(start))
-    cells = lessons.read(path, site=True, solutions=solutions)["cells"]
+    cells = lessons.read_notebook(path, site=True, solutions=solutions)["cells"]
     return [
         Piece("Code", lessons.source(cell), lessons.source(cell), sorted(lessons.tags(cell)))
         for cell in cells

@@ -14,7 +14,8 @@ import pytest
 from cribedu.kit import lessons
 from cribedu.kit.cli import main
 from cribedu.kit.site.build import publish
-from cribedu.kit.site.prose import prose
+from cribedu.kit.site.cells import Body
+from cribedu.kit.site.prose import PageProse
 from cribedu.notation import CribbageError
 
 
@@ -79,7 +80,7 @@ def test_a_fold_hides_the_answer_and_nothing_else(built):
 
 
 def test_mathematics_needs_no_script():
-    html = prose(r'Half is $\frac{1}{2}$. Write `answer = "5H"`.', boxes=True)
+    html = PageProse(()).render(r'Half is $\frac{1}{2}$. Write `answer = "5H"`.', in_boxes=True)
     assert "<mfrac>" in html
     assert "<code>5H</code>" in html
 
@@ -179,6 +180,26 @@ def test_every_displayed_formula_in_the_lessons_is_set_as_one():
     texts = [text for cell in cells if "$$" in (text := lessons.source(cell))]
     assert texts
     for text in texts:
-        html = prose(text, boxes=True)
+        html = PageProse(()).render(text, in_boxes=True)
         assert html.count('display="block"') == text.count("$$") // 2
         assert "$" not in html
+
+
+def test_a_teachers_own_html_follows_the_rules_for_markdown():
+    markdown = (
+        '<h1 style="color:teal">Week 1</h1>\n\n## A\n## B &amp; <i>b</i>\n## C\n'
+        '[Gone](gone.ipynb), <a class="x" href="notes.txt">my <b>notes</b></a>, [here](week.ipynb) '
+        "and <img alt='a map' src='map.png'>."
+    )
+    table = "<style>td > b {}</style><table><tr><th></th><th>1 &lt; 2</th></tr></table>"
+    cells = [
+        {"cell_type": "markdown", "source": markdown, "metadata": {}},
+        {"cell_type": "code", "source": "1", "metadata": {}, "id": "a"}
+        | {"outputs": [{"data": {"text/html": table}}]},
+    ]
+    body = Body(lessons.Lesson("week", "week", "", [], False), cells, {"week.html"})
+    assert body.html.startswith('<h1 style="color:teal">Week 1</h1><nav')
+    assert re.findall('href="(.*?)"', body.html) == ["#a", "#b-b", "#c", "week.html"]
+    assert 'Gone, my <b>notes</b>, <a href="week.html">here</a> and <em>a map</em>.' in body.html
+    assert '"a"><table><tr><td></td><th>1 &lt; 2</th></tr></table></div>' in body.html
+    assert ["map.png is left out" in warning for warning in body.warnings] == [True]

@@ -230,7 +230,7 @@ def test_code_reaches_no_other_host_and_none_of_the_learners_work(visit, browser
 
 def saved_cells():
     for path in lessons.lesson_files():
-        cells = lessons.read(path, site=True, solutions=True)["cells"]
+        cells = lessons.read_notebook(path, site=True, solutions=True)["cells"]
         plain = [c for c in cells if c["cell_type"] == "code" and not lessons.widgets_in(c)]
         if plain:
             yield pytest.param(path.stem, plain, id=path.stem)

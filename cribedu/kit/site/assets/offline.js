@@ -1,7 +1,7 @@
 // A service worker that keeps the whole site, so that it works with no network after one visit.
 
-/** @type {{version: string, files: string[]}} */
-const SITE = JSON.parse("{}"); // The build fills this in.
+/** @type {{version: string, files: string[]}} The build sets this, in a line at the top. */
+const SITE = Reflect.get(self, "SITE");
 const PATIENCE_MS = 3000;
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
@@ -10,7 +10,7 @@ const PREFIX = `cribedu ${HOME} `;
 const CACHE = PREFIX + SITE.version;
 
 /**
- * These have their version in their name, so a copy from any build is right.
+ * Whether a file has its version in its name, so that a copy from any build is right.
  * @param {string} name
  */
 const neverChanges = (name) => /^(assets|pyodide|prism-code-editor)-[^/]+\//.test(name);
