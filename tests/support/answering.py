@@ -22,7 +22,7 @@ def settle(widget):
 
 def enter(widget, label, *texts):
     for text in texts:
-        (box := widget.get_by_label(label, exact=True)).fill(text)
+        (box := widget.get_by_role("textbox", name=label, exact=True)).fill(text)
         box.press("Enter")
         settle(widget)
 

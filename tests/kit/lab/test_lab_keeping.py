@@ -42,7 +42,7 @@ def test_a_remark_of_the_coach_opens_in_the_notebook_and_closes_again(lab):
 
 
 def test_a_file_larger_than_jupyters_messages_is_restored_and_handed_in(lab, tmp_path):
-    year = long_log(50_000, "Student 1")
+    year = long_log(56_000, "Student 1")
     assert len(year) > 10 * 2**20
     restore(progress := widget(lab, "00_start_here", "MyProgress()"), year)
     press(progress, "Replace")

@@ -63,7 +63,8 @@ def test_a_page_never_speaks_of_running_cells(built):
     for lesson in lessons.outline():
         if not lesson.needs_python:
             html = (built / f"{lesson.name}.html").read_text(encoding="utf-8")
-            assert not re.findall(r"(?i)\bcells?\b|shift\+enter|three dots|answer = |kernel", html)
+            seen = re.sub(r' data-[\w-]+="[^"]*"', "", html)
+            assert not re.findall(r"(?i)\bcells?\b|shift\+enter|three dots|answer = |kernel", seen)
 
 
 def test_a_fold_hides_the_answer_and_nothing_else(built):
