@@ -5,7 +5,7 @@ that scores and explains a hand. Everything else loads when it is first used.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cribedu.cards import DECK, Card, Shown, parse_cards
 from cribedu.explanation import Explanation, explain
@@ -15,9 +15,10 @@ from cribedu.scoring import Combination, Kind
 
 __all__ = [
     "DECK", "Card", "Combination", "CribbageError", "Discard", "Distribution", "Explanation",
-    "Feedback", "Kind", "Ledger", "Mistake", "Play", "ScorerReport", "chart", "check",
-    "check_scorer", "crib_means", "diagnose", "discards", "distribution", "explain", "facts",
-    "find_hands", "kept_hands", "parse_cards", "patterns", "peg", "score", "score_deal", "table",
+    "Feedback", "Joint", "Kind", "Ledger", "Mistake", "Play", "SampleSpace", "ScorerReport",
+    "chart", "check", "check_scorer", "crib_means", "deals", "diagnose", "discards",
+    "distribution", "explain", "facts", "find_hands", "hands", "kept_hands", "parse_cards",
+    "patterns", "peg", "score", "score_deal", "table",
 ]  # fmt: skip
 
 _PARTS_LOADED_ON_USE = ("classroom", "game", "plots", "widgets")
@@ -37,8 +38,9 @@ if TYPE_CHECKING:
     from cribedu.kit.questions.scorer import ScorerReport, check_scorer
     from cribedu.odds.discarding import Discard, crib_means, discards
     from cribedu.odds.distributions import Distribution, distribution
-    from cribedu.odds.patterns import find_hands, patterns
+    from cribedu.odds.hands import deals, find_hands, hands, patterns
     from cribedu.odds.skilled import kept_hands
+    from cribedu.odds.spaces import Joint, SampleSpace
     from cribedu.pegging import Play, peg
 else:  # Hidden from type checkers, which would otherwise accept any misspelt name.
     _NAMES_LOADED_ON_USE = {
@@ -48,7 +50,8 @@ else:  # Hidden from type checkers, which would otherwise accept any misspelt na
         "display.tables": ("facts", "table"),
         "odds.discarding": ("Discard", "crib_means", "discards"),
         "odds.distributions": ("Distribution", "distribution"),
-        "odds.patterns": ("find_hands", "patterns"),
+        "odds.hands": ("deals", "find_hands", "hands", "patterns"),
+        "odds.spaces": ("Joint", "SampleSpace"),
         "odds.skilled": ("kept_hands",),
         "kit.questions.exercises": ("check",),
         "kit.questions.question": ("Feedback",),
@@ -83,4 +86,10 @@ def _as_html(result: object) -> str:
     return to_html(result)
 
 
-Shown.as_text, Shown.as_html = _as_text, _as_html
+def _as_plot(result: object, ax: Any, **options: Any) -> Any:
+    from cribedu.plots.scores import plot
+
+    return plot(result, ax, **options)
+
+
+Shown.as_text, Shown.as_html, Shown.as_plot = _as_text, _as_html, _as_plot

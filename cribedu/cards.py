@@ -33,12 +33,14 @@ class Shown:
     """A value that can be printed, or drawn in a notebook.
 
     `display` does the drawing, and it is built on these values. So that no import goes round in a
-    circle, the package's `__init__` supplies the two functions below.
+    circle, the package's `__init__` supplies the functions below.
     """
 
     __slots__ = ()
     as_text: ClassVar[Callable[[Any], str]]
     as_html: ClassVar[Callable[[Any], str]]
+    as_plot: ClassVar[Callable[..., Any]]
+    """This draws with matplotlib, unless a host that has no matplotlib has replaced it."""
 
     def __str__(self) -> str:
         return Shown.as_text(self)

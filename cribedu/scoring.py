@@ -51,12 +51,12 @@ def all_combinations(hand: Sequence[Card], starter: Card, crib: bool) -> list[Co
     ]
 
 
-def fifteens(cards: Sequence[Card]) -> list[Combination]:
-    """Each set of cards whose values add up to 15 scores 2."""
+def fifteens(cards: Sequence[Card], target: int = 15) -> list[Combination]:
+    """Each set of cards whose values add up to 15 scores 2. A house rule may change the 15."""
     return [
         Combination(Kind.FIFTEEN, Cards(group), 2)
         for group in subsets(cards)
-        if sum(card.value for card in group) == 15
+        if sum(card.value for card in group) == target
     ]
 
 
@@ -71,7 +71,7 @@ def pairs(cards: Sequence[Card]) -> list[Combination]:
 
 def runs(cards: Sequence[Card]) -> list[Combination]:
     """Each of the longest runs scores its length."""
-    for length in (5, 4, 3):
+    for length in range(len(cards), 2, -1):
         longest_runs = [group for group in combinations(sorted(cards), length) if is_run(group)]
         if longest_runs:
             return [Combination(Kind.RUN, Cards(group), length) for group in longest_runs]
@@ -97,8 +97,8 @@ def nobs(hand: Sequence[Card], starter: Card) -> list[Combination]:
 
 
 def subsets(cards: Sequence[Card]) -> Iterator[tuple[Card, ...]]:
-    """Yield every set of two or more of the cards, smallest first."""
-    for size in range(2, len(cards) + 1):
+    """Yield every set of one or more of the cards, smallest first."""
+    for size in range(1, len(cards) + 1):
         yield from combinations(cards, size)
 
 

@@ -1,9 +1,10 @@
-"""`BarChart`, the one way that bars are drawn, in a page or as an SVG file.
+"""`BarChart`, the one way that bars are drawn, in a page or as a file.
 
 After it come the charts that are made from distributions, and `chart`, which draws a learner's
 own distributions or numbers with no plotting library.
 """
 
+import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -18,11 +19,12 @@ from cribedu.display import charts
 from cribedu.display.chances import rounded
 from cribedu.display.charts import HEIGHT, LAYER, Amount, Axis
 from cribedu.display.colours import AMBER, BLUE, DARK_GREY, GREY, PALE_GREY, SERIES, WHITE
-from cribedu.display.files import PathLike, to_path, write_numbered
+from cribedu.display.files import PathLike, checked_suffix, to_path, write_numbered
 from cribedu.display.html import NOTHING, Content, div, line, tag
 from cribedu.display.tables import Worked, written
 from cribedu.display.words import listed, quoted
 from cribedu.notation import CribbageError
+from cribedu.odds.conditions import noun_for, shared_axis
 from cribedu.odds.distributions import Distribution
 
 COLUMN = "flex-grow:1;width:0;min-width:0"
@@ -160,7 +162,7 @@ def _centred(words: str, style: str, kind: str | None = None) -> Markup:
     return tag("div", words, kind=kind, style=look)
 
 
-# A chart as an SVG file. Its lengths are in pixels.
+# A chart as a file. The lengths in an SVG file are in pixels.
 
 _WIDTH, _LEFT, _RIGHT, _TALL, _KEY_LINE = 960, 160, 940, 360, 26
 
@@ -210,6 +212,33 @@ def _svg_text(words: str, x: float, y: float, anchor: str = "middle") -> Markup:
     return tag("text", words, x=f"{x:.1f}", y=f"{y:.1f}", text_anchor=anchor)
 
 
+def as_image(chart: BarChart, kind: str) -> bytes:
+    """Draw a chart as a PNG or a PDF, which takes matplotlib."""
+    try:
+        from matplotlib.figure import Figure
+    except ModuleNotFoundError as error:
+        raise CribbageError(f"A .{kind} needs matplotlib, which is not here. Use .svg.") from error
+    figure = Figure(figsize=(9, 4.8), layout="constrained")
+    ax, width = figure.subplots(), 0.8 / len(chart.series)
+    for number, series in enumerate(chart.series):
+        places = [place - 0.4 + (number + 0.5) * width for place in range(len(chart.columns))]
+        lows, highs = zip(*map(chart.ends_of, series.amounts), strict=True)
+        heights = [high - low for low, high in zip(lows, highs, strict=True)]
+        ax.bar(places, heights, width, lows, color=SERIES[number], label=series.caption)
+    steps = len(chart.up.ticks) - 1
+    ax.set_yticks([step / steps for step in range(steps + 1)], chart.up.ticks)
+    ax.set_xticks(range(len(chart.columns)), chart.labels, parse_math=False)
+    ax.set(xlabel=chart.along, ylabel=chart.up.title, ylim=(0, 1))
+    ax.set_title(chart.title, fontweight="bold")
+    ax.spines[["top", "right"]].set_visible(False)
+    key = ax.legend(frameon=False).get_texts() if chart.series[0].name else []
+    for words in (*key, ax.title, ax.xaxis.label, ax.yaxis.label):
+        words.set_parse_math(False)  # A user's label may have dollar signs in it.
+    image = io.BytesIO()
+    figure.savefig(image, format=kind, dpi=150)
+    return image.getvalue()
+
+
 # Charts of distributions.
 
 
@@ -235,15 +264,25 @@ def of_distributions(data: Mapping[str, Distribution], scores: range, log: bool)
     ]
     possible = [chance for each in series for chance in each.amounts if chance]
     up = charts.log_of_chances(min(possible)) if log else charts.shares("Chance", max(possible))
-    about = next(iter(data.values())).about
-    noun = f"number of points for {about.part}" if about.part else "score"
-    return BarChart(scores, series, up, about.axis, f"The chance of each {noun}")
+    subjects = [each.about for each in data.values()]
+    part = subjects[0].part
+    noun = f"number of points for {part}" if part else noun_for(subjects[0])
+    return BarChart(scores, series, up, shared_axis(subjects), f"The chance of each {noun}")
 
 
 def compared(asked: Distribution, baseline: Distribution, log: bool) -> BarChart:
     """Draw the explorer's chart: what was asked for, under the outline of all hands."""
     both = {f"All {each.about.caption()}": each for each in (asked, baseline)}
     return of_distributions(both, scores_of(asked, baseline), log)
+
+
+def in_place_of_a_plot(data: Distribution, log: bool, title: str | None) -> Markup:
+    """Draw a distribution in a page, where there is no matplotlib for `.plot()` to use."""
+    scores = range(data.span[0], data.span[-1] + 1)
+    _refuse_too_many(len(scores))
+    (name,) = _by_name(data)
+    heading = line(title, "font-weight:bold") if title else NOTHING
+    return heading + of_distributions({name: data}, scores, log).html()
 
 
 # A learner's own chart.
@@ -260,12 +299,11 @@ class Chart(Worked):
     _bars: BarChart
 
     def save(self, file: PathLike) -> Path:
-        """Write an .svg, and return its path. A name that is taken gets a number."""
-        if (path := to_path(file)).suffix.lower() != ".svg":
-            raise CribbageError(
-                f"The name {path.name} must end in .svg. For a .png or a .pdf, use cribedu.plots."
-            )
-        return write_numbered(path, as_svg(self._bars))
+        """Write an .svg, .png or .pdf, and return its path. A name that is taken gets a number."""
+        path = to_path(file)
+        suffix = checked_suffix(path, (".svg", ".png", ".pdf"))
+        data = as_svg(self._bars) if suffix == ".svg" else as_image(self._bars, suffix[1:])
+        return write_numbered(path, data)
 
 
 def chart(data: Mapping[Any, Any], *, along: str = "", up: str = "", title: str = "") -> Chart:

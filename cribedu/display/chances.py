@@ -40,6 +40,45 @@ def roughly(chance: float, places: int = 0) -> str:
     return f"over {100 - step:.{places}f}%" if 100 * chance > 100 - step else f"{chance:.{places}%}"
 
 
+def small_percent(chance: float) -> str:
+    """Write a chance in a few letters, for a square of a heat map."""
+    if chance < 0.001:
+        return "<0.1%"
+    return ">99%" if 0.99 < chance < 1 else f"{chance:.{0 if chance >= 0.0995 else 1}%}"
+
+
 def signed(value: float, places: int = 0) -> str:
     """Write a number with its sign, unless it rounds to zero."""
     return f"{value:+.{places}f}".replace("-", "−") if round(value, places) else f"{0:.{places}f}"
+
+
+class Exact(Fraction):
+    """A Fraction that shows its decimal too as a cell's last line, and takes formats like .2f."""
+
+    __slots__ = ()
+
+    def _about_the_size(self) -> str:
+        return rounded(self, 4, 0).rstrip("0").rstrip(".")
+
+    def _repr_html_(self) -> str:
+        from cribedu.display.html import div, framed, tag  # Late: plain counting needs no HTML.
+
+        sign = "=" if self * 10**4 % 1 == 0 else "≈"
+        size = f" {sign} {self._about_the_size()}" if self.denominator > 1 else ""
+        return framed(div([tag("b", str(self)), size], "font-size:1.2em;overflow-wrap:anywhere"))
+
+    def __format__(self, form: str) -> str:
+        is_for_a_decimal = form.endswith(("e", "f", "g", "%"))
+        return format(float(self) if is_for_a_decimal else str(self), form)
+
+    def __repr__(self) -> str:
+        return f"Fraction({self.numerator}, {self.denominator})"
+
+
+class Probability(Exact):
+    """An exact chance, which is shown with its percentage and as "1 in" some number."""
+
+    __slots__ = ()
+
+    def _about_the_size(self) -> str:
+        return f"{percent(self)}, or {one_in(self)}"

@@ -18,6 +18,8 @@ HEIGHT = 11  # In em.
 LAYER = "grid-area:1/1"
 """The style that stacks an element over the others in a chart's plotting area."""
 _FAINT = f"1px solid {tint(GREY, 0.25)}"
+MOST_SQUARES_A_SIDE = 60
+"""A heat map with more rows or columns than this could not be read."""
 _MOST_STEPS = 6
 _AXIS_TITLE = "font-size:0.85em;font-weight:bold"
 _SMALL_SQUARE = 0.7  # In em.

@@ -1,30 +1,44 @@
 """The results of the odds, the play and the game, each laid out as a table."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 from markupsafe import Markup
 
+from cribedu.cards import Card, Cards
 from cribedu.deal import Ledger, Seat
-from cribedu.display.chances import one_in, percent, roughly, signed
-from cribedu.display.charts import HeatSquare, blue_by_size, heat_map
+from cribedu.display.chances import one_in, percent, roughly, signed, small_percent
+from cribedu.display.charts import MOST_SQUARES_A_SIDE, HeatSquare, blue_by_size, heat_map
 from cribedu.display.faces import chip
 from cribedu.display.html import aside, div, joined, line
 from cribedu.display.tables import Table
+from cribedu.display.words import plural
 from cribedu.explanation import Explanation
 from cribedu.game.analysis import Analysis
 from cribedu.game.matches import Tournament
 from cribedu.notation import RANK_LABELS, RANKS
 from cribedu.odds.discarding import CribMeans, Discard, Discards
 from cribedu.odds.distributions import Distribution
-from cribedu.odds.patterns import PatternRow, Patterns
+from cribedu.odds.functions import fields_of
+from cribedu.odds.hands import PatternRow, Patterns
+from cribedu.odds.spaces import Joint, Means, SampleSpace
 from cribedu.pegging import Play, Plays
 from cribedu.scoring import PARTS
+
+_OUTCOMES_SHOWN = 6
+_MOST_WITH_TEXT = 16
 
 
 def text(result: object) -> str:
     match result:
         case Distribution():
             return distribution_table(result).text()
+        case SampleSpace():
+            return _some_outcomes(result).text()
+        case Joint():
+            return _two_way_table(result).text()
+        case Means():
+            return _means_table(result).text()
         case Discards():
             return discards_table(result).text()
         case Analysis():
@@ -44,6 +58,12 @@ def markup(result: object) -> Markup:
     match result:
         case Distribution():
             return distribution_table(result).html("font-weight:bold")
+        case SampleSpace():
+            return _some_outcomes(result).html("font-weight:bold")
+        case Joint():
+            return joint_heat_map(result)
+        case Means():
+            return _means_table(result).html()
         case Discard():
             return markup(Discards([result]))
         case Discards():
@@ -77,6 +97,63 @@ def distribution_table(data: Distribution) -> Table:
         [(first, "Weight" if data.about.weighted else "Count", "Percent", "Chance"), *rows],
         heading=data.heading,
     )
+
+
+def _some_outcomes(space: SampleSpace) -> Table:
+    """Show a space's size, and a few outcomes from all over it."""
+    every = space.items()
+    shown = every[:: ceil(len(every) / _OUTCOMES_SHOWN)]
+    # A hand's `ranks` and `values` only repeat its other fields.
+    fields = [name for name in fields_of(every[0][0]) if name not in ("ranks", "values")]
+    rows = [
+        [*([getattr(outcome, name) for name in fields] or [_outcome(outcome)]), f"{ways:,}"]
+        for outcome, ways in shown
+    ]
+    size = f"{plural(space.cases, 'case')}, in {plural(len(every), 'outcome')}"
+    note = f"These are {len(shown)} of the outcomes." if len(shown) < len(every) else ""
+    heading = f"{space.caption[:1].upper()}{space.caption[1:]}: {size}"
+    return Table([[*(fields or ["outcome"]), "ways"], *rows], 1, heading, note)
+
+
+def _outcome(outcome: object) -> object:
+    is_cards = isinstance(outcome, tuple) and all(isinstance(each, Card) for each in outcome)
+    return Cards(outcome) if isinstance(outcome, tuple) and outcome and is_cards else outcome
+
+
+def _means_table(means: Means) -> Table:
+    rows = [(group, f"{float(mean):,.3f}", mean) for group, mean in means.items()]
+    return Table([(means.by, "Mean", "Exactly"), *rows], 1, f"The mean of: {means.variable}")
+
+
+def _two_way_table(joint: Joint) -> Table:
+    rows = [(x, *(f"{joint[x, y]:,}" for y in joint.y_values)) for x in joint.x_values]
+    heading = f"Cases, with a row for each {joint.x_name} and a column for each {joint.y_name}"
+    return Table([("", *joint.y_values), *rows], 1, heading)
+
+
+def joint_heat_map(joint: Joint, title: str | None = None) -> Markup:
+    """Draw each pair's probability. A pair that cannot happen is left blank."""
+    xs, ys = joint.x_values, joint.y_values[::-1]
+    if max(len(xs), len(ys)) > MOST_SQUARES_A_SIDE:
+        return line(f"{joint!r}. It has too many values to draw, but .to_pandas() gives them all.")
+    most, has_room = max(cases for _, cases in joint.items()), len(xs) <= _MOST_WITH_TEXT
+
+    def square(cases: int) -> HeatSquare:
+        words = small_percent(cases / joint.cases) if cases and has_room else ""
+        return HeatSquare(blue_by_size(cases, -most / 10, most) if cases else "transparent", words)
+
+    def labels(values: Sequence[object]) -> list[str]:
+        return [str(value) if has_room or n % 5 == 0 else "" for n, value in enumerate(values)]
+
+    drawn = heat_map(
+        [[square(joint[x, y]) for x in xs] for y in ys],
+        row_labels=labels(joint.y_values)[::-1],
+        column_labels=labels(xs),
+        up=joint.y_name,
+        along=joint.x_name,
+    )
+    about = f"The chance of each pair, among {joint.caption} ({plural(joint.cases, 'case')})"
+    return line(about if title is None else title, "font-weight:bold") + drawn
 
 
 def discards_table(choices: Discards) -> Table:

@@ -1,5 +1,6 @@
 """What a distribution is of: the conditions on a hand, or any other subject."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from cribedu.cards import (
@@ -29,7 +30,10 @@ class Conditions:
     starter: Card | Rank | None = None
     excluding: Cards = _NO_CARDS
     part: str | None = None
+    size: int = 4
+    """The number of cards in a hand, which a house rule may change."""
 
+    is_a_score = True
     exhaustive = True
     weighted = False
     terms = ()
@@ -91,6 +95,7 @@ def read_conditions(
     starter: CardsLike | Rank | int | None,
     excluding: CardsLike,
     part: str | None,
+    size: int = 4,
 ) -> Conditions:
     """Read a user's conditions, refusing any that leave nothing to count."""
     conditions = Conditions(
@@ -99,6 +104,7 @@ def read_conditions(
         read_starter(starter),
         parse_cards(excluding),
         read_part(part),
+        size,
     )
     _refuse_contradictions(conditions)
     _refuse_no_cases(conditions)
@@ -125,8 +131,10 @@ def read_starter(starter: CardsLike | Rank | int | None) -> Card | Rank | None:
 
 def _refuse_contradictions(conditions: Conditions) -> None:
     holding, starter, excluding = conditions.holding, conditions.starter, conditions.excluding
-    if len(holding) > 4:
-        raise CribbageError(f"A hand holds 4 cards at most, but holding has {described(holding)}.")
+    if len(holding) > conditions.size:
+        raise CribbageError(
+            f"A hand holds {conditions.size} cards at most, but holding has {described(holding)}."
+        )
     if both := [card for card in holding if card in excluding]:
         raise CribbageError(f"{listed(both)} cannot be both held and excluded.")
     if starter in holding:
@@ -136,7 +144,7 @@ def _refuse_contradictions(conditions: Conditions) -> None:
 
 
 def _refuse_no_cases(conditions: Conditions) -> None:
-    needed, left = 5 - len(conditions.holding), len(conditions.unseen())
+    needed, left = conditions.size + 1 - len(conditions.holding), len(conditions.unseen())
     if left < needed:
         raise CribbageError(
             f"Too many cards are excluded: the hand and starter need {needed} more, "
@@ -162,14 +170,37 @@ class Subject:
     terms: tuple[str, ...] = ()
     """The captions of the distributions that were added up, if this distribution is a sum."""
 
-    axis = "Score"
+    variable: str = "Score"
+    """The name of what is measured, for an axis or a heading."""
+    is_a_score: bool = True
+    """Whether the values are points in cribbage, and not, say, the faces of a die."""
+
     part = None
     starter = None
 
+    @property
+    def axis(self) -> str:
+        return self.variable
+
     def scoring(self, points: object) -> str:
-        return f"a score of {points}"
+        return f"a {noun_for(self)} of {points}"
 
     def caption(self, cases: int | None = None) -> str:
         if cases is None or self.weighted or cases > _MOST_CASES_SAID:
-            return self.label or "scores"
-        return f"{self.label} ({plural(cases, 'case')})" if self.label else plural(cases, "score")
+            return self.label or f"{noun_for(self)}s"
+        if self.label:
+            return f"{self.label} ({plural(cases, 'case')})"
+        return plural(cases, noun_for(self))
+
+
+def noun_for(about: Conditions | Subject) -> str:
+    return "score" if about.is_a_score else "value"
+
+
+def shared_axis(subjects: Collection[Conditions | Subject]) -> str:
+    """Name an axis on which several distributions are drawn."""
+    scores = [about for about in subjects if about.is_a_score]
+    names = {about.axis for about in scores or subjects}
+    if len(names) == 1:
+        return names.pop()
+    return "Points" if scores else "Value"

@@ -37,7 +37,7 @@ class SuitPoints(NamedTuple):
 
 
 class _Supply(NamedTuple):
-    """A way to make cases: fill `held` up to four cards from `pool`, and cut one of `starters`.
+    """A way to make cases: fill `held` up to `size` from `pool`, and cut one of `starters`.
 
     The starters are either all in the pool or all outside it.
     """
@@ -45,14 +45,16 @@ class _Supply(NamedTuple):
     held: Sequence[Card]
     pool: Sequence[Card]
     starters: Sequence[Card]
+    size: int
 
 
 @cache
-def all_patterns() -> dict[int, tuple[int, ...]]:
-    """Map each of the 6,175 patterns to its five ranks."""
-    keys = map(prod, combinations_with_replacement(RANK_PRIMES.values(), 5))
-    patterns = zip(keys, combinations_with_replacement(RANKS, 5), strict=True)
-    return {key: ranks for key, ranks in patterns if ranks[0] != ranks[4]}  # No five of a kind.
+def all_patterns(cards: int = 5) -> dict[int, tuple[int, ...]]:
+    """Map each pattern to its ranks. Five cards have 6,175 patterns."""
+    keys = map(prod, combinations_with_replacement(RANK_PRIMES.values(), cards))
+    patterns = zip(keys, combinations_with_replacement(RANKS, cards), strict=True)
+    # The ranks are in order, so any five of a kind would include the middle card.
+    return {key: ranks for key, ranks in patterns if ranks.count(ranks[cards // 2]) < 5}
 
 
 @cache
@@ -66,29 +68,31 @@ def pattern_points(part: str | None) -> dict[int, int]:
 
 
 def count_by_pattern(conditions: Conditions) -> dict[SuitPoints, Ways]:
-    return count_cases(conditions, {key: key for key in all_patterns()})
+    keys = all_patterns(conditions.size + 1)
+    return count_cases(conditions, dict(zip(keys, keys, strict=True)))
 
 
 def count_cases(conditions: Conditions, label: Mapping[int, int]) -> dict[SuitPoints, Ways]:
     """Count the cases by their suit points, and then by the label of their pattern."""
-    everything = _Supply(conditions.holding, conditions.unseen(), conditions.starters())
-    nobs, four_card_flushes, five_card_flushes, flushes_with_nobs = [], [], [], []
+    size = conditions.size
+    everything = _Supply(conditions.holding, conditions.unseen(), conditions.starters(), size)
+    nobs, hand_flushes, flushes_with_starter, flushes_with_nobs = [], [], [], []
     for suit in SUITS:
         matching = everything._replace(starters=_of_suit(everything.starters, suit))
         nobs += _with_jack(matching, suit)
         if all(card.suit == suit for card in conditions.holding):
             all_of_the_suit = matching._replace(pool=_of_suit(everything.pool, suit))
-            five_card_flushes.append(all_of_the_suit)
+            flushes_with_starter.append(all_of_the_suit)
             flushes_with_nobs += _with_jack(all_of_the_suit, suit)
             if not conditions.crib:
                 others = [card for card in everything.starters if card.suit != suit]
-                four_card_flushes.append(all_of_the_suit._replace(starters=others))
+                hand_flushes.append(all_of_the_suit._replace(starters=others))
     with_both = _ways(flushes_with_nobs, label)
     special = {
         SuitPoints(0, 1): _ways(nobs, label) - with_both,
-        SuitPoints(4, 0): _ways(four_card_flushes, label),
-        SuitPoints(5, 0): _ways(five_card_flushes, label) - with_both,
-        SuitPoints(5, 1): with_both,
+        SuitPoints(size, 0): _ways(hand_flushes, label),
+        SuitPoints(size + 1, 0): _ways(flushes_with_starter, label) - with_both,
+        SuitPoints(size + 1, 1): with_both,
     }
     plain = _ways([everything], label)
     for counted in special.values():
@@ -106,13 +110,13 @@ def _with_jack(supply: _Supply, suit: str) -> list[_Supply]:
     if any(card.rank == JACK and card.suit == suit for card in supply.held):
         return [supply]
     pool = [card for card in supply.pool if card.rank != JACK or card.suit != suit]
-    if len(supply.held) == 4 or len(pool) == len(supply.pool):
+    if len(supply.held) == supply.size or len(pool) == len(supply.pool):
         return []
     starters = [card for card in supply.starters if card.rank != JACK]
-    return [_Supply([*supply.held, Card(JACK, suit)], pool, starters)]
+    return [_Supply([*supply.held, Card(JACK, suit)], pool, starters, supply.size)]
 
 
-def _ways(supplies: Iterable[_Supply], label: Mapping[int, int]) -> Ways:
+def _ways(supplies: Sequence[_Supply], label: Mapping[int, int]) -> Ways:
     """Count the cases that these supplies make, by the label of each case's pattern."""
     by_label: dict[int, int] = defaultdict(int)
     for draws, prime, times in _batches(supplies):
@@ -121,12 +125,13 @@ def _ways(supplies: Iterable[_Supply], label: Mapping[int, int]) -> Ways:
     return Counter(by_label)
 
 
-def _batches(supplies: Iterable[_Supply]) -> Iterator[tuple[list[tuple[int, int]], int, int]]:
+def _batches(supplies: Sequence[_Supply]) -> Iterator[tuple[list[tuple[int, int]], int, int]]:
     """Yield the draws from a pool, the product of the other cards' primes, and a multiplier."""
-    # Deals that differ only in suit look the same by rank, so they are counted together.
+    size = supplies[0].size if supplies else 0
+    # Supplies that differ only in suit look the same by rank, so they are counted together.
     any_starter: dict[tuple[Ranks, Ranks], int] = defaultdict(int)
     some_starters: dict[tuple[Ranks, Ranks, bool], list[int]] = defaultdict(list)
-    for held, pool, starters in supplies:
+    for held, pool, starters, _ in supplies:
         if starters and starters == pool:
             any_starter[_ranks(held), _ranks(pool)] += 1
         elif starters:
@@ -135,10 +140,10 @@ def _batches(supplies: Iterable[_Supply]) -> Iterator[tuple[list[tuple[int, int]
 
     for (held_ranks, pool_ranks), times in any_starter.items():
         # Draw the starter with the rest: any one of the cards drawn may be it.
-        drawn = 5 - len(held_ranks)
+        drawn = size + 1 - len(held_ranks)
         yield draws_from(pool_ranks, drawn), _product(held_ranks), times * drawn
     for (held_ranks, pool_ranks, in_pool), ranks in some_starters.items():
-        draws, key = draws_from(pool_ranks, 4 - len(held_ranks)), _product(held_ranks)
+        draws, key = draws_from(pool_ranks, size - len(held_ranks)), _product(held_ranks)
         for rank in set(ranks):
             prime = RANK_PRIMES[rank]
             sparing = _sparing_one(draws, prime, pool_ranks.count(rank)) if in_pool else draws
@@ -153,6 +158,7 @@ def _product(ranks: Ranks) -> int:
     return prod([RANK_PRIMES[rank] for rank in ranks])
 
 
+@lru_cache(maxsize=8)  # Each starter, and each throw from one deal, draws on the same pools.
 def draws_from(pool: Ranks, number: int) -> list[tuple[int, int]]:
     """List each choice of `number` ranks from the pool, as its product of primes and its ways."""
     by_size: list[list[tuple[int, int]]] = [[(1, 1)], *([] for _ in range(number))]
@@ -179,9 +185,6 @@ def _sparing_one(draws: list[tuple[int, int]], prime: int, supply: int) -> list[
     return sparing
 
 
-_draws = lru_cache(maxsize=4)(draws_from)  # Every throw from one deal has the same unseen cards.
-
-
 def mean_score(held: Sequence[Card], unseen: Sequence[Card], crib: bool) -> Fraction:
     """Find the mean score of some known cards by linearity, without counting out each score.
 
@@ -189,7 +192,7 @@ def mean_score(held: Sequence[Card], unseen: Sequence[Card], crib: bool) -> Frac
     """
     fill, points, key = 4 - len(held), pattern_points(None), prod(card.prime for card in held)
     # The starter is drawn with the rest: any one of the cards drawn may be it.
-    draws = _draws(tuple(sorted(card.rank for card in unseen)), fill + 1)
+    draws = draws_from(tuple(sorted(card.rank for card in unseen)), fill + 1)
     total = (fill + 1) * sum(ways * points[key * drawn] for drawn, ways in draws)
     left = Counter(card.suit for card in unseen)
     for suit in SUITS:

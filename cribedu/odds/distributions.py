@@ -2,25 +2,29 @@
 
 import re
 from bisect import bisect
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import accumulate, product, repeat
-from math import sqrt
+from itertools import accumulate, compress, product, repeat
+from math import isfinite, sqrt
+from numbers import Real
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cribedu.cards import CardsLike, Shown
-from cribedu.display.chances import rounded
+from cribedu.display.chances import Exact, Probability, rounded
 from cribedu.notation import CribbageError, whole_number
 from cribedu.odds.conditions import Conditions, Subject, read_conditions
 from cribedu.odds.counting import count_cases, pattern_points
+from cribedu.odds.functions import Event, happenings, name_of, values_of
 from cribedu.scoring import PARTS
 
 if TYPE_CHECKING:
     import pandas
+
+T = TypeVar("T")
 
 _WIDEST_SPAN = 2000
 _LARGEST_SAMPLE = 10**8
@@ -53,7 +57,7 @@ class Distribution(Shown, Mapping[int, int]):
             counts[_integer("A score", score)] += int(count)
         if not counts.total():
             raise CribbageError("There are no scores to make a distribution of.")
-        return from_counts(counts, Subject(str(label)))
+        return from_counts(counts, _subject_called(str(label)))
 
     def __add__(self, other: "Distribution") -> "Distribution":
         """Give the distribution of the sum of two independent scores."""
@@ -82,7 +86,10 @@ class Distribution(Shown, Mapping[int, int]):
             counts[a + sign * b] += ways * more
         exhaustive = self.about.exhaustive and other.about.exhaustive
         weighted = self.about.weighted or other.about.weighted
-        return from_counts(counts, Subject(label, exhaustive, weighted, terms))
+        is_a_score = self.about.is_a_score and other.about.is_a_score
+        variable = "Total" if sign > 0 else "Difference"
+        about = Subject(label, exhaustive, weighted, terms, variable, is_a_score)
+        return from_counts(counts, about)
 
     def __radd__(self, zero: int) -> "Distribution":
         """Let `sum`, which starts from 0, add up a list of distributions."""
@@ -110,12 +117,12 @@ class Distribution(Shown, Mapping[int, int]):
 
     @property
     def mean(self) -> Fraction:
-        return self._moment(1)
+        return Exact(self._moment(1))
 
     @property
     def variance(self) -> Fraction:
         """The mean squared distance from the mean, over the whole population of cases."""
-        return self._moment(2) - self.mean**2
+        return Exact(self._moment(2) - self.mean**2)
 
     @property
     def stdev(self) -> float:
@@ -125,8 +132,7 @@ class Distribution(Shown, Mapping[int, int]):
     @property
     def median(self) -> int:
         """The lowest score that at least half of the cases do not exceed."""
-        so_far = zip(self, accumulate(self._counts.values()), strict=True)
-        return next(score for score, cases in so_far if 2 * cases >= self.cases)
+        return self.quantile(Fraction(1, 2))
 
     @property
     def mode(self) -> int:
@@ -135,24 +141,70 @@ class Distribution(Shown, Mapping[int, int]):
 
     def probability(self, n: int) -> Fraction:
         """The chance of scoring exactly `n`."""
-        return Fraction(self[n], self.cases)
+        return Probability(self[n], self.cases)
 
     def at_least(self, n: int) -> Fraction:
         """The chance of scoring `n` or more."""
         least = whole_number("A score", n)
-        return Fraction(sum(ways for s, ways in self._counts.items() if s >= least), self.cases)
+        cases = sum(ways for score, ways in self._counts.items() if score >= least)
+        return Probability(cases, self.cases)
 
     def at_most(self, n: int) -> Fraction:
         """The chance of scoring `n` or less."""
-        return 1 - self.at_least(whole_number("A score", n) + 1)
+        return Probability(1 - self.at_least(whole_number("A score", n) + 1))
 
     def sample(self, n: int, *, seed: int | None = None) -> list[int]:
         """Draw `n` independent scores, each as likely as its cases make it."""
-        if not 0 <= whole_number("n", n) <= _LARGEST_SAMPLE:
-            raise CribbageError(f"A sample has from 0 to {_LARGEST_SAMPLE:,} scores, not {n:,}.")
-        rng = Random(None if seed is None else whole_number("seed", seed))
-        scores, so_far = list(self), list(accumulate(self._counts.values()))
-        return [scores[bisect(so_far, rng.randrange(self.cases))] for _ in range(n)]
+        return draw(list(self), list(self._counts.values()), n, seed)
+
+    def quantile(self, p: float | Fraction) -> int:
+        """Give the lowest score that at least the share `p` of the cases do not exceed.
+
+        >>> distribution().quantile(0.9)
+        9
+        """
+        if isinstance(p, bool) or not (isinstance(p, Real) and 0 <= p <= 1):
+            raise CribbageError(f"A quantile takes a share from 0 to 1, like 0.9, not {p!r}.")
+        wanted = Fraction(str(p)) * self.cases  # By way of text, 0.1 is exactly a tenth.
+        so_far = zip(self, accumulate(self._counts.values()), strict=True)
+        return next(score for score, cases in so_far if cases >= wanted)
+
+    def given(self, event: Event) -> "Distribution":
+        """Keep only the scores for which the event is true.
+
+        >>> distribution().given(lambda score: score >= 28).probability(29)
+        Fraction(1, 20)
+        """
+        happens = happenings(event, list(self))
+        condition = name_of(event) or "a condition"
+        if not any(happens):
+            raise CribbageError(
+                f"No score meets {condition}. They run from {min(self)} to {max(self)}, so "
+                f"write a condition like lambda score: score >= {self.median}."
+            )
+        label = f"{self.about.caption()}, given {condition}"
+        return from_counts(dict(compress(self.items(), happens)), self._relabelled(label))
+
+    def map(self, function: Callable[[int], int]) -> "Distribution":
+        """Give the distribution of a function of the score.
+
+        >>> distribution().map(lambda score: score % 2).mode
+        0
+        """
+        values = values_of(function, list(self))
+        about = self._relabelled(self.about.caption())
+        about = replace(about, variable=name_of(function) or "Value", is_a_score=False)
+        return tallied(values, self._counts.values(), about)
+
+    def _relabelled(self, label: str) -> Subject:
+        about = self.about
+        return Subject(label, about.exhaustive, about.weighted, (), about.axis, about.is_a_score)
+
+    def plot(
+        self, ax: Any = None, *, log: bool = False, title: str | None = None, **options: Any
+    ) -> Any:
+        """Draw a bar for each probability, as `plots.distribution` does."""
+        return Shown.as_plot(self, ax, log=log, title=title, **options)
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Make a DataFrame with the columns `score`, `count` and `probability`."""
@@ -169,7 +221,8 @@ class Distribution(Shown, Mapping[int, int]):
         """Every score up to the highest, whether or not it occurs, unless that is thousands of
         scores.
         """
-        lowest = min(self) if self.about.terms or min(self) > 29 else min(0, min(self))
+        starts_at_zero = self.about.is_a_score and not self.about.terms and min(self) <= 29
+        lowest = min(0, min(self)) if starts_at_zero else min(self)
         return range(lowest, max(self) + 1) if max(self) - lowest < _WIDEST_SPAN else list(self)
 
     @property
@@ -218,6 +271,36 @@ def of_all_hands(crib: bool = False, part: str | None = None) -> Distribution:
 
 def from_counts(counts: Mapping[int, int], about: Conditions | Subject) -> Distribution:
     return Distribution({score: counts[score] for score in sorted(counts) if counts[score]}, about)
+
+
+def tallied(values: Iterable[Any], ways: Iterable[int], about: Subject) -> Distribution:
+    """Make a distribution from the values that a student's function gave, each with its ways."""
+    counts: dict[int, int] = defaultdict(int)
+    for value, number in zip(values, ways, strict=True):
+        if type(value) is not int:
+            if not (isinstance(value, Real) and isfinite(value) and value == int(value)):  # type: ignore[call-overload]
+                raise CribbageError(
+                    f"A distribution is of whole numbers, but the function gave "
+                    f"{repr(value)[:40]}. Use round() or len() to make a whole number of it. "
+                    "For other values, ask for the .probability of each, or a .mean with by=."
+                )
+            value = int(value)  # type: ignore[call-overload]
+        counts[value] += number
+    return from_counts(counts, about)
+
+
+def draw(outcomes: Sequence[T], ways: Sequence[int], n: int, seed: int | None) -> list[T]:
+    """Draw `n` independent outcomes. Whole numbers keep each chance exact, however small."""
+    if not 0 <= whole_number("n", n) <= _LARGEST_SAMPLE:
+        raise CribbageError(f"A sample has from 0 to {_LARGEST_SAMPLE:,} draws, not {n:,}.")
+    rng = Random(None if seed is None else whole_number("seed", seed))
+    so_far = list(accumulate(ways))
+    return [outcomes[bisect(so_far, rng.randrange(so_far[-1]))] for _ in range(n)]
+
+
+def _subject_called(label: str) -> Subject:
+    """A user's own numbers need not be scores, so their axis takes the user's label."""
+    return Subject(label, variable=label[:1].upper() + label[1:] or "Value", is_a_score=False)
 
 
 def _integer(name: str, value: object) -> int:

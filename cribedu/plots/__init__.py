@@ -12,12 +12,13 @@ from cribedu.plots.scores import (
     cumulative,
     distribution,
     hand_against_crib,
+    joint,
     points_by_part,
 )
 from cribedu.plots.style import save
 
 __all__ = [
     "compare", "convergence", "crib_means", "cumulative", "discards", "distribution",
-    "hand_against_crib", "intervals", "mean_by_starter", "mistakes", "points_by_part", "save",
-    "starter_map", "win_chances",
+    "hand_against_crib", "intervals", "joint", "mean_by_starter", "mistakes", "points_by_part",
+    "save", "starter_map", "win_chances",
 ]  # fmt: skip

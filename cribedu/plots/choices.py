@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import comb, isnan, nan
+from math import comb, nan
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.image import AxesImage
 from matplotlib.patches import Patch
 
 from cribedu.cards import Card, Cards, CardsLike, parse_exactly
@@ -27,7 +26,7 @@ from cribedu.odds.conditions import Conditions, read_conditions
 from cribedu.odds.discarding import CribMeans, Discard
 from cribedu.odds.distributions import Distribution
 from cribedu.odds.quick_score import score
-from cribedu.plots.style import axes, expect, finish, leaders, styled
+from cribedu.plots.style import axes, expect, finish, heat_map, leaders, styled
 
 
 def mean_by_starter(
@@ -106,7 +105,7 @@ def starter_map(
     grid = [[scores.get(Card(rank, suit), nan) for rank in RANKS] for suit in SUITS]
     low, high = min(scores.values()), max(scores.values())
     ax = axes(ax, height=3.8)
-    _heat_map(ax, grid, "{:g}", 13, {"vmin": low - 1, "vmax": high + 1} | options)
+    heat_map(ax, grid, "{:g}".format, 13, {"vmin": low - 1, "vmax": high + 1} | options)
     ax.set_xticks(range(13), list(RANK_LABELS.values()))
     ax.set_yticks(range(4), [f"{SUIT_NAMES[suit]} {SUIT_SYMBOLS[suit]}" for suit in SUITS])
     mean = sum(scores.values()) / len(scores)
@@ -125,10 +124,10 @@ def crib_means(
     """The mean crib for each throw, as a heat map. `means` is the result of `crib_means()`."""
     means = expect(means, CribMeans, "the result of cb.crib_means()")
     ax = axes(ax, height=8)
-    _heat_map(
+    heat_map(
         ax,
         [[float(means[min(a, b), max(a, b)]) for b in RANKS] for a in RANKS],
-        "{:.1f}",
+        "{:.1f}".format,
         10.5,
         options,
     )
@@ -138,21 +137,6 @@ def crib_means(
     throw = "-".join(RANK_LABELS[rank] for rank in best)
     finding = f"Throwing {throw} makes the richest crib: {float(means[best]):.2f}"
     return finish(ax, title, finding, means.caption, "One card thrown", "The other")
-
-
-def _heat_map(
-    ax: Axes, grid: list[list[float]], form: str, size: float, options: dict[str, Any]
-) -> None:
-    """Each square has its number, in an ink that shows on it."""
-    image: Any = ax.imshow(grid, **styled(AxesImage, options, cmap="Blues"))
-    for y, row in enumerate(grid):
-        for x, value in enumerate(row):
-            red, green, blue, _ = image.cmap(image.norm(value))
-            dark = not isnan(value) and 0.3 * red + 0.6 * green + 0.1 * blue < 0.55
-            label = "–" if isnan(value) else form.format(value)
-            ax.text(
-                x, y, label, ha="center", va="center", color="white" if dark else INK, size=size
-            )
 
 
 def discards(
@@ -192,15 +176,8 @@ def discards(
     finding = f"{lead}, throw {throws}, for a net mean of {nets[0]:.2f}"
     about = f"Dealt {Cards(sorted(best.keep + best.toss))}. {best.assumptions}"
     xlabel = f"Points: hand {sign} crib"
-    if (
-        len(
-            {
-                (choice.dealer, choice.assumptions, frozenset(choice.keep + choice.toss))
-                for choice in ranked
-            }
-        )
-        > 1
-    ):
+    settings = {(c.dealer, c.assumptions, frozenset(c.keep + c.toss)) for c in ranked}
+    if len(settings) > 1:
         finding = f"The highest net mean is {nets[0]:.2f}"
         about, xlabel = "The deals, seats or opponents differ.", "Net points"
     return finish(ax, title, finding, about, xlabel, "Cards thrown")

@@ -9,12 +9,12 @@ from matplotlib.image import AxesImage
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from cribedu.classroom import ClassReport
 from cribedu.deal import GAME, Rules
 from cribedu.display.colours import DEEP_BLUE, INK, ORANGE, SKY
 from cribedu.display.words import listed, plural
 from cribedu.game.matches import Match
 from cribedu.game.winning import win_chance
-from cribedu.kit.marking.report import ClassReport
 from cribedu.notation import CribbageError
 from cribedu.plots.style import axes, expect, finish, styled
 

@@ -2,32 +2,52 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
-from math import ceil
+from math import ceil, nan
 from typing import Any, SupportsFloat
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
 
-from cribedu.display.chances import one_in, percent, rounded
+from cribedu.display.chances import one_in, percent, rounded, signed, small_percent
+from cribedu.display.charts import MOST_SQUARES_A_SIDE
 from cribedu.display.colours import AMBER, DEEP_BLUE, GREEN, GREY, INK, ORANGE, PINK, SKY
 from cribedu.display.words import listed, plural
-from cribedu.notation import CribbageError
-from cribedu.odds.conditions import Conditions
+from cribedu.notation import CribbageError, flag
+from cribedu.odds.conditions import Conditions, noun_for, shared_axis
 from cribedu.odds.distributions import Distribution
-from cribedu.odds.patterns import PatternRow
+from cribedu.odds.hands import PatternRow
+from cribedu.odds.spaces import Joint
 from cribedu.plots import style
-from cribedu.plots.style import axes, expect, finish, leaders, styled
+from cribedu.plots.style import axes, expect, finish, heat_map, leaders, styled
 from cribedu.scoring import PARTS
 
 _SOURCE = "the result of cb.distribution()"
 _MOST_BARS = 2000
-_MOST_COMPARED = 6
-
-# The same hues as in the figure of a count.
+_MOST_ON_ONE_SCALE = 6
+_MOST_PANELS = 60
+# These are the hues of the threads in the figure of a count.
 _PART_COLOURS = (DEEP_BLUE, ORANGE, GREEN, PINK, AMBER)
+_SERIES_LOOKS = (
+    (DEEP_BLUE, "", "o"),
+    (AMBER, "///", "s"),
+    (GREEN, "...", "^"),
+    (PINK, "xx", "D"),
+    (SKY, "--", "v"),
+    (INK, "", "*"),
+)
+"""A colour, a hatching and a marker for each series, so that no series relies on colour alone."""
+
+
+def plot(data: Any, ax: Axes | None, **options: Any) -> Axes:
+    """Draw a distribution or a joint table, for its own `plot` method."""
+    return (
+        joint(data, ax, **options) if isinstance(data, Joint) else distribution(data, ax, **options)
+    )
 
 
 def distribution(
@@ -38,58 +58,34 @@ def distribution(
     title: str | None = None,
     **options: Any,
 ) -> Axes:
-    """Bars of percentages, or of counts on a log scale, with the impossible scores marked."""
+    """Draw a bar for the probability of each score, and mark the scores that are impossible."""
     scores = _span([data])
     ax = axes(ax)
+    look = styled(Patch, options, color=DEEP_BLUE)
+    ax.bar(scores, _probabilities(data, scores), log=flag("log", log), **look)
     if log:
-        ax.bar(
-            scores,
-            [float(data[score]) for score in scores],
-            log=True,
-            **styled(Patch, options, color=DEEP_BLUE),
-        )
-        ax.set_ylim(bottom=0.5)
-        if data.cases < 10**12:
-            ax.yaxis.set_major_formatter("{x:,.0f}")
+        rarest = min(data.values()) / data.cases
+        ax.set_ylim(bottom=rarest / 4)
         ax.minorticks_off()
-        top = max(data)
-        chance = data.probability(top)
-        often = (
-            "is the only one"
-            if chance == 1 and not data.about.exhaustive
-            else "is certain"
-            if chance == 1
-            else f"comes up {one_in(chance)}"
-        )
-        finding = f"The top {_noun(data)}, {top}, {often}"
-    else:
-        ax.bar(scores, _percentages(data, scores), **styled(Patch, options, color=DEEP_BLUE))
-        ax.yaxis.set_major_formatter("{x:g}%")
-        finding = _commonest(data)
+    _as_percentages(ax)
     if _mark_gaps(ax, _impossible([data], scores), scores):
         ax.legend(frameon=False, fontsize=11)
-    ylabel = (
-        f"{'Weight' if data.about.weighted else 'Number of cases'} (log scale)"
-        if log
-        else "Share of cases"
-    )
+    finding = _highest(data) if log else _commonest(data)
+    ylabel = _chance_label([data]) + (" (log scale)" if log else "")
     return finish(ax, title, finding, _about(data), data.about.axis, ylabel)
 
 
 def cumulative(
     data: Distribution, ax: Axes | None = None, *, title: str | None = None, **options: Any
 ) -> Axes:
-    """The chance of scoring at least each number."""
+    """Draw the probability of scoring at least each number."""
     scores = _span([data])
     ax = axes(ax)
-    ax.bar(
-        scores,
-        [100 * float(data.at_least(score)) for score in scores],
-        **styled(Patch, options, color=DEEP_BLUE),
-    )
-    ax.yaxis.set_major_formatter("{x:g}%")
+    heights = [float(data.at_least(score)) for score in scores]
+    ax.bar(scores, heights, **styled(Patch, options, color=DEEP_BLUE))
+    _as_percentages(ax)
     _mark_gaps(ax, [], scores)
-    rare = next((s for s in data if data.at_least(s) < Fraction(1, 20)), max(data))
+    rare = next((score for score in data if data.at_least(score) < Fraction(1, 20)), max(data))
     event = data.about.scoring(f"{rare} or more").capitalize()
     finding = f"{event} comes up {percent(data.at_least(rare))} of the time"
     return finish(ax, title, finding, _about(data), data.about.axis, "Chance of this many or more")
@@ -103,90 +99,144 @@ def hand_against_crib(
     title: str | None = None,
     **options: Any,
 ) -> Axes:
-    """Two distributions side by side."""
+    """Draw two distributions side by side."""
     scores = _span([hand, crib])
     ax = axes(ax)
     names = [hand.about.caption(), crib.about.caption()]
     if names[0] == names[1]:
         names = [f"{names[0]} (first)", f"{names[1]} (second)"]
-    for data, name, shift, colour, hatch in (
-        (hand, names[0], -0.2, DEEP_BLUE, ""),
-        (crib, names[1], 0.2, AMBER, "///"),
-    ):
-        places = [score + shift for score in scores]
-        label = f"{name[0].upper()}{name[1:]}, mean {rounded(data.mean, 3, 0)}"
-        ax.bar(
-            places,
-            _percentages(data, scores),
-            **styled(Patch, options, width=0.4, color=colour, hatch=hatch, label=label),
-        )
-    ax.yaxis.set_major_formatter("{x:g}%")
-    _mark_gaps(ax, _impossible([hand, crib], scores), scores)
-    ax.legend(frameon=False, fontsize=11)
+    labelled = {
+        f"{name[0].upper()}{name[1:]}, mean {rounded(data.mean, 3, 0)}": data
+        for name, data in zip(names, (hand, crib), strict=True)
+    }
+    _on_one_scale(ax, labelled, scores, options, as_bars=True)
     gap = hand.mean - crib.mean
     more = f"{rounded(abs(gap), 3, 0)} points {'less' if gap > 0 else 'more'} than"
     finding = f"On average, {names[1]} score {more if gap else 'the same as'} {names[0]}"
     about = "; ".join(data.about.caption(data.cases) for data in (hand, crib))
-    axis = hand.about.axis if hand.about.part == crib.about.part else "Points"
-    return finish(ax, title, finding, about, axis, "Share of cases")
+    xlabel = shared_axis([hand.about, crib.about])
+    return finish(ax, title, finding, about, xlabel, _chance_label([hand, crib]))
 
 
 def compare(
-    data: Mapping[str, Distribution],
+    data: Mapping[Any, Distribution],
     ax: Axes | None = None,
     *,
     title: str | None = None,
     **options: Any,
 ) -> Axes:
-    """Up to six distributions on one scale, from `{label: distribution}`."""
-    if (
-        not isinstance(data, Mapping)
-        or isinstance(data, Distribution)
-        or not 0 < len(data) <= _MOST_COMPARED
-    ):
+    """Draw `{label: distribution}` on one scale. More than six each get a small panel of their own.
+
+    The panels are the `child_axes` of the Axes that is returned.
+    """
+    is_a_dict = isinstance(data, Mapping) and not isinstance(data, Distribution)
+    if not is_a_dict or not 0 < len(data) <= _MOST_PANELS:
         raise CribbageError(
-            'This plot needs a dict of one to six, like {"Random": hands, "Ours": ours}.'
+            f"This plot needs a dict of up to {_MOST_PANELS} distributions, like "
+            '{"Random": hands, "Ours": ours}.'
         )
-    scores, ax = _span(list(data.values())), axes(ax)
-    width = 0.8 / len(data)
-    looks = zip(
-        (DEEP_BLUE, AMBER, GREEN, PINK, SKY, INK),
-        ("", "///", "...", "xx", "--", ""),
-        "os^Dv*",
-        strict=True,
-    )
-    for n, ((name, each), (colour, hatch, marker)) in enumerate(
-        zip(data.items(), looks, strict=False)
-    ):
-        label, heights = f"{name}, mean {rounded(each.mean, 2, 0)}", _percentages(each, scores)
-        if len(scores) * len(data) <= 100:
-            places = [score - 0.4 + (n + 0.5) * width for score in scores]
-            ax.bar(
-                places,
-                heights,
-                **styled(Patch, options, width=width, color=colour, hatch=hatch, label=label),
-            )
-        else:  # Bars would be too thin to see.
-            ax.plot(
-                scores,
-                heights,
-                **styled(Line2D, options, color=colour, marker=marker, markersize=3.5, label=label),
-            )
-    ax.set_ylim(bottom=0)
-    ax.yaxis.set_major_formatter("{x:g}%")
-    _mark_gaps(ax, _impossible(list(data.values()), scores), scores)
-    ax.legend(frameon=False, fontsize=11)
+    distributions = list(data.values())
+    scores = _span(distributions)
+    labelled = {f"{name}, mean {rounded(each.mean, 2, 0)}": each for name, each in data.items()}
+    if len(data) > _MOST_ON_ONE_SCALE:
+        ax = _small_multiples(ax, labelled, scores, options)
+        about = "Every panel has the same scales."
+    else:
+        ax = axes(ax)
+        _on_one_scale(ax, labelled, scores, options, as_bars=len(scores) * len(data) <= 100)
+        about = "; ".join(each.about.caption(each.cases) for each in distributions)
     best = leaders({name: each.mean for name, each in data.items()})
     mean = rounded(data[best[0]].mean, 2, 0)
     if len(best) < len(data):
         finding = f"Highest mean: {listed(best)}, at {mean}"
     else:
         finding = f"The mean is {mean} in each" if len(data) > 1 else f"The mean is {mean}"
-    about = "; ".join(each.about.caption(each.cases) for each in data.values())
-    axis = {each.about.axis for each in data.values()}
-    return finish(
-        ax, title, finding, about, axis.pop() if len(axis) == 1 else "Points", "Share of cases"
+    xlabel = shared_axis([each.about for each in distributions])
+    return finish(ax, title, finding, about, xlabel, _chance_label(distributions))
+
+
+def _on_one_scale(
+    ax: Axes,
+    data: Mapping[str, Distribution],
+    scores: range,
+    options: Mapping[str, Any],
+    as_bars: bool,
+) -> None:
+    """Draw distributions as bars side by side, or as lines where bars would be too thin to see."""
+    width = 0.8 / len(data)
+    for number, (label, each) in enumerate(data.items()):
+        colour, hatch, marker = _SERIES_LOOKS[number]
+        heights = _probabilities(each, scores)
+        if as_bars:
+            places = [score - 0.4 + (number + 0.5) * width for score in scores]
+            look = styled(Patch, options, width=width, color=colour, hatch=hatch, label=label)
+            ax.bar(places, heights, **look)
+        else:
+            look = styled(Line2D, options, color=colour, marker=marker, markersize=3.5, label=label)
+            ax.plot(scores, heights, **look)
+    ax.set_ylim(bottom=0)
+    _as_percentages(ax)
+    _mark_gaps(ax, _impossible(list(data.values()), scores), scores)
+    ax.legend(frameon=False, fontsize=11)
+
+
+def _small_multiples(
+    ax: Axes | None, data: Mapping[str, Distribution], scores: range, options: Mapping[str, Any]
+) -> Axes:
+    """Fill an Axes with a grid of small panels, one for each distribution."""
+    columns = 4 if len(data) <= 20 else 6
+    rows = ceil(len(data) / columns)
+    ax = axes(ax, height=1.3 + 1.45 * rows)
+    top = 1.05 * max(each[each.mode] / each.cases for each in data.values())
+    for number, (label, each) in enumerate(data.items()):
+        row, column = divmod(number, columns)
+        left, bottom = (column + 0.03) / columns, (rows - row - 1 + 0.08) / rows
+        panel = ax.inset_axes((left, bottom, 0.92 / columns, 0.68 / rows))
+        panel.bar(scores, _probabilities(each, scores), **styled(Patch, options, color=DEEP_BLUE))
+        panel.set(xlim=(scores[0] - 0.8, scores[-1] + 0.8), ylim=(0, top))
+        panel.set_title(label, fontsize=10.5, pad=3, parse_math=False)
+        _as_percentages(panel)
+        is_lowest = number + columns >= len(data)
+        panel.tick_params(labelsize=9, labelleft=column == 0, labelbottom=is_lowest)
+        panel.spines[["top", "right"]].set_visible(False)
+    ax.set(xticks=[], yticks=[], frame_on=False)
+    ax.xaxis.labelpad, ax.yaxis.labelpad = 14, 30  # This leaves room for the panels' numbers.
+    return ax
+
+
+def joint(data: Joint, ax: Axes | None = None, *, title: str | None = None, **options: Any) -> Axes:
+    """Draw a heat map of the probability of each pair of values. An impossible pair is blank."""
+    data = expect(data, Joint, 'a joint table, like cb.hands().joint("fifteens", "runs")')
+    xs, ys = data.x_values, data.y_values
+    if max(len(xs), len(ys)) > MOST_SQUARES_A_SIDE:
+        raise CribbageError(
+            f"That is {len(xs):,} by {len(ys):,} squares, which is too many to draw. "
+            "Group the values first, with a function like lambda h: h.total // 5."
+        )
+    ax = axes(ax, height=min(max(2.4 + 0.36 * len(ys), 3.6), 9))
+    grid = [[data[x, y] / data.cases or nan for x in xs] for y in ys]
+    has_room = len(xs) <= 16 and len(ys) <= 24
+    image = heat_map(
+        ax,
+        grid,
+        small_percent if has_room else None,
+        9.5,
+        options,
+        blank="",
+        origin="lower",
+        aspect="auto",
+        vmin=0,
     )
+    if not has_room:
+        ax.figure.colorbar(image, ax=ax, format=PercentFormatter(1), label="Probability")
+    ax.set_xticks(range(len(xs)), map(str, xs), parse_math=False)
+    ax.set_yticks(range(len(ys)), map(str, ys), parse_math=False)
+    try:
+        finding = f"The correlation is {signed(data.correlation, 2)}"
+    except CribbageError:  # One of the variables is not a number, or never varies.
+        finding = "The chance of each pair of values"
+    about = f"{data.caption[:1].upper()}{data.caption[1:]} ({plural(data.cases, 'case')})"
+    return finish(ax, title, finding, about, data.x_name, data.y_name)
 
 
 def points_by_part(
@@ -273,20 +323,39 @@ def _impossible(data: Sequence[Distribution], scores: range) -> list[int]:
     return [score for score in scores if counted and not any(each[score] for each in data)]
 
 
-def _percentages(data: Distribution, scores: range) -> list[float]:
-    return [100 * data[score] / data.cases for score in scores]
+def _probabilities(data: Distribution, scores: range) -> list[float]:
+    return [data[score] / data.cases for score in scores]
+
+
+def _as_percentages(ax: Axes) -> None:
+    """Label a vertical axis of probabilities as percentages, with no powers of ten."""
+    ax.yaxis.set_major_formatter(lambda chance, _: f"{Decimal(f'{100 * chance:.6g}'):f}%")
+
+
+def _chance_label(data: Sequence[Distribution]) -> str:
+    """A sample has shares of its cases, and only a full count has probabilities."""
+    is_counted = all(each.about.exhaustive or each.about.weighted for each in data)
+    return "Probability" if is_counted else "Share of cases"
+
+
+def _highest(data: Distribution) -> str:
+    top = max(data)
+    if (chance := data.probability(top)) < 1:
+        return f"The top {_noun(data)}, {top}, comes up {one_in(chance)}"
+    certain = "is certain" if data.about.exhaustive else "is the only one"
+    return f"The top {_noun(data)}, {top}, {certain}"
 
 
 def _about(data: Distribution) -> str:
-    cases = (
-        "All " if data.cases > 1 and isinstance(data.about, Conditions) else ""
-    ) + data.about.caption(data.cases)
-    return f"{cases}, mean {rounded(data.mean, 3, 0)}"
+    caption = data.about.caption(data.cases)
+    if data.cases > 1 and isinstance(data.about, Conditions):
+        caption = f"all {caption}"
+    return f"{caption[:1].upper()}{caption[1:]}, mean {rounded(data.mean, 3, 0)}"
 
 
 def _noun(data: Distribution, ending: str = "") -> str:
-    part = data.about.part
-    return f"score{ending} for {part}" if part else f"score{ending}"
+    noun = noun_for(data.about) + ending
+    return f"{noun} for {data.about.part}" if data.about.part else noun
 
 
 def _commonest(data: Distribution) -> str:

@@ -1,16 +1,19 @@
 """The look that the figures share, and how a figure is saved."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from math import isnan
 from pathlib import Path
 from textwrap import fill
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cbook import normalize_kwargs
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 
+from cribedu.display.colours import INK, WHITE
 from cribedu.display.files import PathLike, checked_suffix, to_path, write_numbered
 from cribedu.notation import CribbageError
 
@@ -32,7 +35,7 @@ def styled(kind: type[Artist], options: Mapping[str, Any], **ours: Any) -> dict[
     """Merge our look for the data with the caller's options, which win under any of their names."""
     theirs = normalize_kwargs(dict(options), kind)
     for name in theirs:
-        is_for_the_axes = name == "figsize" or hasattr(Axes, f"set_{name}")
+        is_for_the_axes = name == "figsize" or (hasattr(Axes, f"set_{name}") and name != "aspect")
         if is_for_the_axes and not hasattr(kind, f"set_{name}"):
             raise CribbageError(
                 f"A plot's options change how its data are drawn, so it takes no {name!r}. Set "
@@ -40,6 +43,28 @@ def styled(kind: type[Artist], options: Mapping[str, Any], **ours: Any) -> dict[
                 "own Axes as ax."
             )
     return normalize_kwargs(ours, kind) | theirs
+
+
+def heat_map(
+    ax: Axes,
+    grid: Sequence[Sequence[float]],
+    written: Callable[[float], str] | None,
+    size: float,
+    options: Mapping[str, Any],
+    blank: str = "–",
+    **ours: Any,
+) -> AxesImage:
+    """Colour a square for each number, and write the number in an ink that shows on its square."""
+    image: Any = ax.imshow(grid, **styled(AxesImage, options, cmap="Blues", **ours))
+    for y, row in enumerate(grid if written else ()):
+        for x, value in enumerate(row):
+            red, green, blue, _ = image.cmap(image.norm(value))
+            is_dark = not isnan(value) and 0.3 * red + 0.6 * green + 0.1 * blue < 0.55
+            label = written(value) if written and not isnan(value) else blank
+            ax.text(
+                x, y, label, ha="center", va="center", color=WHITE if is_dark else INK, size=size
+            )
+    return cast(AxesImage, image)
 
 
 def inches_wide(ax: Axes) -> float:
@@ -71,11 +96,13 @@ def finish(ax: Axes, title: str | None, finding: str, about: str, xlabel: str, y
     legend = ax.get_legend()
     for text in legend.get_texts() if legend else ():
         text.set_parse_math(False)  # A user's label may have dollar signs in it.
-    ax.set_xlabel(xlabel, fontsize=12)
-    ax.set_ylabel(ylabel, fontsize=12)
+    ax.set_xlabel(xlabel, fontsize=12, parse_math=False)
+    ax.set_ylabel(ylabel, fontsize=12, parse_math=False)
     ax.tick_params(labelsize=10.5)
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
+    # As a cell's last line, a plot should show its figure, and not "<Axes: title=...>" as well.
+    ax._ipython_display_ = lambda: None  # type: ignore[attr-defined]
     return ax
 
 

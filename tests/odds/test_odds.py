@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import cribedu as cb
 from cribedu.display.chances import one_in, percent
-from cribedu.odds.patterns import examples
+from cribedu.odds.hands import examples
 from tests.support import oracle
 
 MODES = [(False, oracle.HAND_COUNTS), (True, oracle.CRIB_COUNTS)]

@@ -175,7 +175,7 @@ def test_every_plot_takes_them_and_marks_only_what_is_impossible(tmp_path):
         round(bar.get_center()[0]): bar.get_height() for bar in ax.containers[0] if bar.get_height()
     }
     assert (bars, crosses(ax), crosses(plots.distribution(sample))) == (
-        {-3: 25, 2: 50, 8: 25},
+        {-3: 0.25, 2: 0.5, 8: 0.25},
         [],
         [],
     )

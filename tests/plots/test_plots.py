@@ -27,28 +27,28 @@ def heights(ax, series=0):
     return [bar.get_height() for bar in ax.containers[series]]
 
 
-def percentages(counts):
-    return pytest.approx([100 * count / CASES for count in counts])
+def shares(counts):
+    return pytest.approx([count / CASES for count in counts])
 
 
 def test_distribution():
     given = plt.subplots()[1]
     assert plots.distribution(cb.distribution(), given) is given
-    assert heights(given) == percentages(oracle.HAND_COUNTS)
+    assert heights(given) == shares(oracle.HAND_COUNTS)
     assert list(given.lines[0].get_xdata()) == [19, 25, 26, 27]
     ax = plots.distribution(cb.distribution(crib=True), log=True)
-    assert (heights(ax), ax.get_yscale()) == (oracle.CRIB_COUNTS, "log")
+    assert (heights(ax), ax.get_yscale()) == (shares(oracle.CRIB_COUNTS), "log")
 
 
 def test_cumulative():
     at_least = list(accumulate(reversed(oracle.HAND_COUNTS)))[::-1]
-    assert heights(plots.cumulative(cb.distribution())) == percentages(at_least)
+    assert heights(plots.cumulative(cb.distribution())) == shares(at_least)
 
 
 def test_hand_against_crib():
     ax = plots.hand_against_crib(cb.distribution(), cb.distribution(crib=True))
-    assert heights(ax, 0) == percentages(oracle.HAND_COUNTS)
-    assert heights(ax, 1) == percentages(oracle.CRIB_COUNTS)
+    assert heights(ax, 0) == shares(oracle.HAND_COUNTS)
+    assert heights(ax, 1) == shares(oracle.CRIB_COUNTS)
 
 
 def test_points_by_part():
@@ -168,3 +168,38 @@ def test_intervals_draws_each_match_and_counts_those_that_include_a_half():
     for wrong in ([], "abc", [0.5], Match(1, 1)):
         with pytest.raises(cb.CribbageError, match=r"game\.match"):
             plots.intervals(wrong)
+
+
+def test_a_probability_lies_on_the_same_scale_as_the_bars():
+    die = cb.Distribution.of(range(1, 7), label="one die")
+    ax = die.plot(title="A fair die")
+    assert heights(ax) == pytest.approx([1 / 6] * 6)
+    assert (ax.get_title(), ax.get_xlabel()) == ("A fair die", "One die")
+    assert ax.yaxis.get_major_formatter()(0.125, 0) == "12.5%"
+    assert (die + die).plot().get_xlabel() == "Total"
+    assert cb.hands().distribution("runs").plot().get_xlabel() == "Points for runs"
+
+
+def test_thirteen_starters_become_small_multiples():
+    starters = {rank: cb.distribution(starter=rank) for rank in range(1, 14)}
+    panels = plots.compare(starters).child_axes
+    assert len({panel.get_ylim() for panel in panels}) == 1
+    drawn = [[bar.get_height() for bar in panel.containers[0]] for panel in panels]
+    assert [sum(column) / 13 for column in zip(*drawn, strict=True)] == shares(oracle.HAND_COUNTS)
+    assert drawn[4][29] == pytest.approx(4 / (CASES / 13))
+
+
+def test_a_joint_table_has_x_along_and_y_up():
+    dice = cb.SampleSpace.of((a, b) for a in range(1, 4) for b in range(1, 4))
+    ax = dice.joint(max, min).plot()
+    (image,) = ax.images
+    assert (image.origin, ax.get_xlabel(), ax.get_ylabel()) == ("lower", "Max", "Min")
+    assert (9 * image.get_array().filled(0)).round(9).tolist() == [[1, 2, 2], [0, 1, 2], [0, 0, 1]]
+    assert ax.get_title() == "The correlation is +0.42"
+
+
+def test_a_chart_is_saved_as_a_png(tmp_path):
+    file = cb.chart({"a": 1, "$b$": 3}, title="$").save(tmp_path / "chart.png")
+    is_blue = (plt.imread(file)[..., :3] * 255).round() == [0x2B, 0x8C, 0xC9]
+    low, high = sorted(set(is_blue.all(axis=2).sum(axis=0)) - {0})
+    assert high / low == pytest.approx(3, rel=0.02)

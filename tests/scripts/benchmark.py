@@ -43,7 +43,12 @@ CONDITIONS = [
     "part='runs', crib=True",
     "excluding='AC 2D 3H'",  # The worst kind: no two suits are alike.
 ]
-LOADED = "import cribedu as cb, cribedu.odds"
+LOADED = "import cribedu as cb; cb.distribution, cb.kept_hands, cb.hands"
+TWO_FIVES = "cb.deals(6).probability(lambda ranks: ranks.count(5) >= 2)"
+TWO_FIVES_IN_ICEPOOL = (
+    "icepool.Deck(range(1, 14), times=4).deal(6).expand()"
+    ".map(lambda ranks: ranks.count(5) >= 2).probability(True)"
+)
 FORMATS = {"csv": to_csv, "xlsx": lambda rows: to_xlsx({"Answers": rows})}
 BUTTON = r'data-action="(\w+)" data-value="([^"]*)"'
 # Milliseconds from each click to the first frame after the widget has changed.
@@ -126,8 +131,23 @@ def speed():
     report("First kept_hands, both seats", cost(lambda: cold(both, LOADED)[0]))
 
 
+def spaces():
+    ours = cost(lambda: cold(TWO_FIVES, LOADED)[0])
+    report("The first deals(6).probability", ours)
+    theirs = cost(lambda: cold(TWO_FIVES_IN_ICEPOOL, setup="import icepool")[0])
+    report("The same question in icepool", theirs)
+    report("  How many times as fast ours is", f"{theirs.peer_hands / ours.peer_hands:.1f}")
+    question = "cb.hands({}).probability(lambda h: h.runs)"
+    report("The first question to hands()", cost(lambda: cold(question.format(""), LOADED)[0]))
+    later = cost(lambda: cold(question.format(""), f"{LOADED}; cb.hands()")[0])
+    report("A later question", later)
+    five = question.format("size=5")
+    report("The first question to hands(size=5)", cost(lambda: cold(five, LOADED)[0], runs=5))
+    report("  Its peak memory", f"{cold(five, LOADED)[1]:.0f} MB")
+
+
 def nets(deal, opponent):
-    counting._draws.cache_clear()  # Or the same deal again would flatter it.
+    counting.draws_from.cache_clear()  # Or the same deal again would flatter it.
     return [choice.net for choice in cb.discards(deal, dealer=True, opponent=opponent)]
 
 
@@ -254,6 +274,7 @@ def clicking(folder):
 if __name__ == "__main__":
     compileall.compile_dir(cb.__path__[0], quiet=1)  # As pip does when it installs.
     speed()
+    spaces()
     games()
     memory()
     checking()

@@ -35,7 +35,7 @@ from cribedu.notation import (
 )
 from cribedu.odds.conditions import Conditions, read_conditions
 from cribedu.odds.distributions import Distribution, count_scores, of_all_hands
-from cribedu.odds.patterns import examples
+from cribedu.odds.hands import examples
 from cribedu.odds.skilled import kept_hands
 from cribedu.scoring import PARTS
 

@@ -35,7 +35,7 @@ from cribedu.kit.questions.exercise_kinds import (
 from cribedu.kit.questions.question import Feedback, Question
 from cribedu.notation import JACK, RANKS, CribbageError
 from cribedu.odds.distributions import distribution
-from cribedu.odds.patterns import patterns
+from cribedu.odds.hands import patterns
 from cribedu.odds.quick_score import score
 from cribedu.pegging import peg
 

@@ -27,7 +27,7 @@ from cribedu.kit.questions.mistakes import Mistake
 from cribedu.notation import JACK, RANKS, SUITS, CribbageError
 from cribedu.odds.conditions import read_part
 from cribedu.odds.counting import all_patterns
-from cribedu.odds.patterns import part_points
+from cribedu.odds.hands import part_points
 from cribedu.odds.quick_score import score
 from cribedu.scoring import PARTS
 

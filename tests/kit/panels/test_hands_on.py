@@ -237,7 +237,7 @@ def test_a_lessons_own_tables_and_charts():
         (lambda: cb.chart([1, 2]), "labels and numbers"),
         (lambda: cb.chart({"a": "1"}), "'a' needs a number"),
         (lambda: cb.chart({"a": 1, "b": {"c": 2}}), "labels and numbers"),
-        (lambda: cb.chart({"a": 1}).save("a.png"), "must end in .svg"),
+        (lambda: cb.chart({"a": 1}).save("a.doc"), "must end in .svg"),
         (lambda: cb.chart({"a": float("nan")}), "'a' needs a number"),
         (lambda: cb.chart(dict.fromkeys("abcdefg", cb.distribution())), "room for 6 series"),
         (lambda: cb.chart(cb.Distribution.of([0, 10**9])), "room for 400"),
