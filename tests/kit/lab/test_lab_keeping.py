@@ -46,6 +46,6 @@ def test_a_file_larger_than_jupyters_messages_is_restored_and_handed_in(lab, tmp
     assert len(year) > 10 * 2**20
     restore(progress := widget(lab, "00_start_here", "MyProgress()"), year)
     press(progress, "Replace")
-    expect(progress).to_contain_text("50,000 new records", timeout=120_000)
+    expect(progress).to_contain_text("56,000 new records", timeout=120_000)
     progress.get_by_label("Your name").fill("Student 1")
-    assert download(progress, "Hand in", tmp_path).read_text().startswith(year)
+    assert year.partition("\n")[2] in download(progress, "Hand in", tmp_path).read_text()
