@@ -144,8 +144,10 @@ class PanelWidget(anywidget.AnyWidget):
 
         The traits that have been set, but that no argument can set, are listed as `lost`.
         """
-        is_a_users_subclass = "_panel_class" not in vars(type(self))
-        if is_a_users_subclass or not self._panel_class.declaration.is_for(Host.SITE):
+        declared = self._panel_class.declaration
+        # By name, since anywidget gives every widget a subclass of its own with the same name.
+        is_a_users_subclass = type(self).__name__ != declared.name
+        if is_a_users_subclass or not declared.is_for(Host.SITE):
             return None
         call: dict[str, Any] = {"arguments": self._call.args, "options": self._call.kwargs}
         parameters = self._parameters.parameters.keys()

@@ -87,6 +87,14 @@ def test_help_and_a_wrong_call_name_the_widget():
         widgets.TableTools(address="")
 
 
+def test_a_widget_notes_the_call_that_a_page_must_make():
+    _, metadata = widgets.Exercise(
+        answer=4, question="How many?", hint="Count."
+    )._repr_mimebundle_()
+    call = {"arguments": ["How many?", 4], "options": {"hint": "Count."}}
+    assert metadata["cribedu"] == {"widget": "Exercise", **call}
+
+
 def test_a_widget_can_be_subclassed():
     class Perfect(widgets.HandCounter):
         def __init__(self, jack):
