@@ -1,4 +1,8 @@
-"""Practice to mastery: which question comes next, and what a learner has mastered."""
+"""Practice to mastery: what a learner has mastered, and which question comes next.
+
+`Mastery` and `DrillState` are immutable. The last part of the file keeps them in the progress log,
+which holds only moves. The moves are marked again when they are read.
+"""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -6,9 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from heapq import merge
 from itertools import takewhile
-from operator import attrgetter
 from random import Random
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from cribedu.kit.progress import log
 from cribedu.kit.progress.entries import (
@@ -23,31 +26,33 @@ from cribedu.kit.questions.attempts import Attempt, Move, Style, begin
 from cribedu.kit.questions.dealing import slot
 from cribedu.kit.questions.mistakes import IN_MIXED, KNOWN_MISTAKES, KnownMistake, Topic
 from cribedu.kit.questions.question import DealtQuestion
+from cribedu.kit.storing import Stored, as_words, from_data, to_data
 from cribedu.notation import CribbageError
-
-# What a learner has mastered, and which of their mistakes are still to be tested again.
 
 STREAK_TO_MASTER = 3
 RETESTS = 2
+"""How many clean answers clear a mistake."""
+
+_MISTAKE_NAMES = as_words({str(mistake): mistake for mistake in KNOWN_MISTAKES})
 
 
 class AttemptResult(NamedTuple):
-    """Of one finished question."""
+    """How one finished question went."""
 
     topic: Topic
     covers: Topic
     clean: bool
-    """Right at the first try, with no hint."""
+    """Whether the answer was right at the first try, with no hint."""
     retest: bool
 
 
 class Tally(NamedTuple):
-    """Of the finished questions in one topic."""
+    """The numbers of finished questions in one topic."""
 
     finished: int = 0
     clean: int = 0
     streak: int = 0
-    """How many of the latest were clean."""
+    """How many questions in a row, up to the latest, were clean."""
     retests: int = 0
 
     def after(self, outcome: AttemptResult) -> "Tally":
@@ -63,18 +68,20 @@ class Watched(NamedTuple):
     """A mistake that the learner may have made, and how many clean answers will clear it."""
 
     topic: Topic
-    mistake: KnownMistake
+    mistake: Annotated[KnownMistake, Stored(form=_MISTAKE_NAMES)]
     retests_left: int
 
 
 @dataclass(frozen=True, slots=True)
 class Mastery:
+    """What a learner has mastered, and which of their mistakes are still to be tested again."""
+
     tallies: Mapping[Topic, Tally] = field(default_factory=dict)
     covered: frozenset[Topic] = frozenset()
     """The topics whose latest hand in Mixed was clean."""
     watched: tuple[Watched, ...] = ()
     earned: frozenset[Topic] = frozenset()
-    """A later slip or hint takes nothing out of this."""
+    """The topics that have ever been mastered. A later slip or hint takes none away."""
 
     @property
     def mastered(self) -> tuple[Topic, ...]:
@@ -87,20 +94,20 @@ class Mastery:
         return [item.mistake for item in self.watched if item.topic == topic]
 
     def uncovered(self, topic: Topic) -> list[Topic]:
-        """For Mixed, the topics of the show whose latest hand in it was not clean."""
+        """List the topics that hold back Mixed, because their latest hand in it was not clean."""
         if topic != Topic.MIXED:
             return []
         return [other for other in IN_MIXED if other not in self.covered]
 
     def watching(self, topic: Topic, mistakes: Iterable[KnownMistake]) -> Self:
-        """With these mistakes at the front of the queue for retesting."""
+        """Put these mistakes at the front of the queue for retesting."""
         made = dict.fromkeys(mistakes)
         fresh = [Watched(topic, mistake, RETESTS) for mistake in made]
-        older = [each for each in self.watched if each.topic != topic or each.mistake not in made]
+        older = [item for item in self.watched if item.topic != topic or item.mistake not in made]
         return replace(self, watched=(*fresh, *older))
 
     def after(self, outcome: AttemptResult, question: DealtQuestion) -> Self:
-        """A clean answer counts against each mistake that its question could have caught."""
+        """Add a finished question. A clean answer retests every mistake that it could catch."""
         watched = []
         for item in self.watched:
             if outcome.clean and question.catches(item.mistake):
@@ -114,8 +121,9 @@ class Mastery:
         return replace(now, earned=self.earned.union(filter(now.meets_the_standard, concerned)))
 
     def meets_the_standard(self, topic: Topic) -> bool:
-        streak = self.tally(topic).streak >= STREAK_TO_MASTER
-        return streak and not self.to_retest(topic) and not self.uncovered(topic)
+        """Whether the topic has a long enough streak now, with nothing left to test."""
+        has_streak = self.tally(topic).streak >= STREAK_TO_MASTER
+        return has_streak and not self.to_retest(topic) and not self.uncovered(topic)
 
     def _covered(self, outcome: AttemptResult) -> frozenset[Topic]:
         if outcome.topic != Topic.MIXED:
@@ -123,50 +131,26 @@ class Mastery:
         return self.covered | {outcome.covers} if outcome.clean else self.covered - {outcome.covers}
 
 
-# Mastery as the plain data that a log's `mastery` entry holds.
-
-_MISTAKES = {str(each): each for each in KNOWN_MISTAKES}
-
-
-def summarised(mastery: Mastery) -> dict[str, Any]:
-    return {
-        "tallies": mastery.tallies,
-        "covered": sorted(mastery.covered),
-        "watched": mastery.watched,
-        "earned": sorted(mastery.earned),
-    }
-
-
-def from_summary(summary: Mapping[str, Any]) -> Mastery | None:
-    """None if it is damaged, or names something from a later release."""
-    try:
-        return Mastery(
-            {Topic(topic): Tally(*map(int, row)) for topic, row in summary["tallies"].items()},
-            frozenset(map(Topic, summary["covered"])),
-            tuple(Watched(Topic(t), _MISTAKES[m], int(left)) for t, m, left in summary["watched"]),
-            frozenset(map(Topic, summary["earned"])),
-        )
-    except (LookupError, ValueError, TypeError, AttributeError, OverflowError):
-        return None
-
-
-# A drill as immutable state: the question in hand, and the mastery that it adds to.
+# The question in hand.
 
 _SEARCH_LIMIT = 1000
+"""How many questions are dealt in search of one that would catch a mistake."""
 
 
 @dataclass(frozen=True, slots=True)
 class DrillState:
+    """A drill: the question in hand, and the mastery that it adds to."""
+
     topic: Topic
     mastery: Mastery
     attempt: Attempt
     covers: Topic
-    """The topic that the question was made for. In Mixed, that is one of the others."""
+    """The topic that the question was made for. In Mixed, this differs from `topic`."""
     retest: bool
 
     @classmethod
     def next_question(cls, topic: Topic, style: Style, mastery: Mastery, seed: int) -> Self:
-        """A retest if one is due. Retests do not disturb the seed's own sequence."""
+        """Deal a retest if one is due, and otherwise the next question in the seed's sequence."""
         for mistake in mastery.to_retest(topic):
             finished = sum(tally.finished for tally in mastery.tallies.values())
             rng = Random(f"{seed}/retest/{finished}")
@@ -180,6 +164,7 @@ class DrillState:
         return cls(topic, mastery, begin(question, style), place.topic, retest=False)
 
     def after(self, move: Move) -> Self:
+        """Make a move on the question in hand, and add what it shows to the mastery."""
         if self.attempt.done:
             return self
         attempt, mastery = self.attempt.after(move), self.mastery
@@ -191,18 +176,20 @@ class DrillState:
         return replace(self, attempt=attempt, mastery=mastery)
 
 
-# Drills in the progress log. It holds only moves, and they are marked again when it is read.
+# Drills in the progress log.
 
 _SUMMARY_EVERY = 200
-_time = attrgetter("at")
+"""Once this many entries have to be marked again, a new summary is logged."""
 
 
 def entry_for(move: Move, state: DrillState, drill: str, attempt_id: str) -> DrillEntry:
-    return DrillEntry(drill, attempt_id, **_shown(state), move=move)
+    """Make the log's entry for a move on the question in hand."""
+    return DrillEntry(**_shown(state), drill=drill, attempt=attempt_id, move=move)
 
 
 def view_of(state: DrillState, drill: str, attempt_id: str) -> DrillViewEntry:
-    return DrillViewEntry(drill, attempt_id, **_shown(state))
+    """Make the log's entry that says which question a drill is showing."""
+    return DrillViewEntry(**_shown(state), drill=drill, attempt=attempt_id)
 
 
 def _shown(state: DrillState) -> dict[str, Any]:
@@ -216,6 +203,8 @@ def _shown(state: DrillState) -> dict[str, Any]:
 
 
 class ResumedDrill(NamedTuple):
+    """A drill as the log has it."""
+
     state: DrillState
     attempt_id: str
     last: str
@@ -223,7 +212,7 @@ class ResumedDrill(NamedTuple):
 
 
 def resume(drill: str) -> ResumedDrill | None:
-    """The drill as it was left, if it has been used."""
+    """Bring back the drill of this name as it was left, or give None if it was never used."""
     move, view = log.latest(DrillEntry, drill), log.latest(DrillViewEntry, drill)
     last = view if view and (not move or move.at < view.at) else move
     if not last:
@@ -234,34 +223,39 @@ def resume(drill: str) -> ResumedDrill | None:
 
 
 def mastery() -> Mastery:
-    """From the latest summary that holds, and the entries since. Many earn a new summary."""
+    """Work out the learner's mastery from the latest sound summary, and the entries since.
+
+    If there are many such entries, a new summary is added to the log.
+    """
     if not (current := log.current()):
         return Mastery()
     moves, miscounts = current.records(DrillEntry), current.records(MiscountEntry)
     so_far, since = _latest_summary(moves, miscounts)
-    rest = list(merge(_from(since, moves), _from(since, miscounts), key=_time))
+    rest = list(merge(_since(since, moves), _since(since, miscounts), key=log.time_of))
 
     def earlier_moves(entry: DrillEntry) -> list[DrillEntry]:
-        own = current.records(DrillEntry, entry.drill)
-        before = reversed(range(bisect_left(own, since, key=_time)))
-        return _moves_on(entry, log.read_each((own[place] for place in before), DrillEntry))
+        """Find the moves that were made on this entry's question before the summary."""
+        records = current.records(DrillEntry, entry.drill)
+        places = reversed(range(bisect_left(records, since, key=log.time_of)))
+        return _moves_on(entry, log.read_each((records[place] for place in places), DrillEntry))
 
     so_far = _replay(log.read_each(rest, LogEntry), so_far, earlier_moves)
     if len(rest) >= _SUMMARY_EVERY:
-        current.add(MasteryEntry(len(moves) + len(miscounts), summarised(so_far)))
+        current.add(MasteryEntry(len(moves) + len(miscounts), to_data(so_far)))
     return so_far
 
 
-def _from(time: str, records: Sequence[Record]) -> Sequence[Record]:
-    return records[bisect_left(records, time, key=_time) :]
+def _since(time: str, records: Sequence[Record]) -> Sequence[Record]:
+    return records[bisect_left(records, time, key=log.time_of) :]
 
 
 def _latest_summary(*histories: Sequence[Record]) -> tuple[Mastery, str]:
-    """It, and its time."""
+    """Give the mastery in the latest summary that still holds, and that summary's time."""
     for entry in log.latest_first(MasteryEntry):
-        before = sum(bisect_left(records, entry.at, key=_time) for records in histories)
-        if before == entry.counted and (found := from_summary(entry.summary)):
-            return found, entry.at
+        before = sum(bisect_left(records, entry.at, key=log.time_of) for records in histories)
+        if before == entry.counted:
+            with suppress(ValueError):  # It may be damaged, or name something from a later release.
+                return from_data(Mastery, entry.summary), entry.at
     return Mastery(), ""
 
 
@@ -270,7 +264,7 @@ def _replay(
     so_far: Mastery,
     earlier_moves: Callable[[DrillEntry], list[DrillEntry]],
 ) -> Mastery:
-    """A miscount in a game is to be retested, like one in a drill."""
+    """Add these entries to the mastery so far. A game's miscount is retested as a drill's is."""
     states: dict[str, DrillState] = {}
     for entry in entries:
         match entry:
@@ -287,10 +281,13 @@ def _replay(
 def _moves_on(
     question: DrillEntry | DrillViewEntry, latest_first: Iterator[DrillEntry]
 ) -> list[DrillEntry]:
-    return list(takewhile(lambda move: move.attempt == question.attempt, latest_first))[::-1]
+    """Take the latest moves for as long as they are on this question. Give them oldest first."""
+    moves = list(takewhile(lambda move: move.attempt == question.attempt, latest_first))
+    return moves[::-1]
 
 
 def _question_after(entry: DrillEntry | DrillViewEntry, moves: Iterable[DrillEntry]) -> DrillState:
+    """Start an entry's question afresh, and make these moves on it."""
     attempt = begin(entry.question, entry.style)
     state = DrillState(entry.topic, Mastery(), attempt, entry.covers, entry.retest)
     for move in moves:

@@ -43,8 +43,7 @@ from cribedu.kit.questions.attempts import (
     TakeHint,
 )
 from cribedu.kit.questions.hands import HandQuestion
-from cribedu.kit.questions.miscounts import mistaken_total
-from cribedu.kit.questions.mistakes import Mistake
+from cribedu.kit.questions.mistakes import Mistake, mistaken_total
 from cribedu.kit.questions.question import Feedback
 from cribedu.kit.questions.task_codes import read_task
 from cribedu.notation import CribbageError

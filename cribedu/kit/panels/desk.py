@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import count
 from os.path import splitext
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
 from markupsafe import Markup
 
@@ -25,6 +25,7 @@ from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.progress import log
 from cribedu.kit.questions.mistakes import Difficulty, Topic
+from cribedu.kit.storing import Stored, as_object, from_data, to_data
 from cribedu.notation import CribbageError
 
 # How the desk reads a file: it has boxes and buttons where the command has flags.
@@ -128,28 +129,34 @@ class Setting:
     def to_note(self) -> str:
         if self == Setting():
             return ""
-        fields = {
-            "boxes": self.boxes._asdict(),
-            "topics": self.topics,
-            "difficulty": self.difficulty,
-            "links": [sheet.link for sheet in self.sheets],
-            "made_for": self.papers and self.papers.names,
-            "seed_was_drawn": self.seed_was_drawn,
-        }
-        return json.dumps(fields)
+        links = tuple(sheet.link for sheet in self.sheets)
+        made_for = self.papers.names if self.papers else None
+        note = _DeskNote(
+            self.boxes, self.topics, self.difficulty, links, made_for, self.seed_was_drawn
+        )
+        return json.dumps(to_data(note))
 
     @classmethod
-    def from_note(cls, note: str) -> Self:
+    def from_note(cls, text: str) -> Self:
         try:
-            kept = json.loads(note)
-            boxes = Boxes(*(str(kept["boxes"][name]) for name in Boxes._fields))
-            sheets, names = tuple(map(Worksheet.from_link, kept["links"])), kept["made_for"]
-            papers = None if names is None else Papers(sheets[0], tuple(map(str, names)))
-            difficulty = Difficulty(kept.get("difficulty", Difficulty.STANDARD))
-            drawn = bool(sheets and kept.get("seed_was_drawn", not boxes.seed))
-            return cls(boxes, tuple(map(Topic, kept["topics"])), papers, sheets, difficulty, drawn)
-        except (ValueError, LookupError, TypeError, AttributeError):  # There may be no note.
+            note = from_data(_DeskNote, json.loads(text))
+            sheets = tuple(map(Worksheet.from_link, note.links))
+            papers = None if note.made_for is None else Papers(sheets[0], note.made_for)
+        except (ValueError, IndexError):  # There may be no note.
             return cls()
+        drawn = not note.boxes.seed if note.seed_was_drawn is None else note.seed_was_drawn
+        return cls(note.boxes, note.topics, papers, sheets, note.difficulty, drawn and bool(sheets))
+
+
+class _DeskNote(NamedTuple):
+    """A `Setting` as the device stores it. An older note has no difficulty or `seed_was_drawn`."""
+
+    boxes: Annotated[Boxes, Stored(form=as_object(Boxes))]
+    topics: tuple[Topic, ...]
+    difficulty: Annotated[Difficulty, Stored(if_absent=Difficulty.STANDARD)]
+    links: tuple[str, ...]
+    made_for: tuple[str, ...] | None
+    seed_was_drawn: Annotated[bool | None, Stored(if_absent=None)]
 
 
 # The files that a teacher has dropped on the desk, and their marks.

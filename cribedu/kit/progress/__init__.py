@@ -1,1 +1,1 @@
-"""The log of what a learner did: its typed entries, and its format. See docs/progress.md."""
+"""The log of what a learner did: its entries, its format and its copies. See docs/progress.md."""

@@ -1,4 +1,4 @@
-"""A learner's own copies of the log: handing one in, reading it back, and when another is due."""
+"""A learner's own copies of the log: restoring a copy, handing one in, and when another is due."""
 
 import unicodedata
 from bisect import bisect_right
@@ -18,11 +18,10 @@ from cribedu.kit.progress.format import SUFFIX, Record
 from cribedu.kit.progress.log import Log, Note, NotStored, time_of
 from cribedu.notation import CribbageError
 
-# A learner's own copies of the log: what goes in one, reading it back, and when one is due.
-
 MAX_NAME = 80
 _MUCH_WORK = 200
 _RECENT = timedelta(days=7)
+_MAX_IN_A_FILE_NAME = 40  # A letter may take four of the 255 bytes that systems allow.
 
 
 class Copy(NamedTuple):
@@ -31,12 +30,14 @@ class Copy(NamedTuple):
     name: str
     """The learner's name, if the file gives it."""
     title: str
+    """What messages call the copy."""
     records: list[Record]
     left_out: str
-    """What to say of its damaged lines, if it has any."""
+    """What to say of the file's damaged lines, if it has any."""
 
     @classmethod
     def read(cls, file: File) -> "Copy":
+        """Read an uploaded file, and refuse it if it is too large or nothing in it can be read."""
         if len(file.data) > form.MAX_BYTES:
             limit = form.MAX_BYTES // 2**20
             raise CribbageError(f"{quoted(file.name)} is over {limit} MB, which is too large.")
@@ -48,7 +49,7 @@ class Copy(NamedTuple):
         return cls(name[:MAX_NAME], title, list(map(Record.of, entries)), left_out)
 
     def would_mix_with(self, log: Log) -> bool:
-        """Whether each has work that the other lacks. They may then be two people's."""
+        """Whether this copy and the log each have work that the other lacks, as two people's do."""
         here, there = (
             {record.id for record in records if record.kind is not MasteryEntry}
             for records in (log.records(LogEntry), self.records)
@@ -56,12 +57,12 @@ class Copy(NamedTuple):
         return bool(here - there and there - here)
 
     def restore(self, log: Log, *, replacing: bool) -> str:
-        """Gives what to tell the learner."""
+        """Add this copy to the log, or put it in the log's place. Give what to tell the learner."""
         before = 0 if replacing else len(log.records(LogEntry))
-        old = ""
+        news_of_the_old = ""
         try:
             if replacing:
-                old = log.replace_with(self.records)
+                news_of_the_old = log.replace_with(self.records)
             else:
                 log.merge(self.records)
         except NotStored as error:
@@ -72,7 +73,7 @@ class Copy(NamedTuple):
         if now and not before:
             note_a_copy(log, now[-1].at)
         done = f"Restored {self.title}: {plural(len(now) - before, 'new record')}."
-        return " ".join(filter(None, (done, self.left_out, old)))
+        return " ".join(filter(None, (done, self.left_out, news_of_the_old)))
 
 
 def others_papers(entries: Iterable[LogEntry], learner: str) -> list[PaperEntry]:
@@ -86,26 +87,28 @@ def others_papers(entries: Iterable[LogEntry], learner: str) -> list[PaperEntry]
             by_link[entry.link].append(entry)
     others: list[PaperEntry] = []
     for answers in by_link.values():
-        own = Register(each.student.casefold() for each in answers).find(learner.casefold())
-        others += (each for each in answers if each.student.casefold() != own)
+        names = Register(answer.student.casefold() for answer in answers)
+        closest = names.find(learner.casefold())
+        others += (answer for answer in answers if answer.student.casefold() != closest)
     return others
 
 
 def hand_in(log: Log, learner: str, lessons: Syllabus) -> str:
     """Write the log as one learner's file, without the papers that others did on this device."""
     others = {entry.id for entry in others_papers(log.entries(PaperEntry), learner)}
-    own = (record for record in log.records(LogEntry) if record.id not in others)
-    return form.header(learner, lessons) + form.lines(own)
+    records = (record for record in log.records(LogEntry) if record.id not in others)
+    return form.header(learner, lessons) + form.lines(records)
 
 
 def note_a_copy(log: Log, up_to: str | None = None) -> None:
-    """The learner has a file of all that they did before this time, or before now."""
+    """Note that the learner has a file of all that they did up to this time, or up to now."""
     if log.may_be_cleared:
         with suppress(NotStored):  # At worst, they are reminded too soon.
             log.remember(Note.HANDED_IN, up_to or datetime.now(UTC).isoformat())
 
 
 def copy_is_due(log: Log) -> bool:
+    """Whether to remind the learner to hand in, as much work could be lost with the storage."""
     if not log.may_be_cleared:
         return False
     last = log.recall(Note.HANDED_IN)
@@ -114,15 +117,15 @@ def copy_is_due(log: Log) -> bool:
         len(records) - bisect_right(records, last, key=time_of)
         for records in (log.records(LogEntry), log.records(WorkingEntry))
     )
-    return entries - working >= _MUCH_WORK and last < (datetime.now(UTC) - _RECENT).isoformat()
+    is_long_ago = last < (datetime.now(UTC) - _RECENT).isoformat()
+    return is_long_ago and entries - working >= _MUCH_WORK
 
 
 # The name that a learner gives, and the name of the file that they are given.
 
-_MAX_IN_A_FILE_NAME = 40  # A letter may take four of the 255 bytes that systems allow.
-
 
 def read_name(typed: str) -> str:
+    """Tidy the spaces in a learner's name, and refuse a name that is empty or too long."""
     name = " ".join("".join(c if c.isprintable() else " " for c in typed).split())
     if not 0 < len(name) <= MAX_NAME:
         raise CribbageError(f"Type your name first, in at most {MAX_NAME} letters.")
@@ -130,12 +133,12 @@ def read_name(typed: str) -> str:
 
 
 def file_name(name: str, work: str) -> str:
-    """The name as it was typed is inside the file. This has only what every system allows."""
+    """Name a hand-in in characters that every system allows. The name as typed is inside it."""
     short = f"{name[:_MAX_IN_A_FILE_NAME]} {work}"
     words = "".join(c if _is_part_of_a_word(c) else " " for c in short).split()
     return "-".join(["cribedu", *words]) + SUFFIX
 
 
 def _is_part_of_a_word(character: str) -> bool:
-    """Many scripts write their vowels as marks, which are not letters to Python."""
+    """Count marks as well as letters, since many scripts write their vowels as marks."""
     return character.isalnum() or character == "_" or unicodedata.category(character)[0] == "M"

@@ -1,4 +1,8 @@
-"""One log of what a learner did. A learner only adds to it, so two tabs cannot undo each other."""
+"""The log of what a learner did, and the functions that read whichever log is current.
+
+A learner's work only adds to the log, so two tabs cannot undo each other. Nothing is logged unless
+a host, such as `cribedu lab` or the site, calls `keep_in`.
+"""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -16,49 +20,14 @@ from cribedu.kit.progress.entries import LogEntry
 from cribedu.kit.progress.format import Record
 from cribedu.notation import CribbageError
 
-# A log's records in memory, filed so that no look-up has to go through them all.
-
 time_of = attrgetter("at")
-
-
-class Index:
-    """Every list is oldest first, and has each record once."""
-
-    def __init__(self) -> None:
-        self.all: list[Record] = []
-        self.ids: set[str] = set()
-        self._filed: dict[tuple[type[LogEntry], str | None], list[Record]] = defaultdict(list)
-
-    def of(self, kind: type[LogEntry], subject: str | None = None) -> Sequence[Record]:
-        return self.all if kind is LogEntry else self._filed[kind, subject]
-
-    def add(self, records: Iterable[Record]) -> bool:
-        """Gives whether any was new."""
-        unique = {record.id: record for record in records if record.id not in self.ids}
-        new = sorted(unique.values(), key=time_of)
-        in_order = not (new and self.all) or self.all[-1].at <= new[0].at
-        self.all += new
-        self.ids.update(unique)
-        for record in new:
-            self._filed[record.kind, None].append(record)
-            self._filed[record.kind, record.subject].append(record)
-        if not in_order:
-            for each in (self.all, *self._filed.values()):
-                each.sort(key=time_of)
-        return bool(new)
-
-
-# One log of what a learner did. Working only adds to it, so two writers lose nothing.
-#
-# Nothing is logged unless a host, such as `cribedu lab` or the site, calls `keep_in`.
-
 E = TypeVar("E", bound=LogEntry)
 
 _current: "Log | None" = None
 
 
 class NotStored(CribbageError):
-    """Its message is the cause."""
+    """Storage refused a write. The message names the cause."""
 
 
 class Note(StrEnum):
@@ -70,17 +39,20 @@ class Note(StrEnum):
 
 
 class Log(ABC):
-    """A subclass says where the entries are stored."""
+    """A learner's entries. A subclass says where they are stored.
+
+    Every method that writes raises NotStored if storage fails, except `add`.
+    """
 
     may_be_cleared = False
     """Whether the storage can be emptied without the learner's asking."""
     folder: Path | None = None
-    """That of the lessons, if the log is a file beside them."""
+    """The lessons' folder, if the log is a file beside them."""
 
     def __init__(self) -> None:
         self.damaged = 0
         """The number of stored lines that were passed over."""
-        self._index, self._changes = Index(), 0
+        self._index, self._changes = _RecordIndex(), 0
         self._unsaved: list[Record] = []
         self._not_kept = self._warning = ""
 
@@ -90,16 +62,19 @@ class Log(ABC):
 
     @abstractmethod
     def _append(self, records: Sequence[Record]) -> None:
-        """Raises NotStored, as does every other way of writing."""
+        """Store these records after those that are already stored."""
 
     @abstractmethod
     def _rewrite(self, records: Sequence[Record]) -> str:
-        """Store these alone. Gives what there is to say about the rest."""
+        """Store only these records. Give what to tell the learner about the old ones."""
 
     @abstractmethod
-    def recall(self, note: Note) -> str: ...
+    def recall(self, note: Note) -> str:
+        """Give the text of a note, which is empty if none is kept."""
+
     @abstractmethod
-    def remember(self, note: Note, text: str) -> None: ...
+    def remember(self, note: Note, text: str) -> None:
+        """Keep a note beside the log, in place of its old text."""
 
     @property
     def trouble(self) -> str:
@@ -110,20 +85,21 @@ class Log(ABC):
 
     @property
     def revision(self) -> int:
-        """It changes whenever the log does."""
+        """A number that changes whenever the log does."""
         self._refresh()
         return self._changes
 
     def records(self, kind: type[LogEntry], subject: str | None = None) -> Sequence[Record]:
-        """Oldest first, and each once. `LogEntry` gives those of every kind."""
+        """List the records of one kind, oldest first. `LogEntry` stands for every kind."""
         self._refresh()
         return self._index.of(kind, subject)
 
     def entries(self, kind: type[E], subject: str | None = None) -> list[E]:
+        """Read the entries of one kind in full, oldest first."""
         return list(read_each(self.records(kind, subject), kind))
 
     def add(self, *entries: LogEntry, at: datetime | None = None) -> None:
-        """What cannot be stored is held, and is tried again with the next entry."""
+        """Log new entries. Any that cannot be stored are held, and tried again with the next."""
         for entry in entries:
             time = (at or self._next_time()).isoformat(timespec="milliseconds")
             self._unsaved.append(record := Record.of(replace(entry, at=time)))
@@ -136,12 +112,14 @@ class Log(ABC):
                 self._not_kept = str(error)
 
     def merge(self, records: Iterable[Record]) -> None:
+        """Add the records from another copy of the log that this log lacks."""
         self._refresh()
-        self._append(new := [record for record in records if record.id not in self._index.ids])
+        new = [record for record in records if record.id not in self._index.ids]
+        self._append(new)
         self._take_in(new)
 
     def replace_with(self, records: Sequence[Record]) -> str:
-        """Gives what there is to say about the old entries."""
+        """Keep only these records. Give what to tell the learner about the old ones."""
         news = self._rewrite(records)
         self._unsaved, self._not_kept, self._warning = [], "", ""
         self._start_over()
@@ -149,6 +127,7 @@ class Log(ABC):
         return news
 
     def start_again(self) -> str:
+        """Empty the log. Give what to tell the learner about the old records."""
         news = self.replace_with([])
         self.remember(Note.HANDED_IN, "")
         return news
@@ -157,6 +136,7 @@ class Log(ABC):
         self.replace_with([record for record in self.records(LogEntry) if record.id not in ids])
 
     def hand_in(self, name: str) -> str:
+        """Write the whole log as a file that bears this name."""
         return form.header(name) + form.lines(self.records(LogEntry))
 
     def _take_in(self, records: Iterable[Record]) -> None:
@@ -164,12 +144,12 @@ class Log(ABC):
 
     def _start_over(self) -> None:
         """Forget all that was read."""
-        self._index, self.damaged = Index(), 0
+        self._index, self.damaged = _RecordIndex(), 0
         self._changes += 1
         self._take_in(self._unsaved)
 
     def _next_time(self) -> datetime:
-        """Order matters, and a clock can be coarse or be put back."""
+        """Give a time that is after the last entry's, even if the clock is coarse or put back."""
         now = datetime.now(UTC)
         with suppress(IndexError, ValueError, TypeError, OverflowError):  # There may be no last.
             last = datetime.fromisoformat(self.records(LogEntry)[-1].at)
@@ -177,32 +157,69 @@ class Log(ABC):
         return now
 
 
+class _RecordIndex:
+    """A log's records in memory, filed so that no look-up has to go through them all.
+
+    Every list is oldest first, and has each record once.
+    """
+
+    def __init__(self) -> None:
+        self.all: list[Record] = []
+        self.ids: set[str] = set()
+        self._filed: dict[tuple[type[LogEntry], str | None], list[Record]] = defaultdict(list)
+
+    def of(self, kind: type[LogEntry], subject: str | None = None) -> Sequence[Record]:
+        return self.all if kind is LogEntry else self._filed[kind, subject]
+
+    def add(self, records: Iterable[Record]) -> bool:
+        """File the records that are new, and say whether there were any."""
+        unique = {record.id: record for record in records if record.id not in self.ids}
+        new = sorted(unique.values(), key=time_of)
+        in_order = not new or not self.all or self.all[-1].at <= new[0].at
+        self.all += new
+        self.ids.update(unique)
+        for record in new:
+            self._filed[record.kind, None].append(record)
+            self._filed[record.kind, record.subject].append(record)
+        if not in_order:
+            for filed in (self.all, *self._filed.values()):
+                filed.sort(key=time_of)
+        return bool(new)
+
+
 def read_each(records: Iterable[Record], kind: type[E]) -> Iterator[E]:
-    """One at a time, passing over any that make no sense."""
+    """Read records in full, one at a time, and pass over any that are damaged."""
     for record in records:
         with suppress(ValueError):
             if isinstance(entry := record.entry(), kind):
                 yield entry
 
 
+# The current log.
+
+
 def keep_in(log: Log | None) -> None:
+    """Make this the log that every widget and `check` use. With None, nothing is logged."""
     global _current
     _current = log
 
 
 def current() -> Log | None:
+    """Give the log that a host has set, if there is one."""
     return _current
 
 
 def entries(kind: type[E], subject: str | None = None) -> list[E]:
-    """Those in the current log, if there is one."""
+    """List the current log's entries of one kind, oldest first. With no log, there are none."""
     return _current.entries(kind, subject) if _current else []
 
 
 def latest_first(kind: type[E], subject: str | None = None) -> Iterator[E]:
-    """Only as many are read as are asked for."""
-    return read_each(reversed(_current.records(kind, subject) if _current else ()), kind)
+    """Go back through the current log's entries of one kind, reading each only when needed."""
+    records = _current.records(kind, subject) if _current else ()
+    return read_each(reversed(records), kind)
 
 
 def latest(kind: type[E], subject: str | None = None) -> E | None:
+    """Give the current log's latest entry of one kind, if there is one."""
     return next(latest_first(kind, subject), None)

@@ -1,21 +1,22 @@
-"""A learner's work on one question, as immutable state, and the moves that change it."""
+"""The moves that a learner can make on a question, and then the attempts that they change."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self, TypeAlias
+from itertools import chain
+from typing import Annotated, ClassVar, Self
 
 from cribedu.cards import Card, Cards, toggled
 from cribedu.display.words import listed, plural
 from cribedu.explanation import Explanation, NearMiss, reason, why_not
 from cribedu.kit.numbers import read_points
 from cribedu.kit.questions.hands import HandQuestion
-from cribedu.kit.questions.miscounts import of_kind, recount
-from cribedu.kit.questions.mistakes import KnownMistake, Mistake
+from cribedu.kit.questions.mistakes import KnownMistake, Mistake, of_kind, recount
 from cribedu.kit.questions.question import DealtQuestion, Feedback
+from cribedu.kit.storing import Stored
 from cribedu.notation import CribbageError, Keyword
 from cribedu.scoring import PARTS, Combination, Kind
 
-# What a learner can do with a question, in a drill or in a game.
+_PART_OF = {kind: part for part, kind in PARTS.items()}
 
 
 class Style(Keyword):
@@ -26,55 +27,71 @@ class Style(Keyword):
     SUBTOTALS = "subtotals"
 
 
-@dataclass(frozen=True)
-class GiveAnswer:
-    typed: str
+class Move:
+    """Something that a learner can do with a question, in a drill or in a game.
+
+    Each kind of move is a dataclass directly under this class.
+    """
+
+    stored_as: ClassVar[str]
+    """The move's name in the progress log."""
 
 
 @dataclass(frozen=True)
-class GiveSubtotals:
+class GiveAnswer(Move):
+    """The learner types the answer."""
+
+    stored_as = "total"
+    typed: Annotated[str, Stored(key="total", if_absent="")]
+
+
+@dataclass(frozen=True)
+class GiveSubtotals(Move):
+    """The learner types the points for each part of a count, such as "runs"."""
+
+    stored_as = "subtotals"
     typed: Mapping[str, str]
-    """For each part of a count, such as "runs"."""
 
 
 @dataclass(frozen=True)
-class Claim:
-    """These cards score in this way."""
+class Claim(Move):
+    """The learner says that some cards score in a certain way."""
 
+    stored_as = "claim"
     kind: Kind
     cards: Cards
 
 
 @dataclass(frozen=True)
-class Complete:
-    """Nothing more scores."""
+class Complete(Move):
+    """The learner says that nothing more scores."""
+
+    stored_as = "complete"
 
 
 @dataclass(frozen=True)
-class TakeHint:
-    pass
+class TakeHint(Move):
+    """The learner asks for a hint."""
+
+    stored_as = "hint"
 
 
 @dataclass(frozen=True)
-class Reveal:
-    """Give up, and see the working."""
+class Reveal(Move):
+    """The learner gives up, and sees the working."""
 
-
-Move: TypeAlias = GiveAnswer | GiveSubtotals | Claim | Complete | TakeHint | Reveal
-
-
-# A learner's work on one question, as immutable state.
+    stored_as = "reveal"
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """Any question can be answered by typing. `Counting` adds the other ways to count a hand."""
+    """A learner's work on a question that is answered by typing, as immutable state."""
 
     question: DealtQuestion
     style: Style
     hint: str = ""
     clean: bool = True
-    """No wrong answer so far, and no hint."""
+    """Whether there has been no wrong answer so far, and no hint."""
     done: bool = False
     feedback: Feedback | None = None
     typed: Mapping[str, str] = field(default_factory=dict, hash=False)
@@ -84,12 +101,15 @@ class Attempt:
 
     @property
     def mistakes(self) -> tuple[KnownMistake, ...]:
-        return tuple(dict.fromkeys(mistake for each in self.diagnoses for mistake in each))
+        """Every mistake that would explain any of the wrong answers, each named once."""
+        return tuple(dict.fromkeys(chain.from_iterable(self.diagnoses)))
 
     def restyled(self, style: Style) -> Self:
+        """Carry on with the same question in another way of answering."""
         return replace(self, style=style)
 
     def after(self, move: Move) -> Self:
+        """Make a move. An answer that cannot be read raises CribbageError, and is not a try."""
         match move:
             case GiveAnswer(typed):
                 return self._answered(typed)
@@ -121,24 +141,15 @@ class Attempt:
         return replace(self, done=True, hint="", feedback=feedback)
 
 
-# An attempt at a hand, which may also be counted by its cards or by its subtotals.
-
-_PART_OF = {kind: part for part, kind in PARTS.items()}
-
-
-def begin(question: DealtQuestion, style: Style) -> Attempt:
-    if isinstance(question, HandQuestion):
-        return Counting(question, style)
-    return Attempt(question, style)
-
-
 @dataclass(frozen=True)
 class Counting(Attempt):
+    """An attempt at a hand, which may also be counted by its cards or by its subtotals."""
+
     question: HandQuestion
     tapped: tuple[Card, ...] = ()
     claimed: tuple[Combination, ...] = ()
     hints: int = 0
-    """How many have been taken since the last claim."""
+    """How many hints have been taken since the last claim."""
 
     @property
     def count(self) -> Explanation:
@@ -152,6 +163,7 @@ class Counting(Attempt):
         return self if style is self.style else replace(self, style=style, tapped=())
 
     def tap(self, card: Card) -> Self:
+        """Pick a card for the next claim, or put it back if it was picked."""
         if self.done or card not in self.question.cards:
             return self
         return replace(self, tapped=toggled(self.tapped, card))
@@ -172,17 +184,20 @@ class Counting(Attempt):
         count = self.count
         # Nobs may be tapped with the starter that makes it.
         meant = set(cards) - {count.starter} if kind is Kind.NOBS else set(cards)
-        found = next((c for c in of_kind(count, kind) if set(c.cards) == meant), None)
-        if found is None or found in self.claimed:
-            again = NearMiss(cards, "You have counted that set already.")
-            miss = again if found else why_not(kind, cards, count.hand, count.starter, count.crib)
-            mistakes = [Mistake(miss.trap)] if miss.trap else []
-            return replace(self._wrong(Feedback(False, miss.reason), mistakes), tapped=())
-        praise = Feedback(True, f"Yes: {kind}, {reason(found)}, for {found.points}.")
-        claimed = (*self.claimed, found)
+        combination = next((c for c in of_kind(count, kind) if set(c.cards) == meant), None)
+        if combination is None:
+            return self._refused(why_not(kind, cards, count.hand, count.starter, count.crib))
+        if combination in self.claimed:
+            return self._refused(NearMiss(cards, "You have counted that set already."))
+        praise = Feedback(True, f"Yes: {kind}, {reason(combination)}, for {combination.points}.")
+        claimed = (*self.claimed, combination)
         return replace(
             self, claimed=claimed, tapped=(), hints=0, hint="", feedback=praise, typed={}
         )
+
+    def _refused(self, miss: NearMiss) -> Self:
+        mistakes = [Mistake(miss.trap)] if miss.trap else []
+        return replace(self._wrong(Feedback(False, miss.reason), mistakes), tapped=())
 
     def _completed(self) -> Self:
         if not self.unclaimed:
@@ -191,12 +206,12 @@ class Counting(Attempt):
         return self._wrong(more, self._mistakes_leaving_the_claims() or self._oversights())
 
     def _mistakes_leaving_the_claims(self) -> list[Mistake]:
-        """Those that would find exactly what was claimed."""
+        """List the mistakes that would find exactly the combinations that were claimed."""
         catching = filter(self.question.catches, Mistake)
         return [m for m in catching if set(recount(m, self.count)) == set(self.claimed)]
 
     def _oversights(self) -> list[Mistake]:
-        """One for each combination that was not claimed."""
+        """Name a mistake for each combination that was not claimed."""
         missing = {
             Kind.FIFTEEN: Mistake.MISSED_ONE_FIFTEEN,
             Kind.PAIR: Mistake.MISSED_ONE_PAIR,
@@ -208,20 +223,20 @@ class Counting(Attempt):
         return [missing[c.kind] for c in self.unclaimed if c.kind in missing]
 
     def _with_subtotals(self, typed: Mapping[str, str]) -> Self:
-        given = {part: _subtotal(part, typed.get(part, "")) for part in PARTS}
-        wrong = [part for part in PARTS if given[part] != getattr(self.count, part)]
+        points = {part: _subtotal(part, typed.get(part, "")) for part in PARTS}
+        wrong = [part for part in PARTS if points[part] != getattr(self.count, part)]
         if not wrong:
             return self._right()
         clues = tuple(
             clue
-            for clue in self.question.mark(sum(given.values())).clues
-            if _subtotals(recount(Mistake(clue.mistake), self.count)) == given
+            for clue in self.question.mark(sum(points.values())).clues
+            if _subtotals(recount(Mistake(clue.mistake), self.count)) == points
         )
         feedback = Feedback(False, f"Look again at the {listed(wrong)}.", clues=clues)
         return replace(self._wrong(feedback, feedback.mistakes), typed=typed)
 
     def _hinted(self) -> Self:
-        """First the category, then how many are left, then one of them."""
+        """Hint at a kind of combination, then at how many are left, and then show one."""
         if not self.unclaimed:
             return replace(self, clean=False, hint="There is nothing left to find.")
         first = self.unclaimed[0]
@@ -242,14 +257,21 @@ class Counting(Attempt):
         return self._finished(Feedback(True, f"Right: it scores {self.count.total}."))
 
 
+def begin(question: DealtQuestion, style: Style) -> Attempt:
+    """Start the kind of attempt that suits a question."""
+    if isinstance(question, HandQuestion):
+        return Counting(question, style)
+    return Attempt(question, style)
+
+
 def _subtotal(part: str, typed: str) -> int:
     if not typed.strip():
         raise CribbageError(f"Fill in the box for {part}. Put 0 if there are no points.")
     return read_points(typed)
 
 
-def _subtotals(found: Iterable[Combination]) -> dict[str, int]:
+def _subtotals(combinations: Iterable[Combination]) -> dict[str, int]:
     points = dict.fromkeys(PARTS, 0)
-    for combination in found:
+    for combination in combinations:
         points[_PART_OF[combination.kind]] += combination.points
     return points

@@ -9,8 +9,7 @@ from typing import NamedTuple, TypeAlias
 from cribedu.cards import Card
 from cribedu.explanation import Explanation, explain
 from cribedu.kit.questions.hands import HandQuestion
-from cribedu.kit.questions.miscounts import of_kind
-from cribedu.kit.questions.mistakes import IN_MIXED, Difficulty, Topic
+from cribedu.kit.questions.mistakes import IN_MIXED, Difficulty, Topic, of_kind
 from cribedu.kit.questions.question import DealtQuestion
 from cribedu.kit.questions.task_codes import PEGGING, of_kinds
 from cribedu.notation import ACE, JACK, KING, QUEEN, RANKS, SUITS

@@ -14,8 +14,7 @@ from cribedu.display.html import div
 from cribedu.display.words import in_words, listed
 from cribedu.explanation import Explanation, explain
 from cribedu.kit.numbers import Number, read_points
-from cribedu.kit.questions.miscounts import cards_concerned, mistaken_total
-from cribedu.kit.questions.mistakes import KnownMistake, Mistake
+from cribedu.kit.questions.mistakes import KnownMistake, Mistake, cards_concerned, mistaken_total
 from cribedu.kit.questions.question import Columns, DealtQuestion, Feedback, WrongAnswer
 from cribedu.notation import RANK_LABELS
 from cribedu.scoring import PARTS, Combination, Kind

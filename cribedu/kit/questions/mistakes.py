@@ -1,14 +1,26 @@
-"""The topics, and every mistake that is known by name."""
+"""The topics, and every mistake that is known by name, with its wording and its remedy.
 
+A `Mistake` is a way to miscount a hand, and a `Slip` is a way to get any other question wrong. The
+last part of the file models each `Mistake` as a small change to the rules: a function under
+`@_miscount` takes the right count, and returns what someone with that mistake would find.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from enum import StrEnum
-from typing import Any, NamedTuple, Self
+from itertools import combinations
+from typing import Any, NamedTuple, Self, TypeAlias
 
-from cribedu.notation import Keyword
-
-# What a drill or a worksheet can be about. `dealing.py` has each topic's questions.
+from cribedu.cards import Card, Cards
+from cribedu.explanation import Explanation
+from cribedu.notation import ACE, JACK, KING, Keyword
+from cribedu.scoring import Combination, Kind, consecutive, flush, is_run, runs, same_suit, subsets
 
 
 class Topic(Keyword):
+    """What a drill or a worksheet can be about. `dealing.py` has each topic's questions."""
+
     FIFTEENS = "fifteens"
     PAIRS = "pairs"
     RUNS = "runs"
@@ -26,7 +38,7 @@ class Topic(Keyword):
 
 
 class Difficulty(Keyword):
-    """Of a worksheet."""
+    """How hard a worksheet's questions are."""
 
     EASIER = "easier"
     STANDARD = "standard"
@@ -42,20 +54,20 @@ IN_MIXED = (
     Topic.NOBS,
     Topic.CRIB,
 )
-"""Worksheets' links, and the mastery of Mixed, depend on this. So a new topic never joins it."""
+"""The topics that Mixed deals. Links and mastery depend on this list, so no topic ever joins it."""
 
 
-# Every mistake that is known by name: one record for each, with its wording and its remedy.
+# The mistakes.
 
 
 class Remedy(NamedTuple):
     """Where the course deals with a mistake."""
 
     lesson: int | str
-    """Its number, or its letter."""
+    """The lesson's number, or its letter."""
     section: str
     topic: Topic
-    """For Practice, or for another worksheet."""
+    """The topic to choose in Practice, or for another worksheet."""
 
     def __str__(self) -> str:
         return f"Lesson {self.lesson}, “{self.section}”; topic {self.topic}"
@@ -81,7 +93,7 @@ _BACKWARD = Remedy("B", "Reading a tree backward", Topic.TWO_CARDS)
 
 
 class KnownMistake(StrEnum):
-    """It equals its name, which is what files and reports hold."""
+    """A mistake that we can recognise. A member equals its name, which files and reports hold."""
 
     wording: str
     """What the person did, to follow "Perhaps you"."""
@@ -97,7 +109,7 @@ class KnownMistake(StrEnum):
 
 
 class Mistake(KnownMistake):
-    """A way to miscount a hand. `miscounts.py` has the count that each would make."""
+    """A way to miscount a hand. `recount` gives the count that each would make."""
 
     IGNORED_STARTER = (
         "ignored-starter",
@@ -443,3 +455,204 @@ class Slip(KnownMistake):
 
 
 KNOWN_MISTAKES: tuple[KnownMistake, ...] = (*Mistake, *Slip)
+
+
+# The count that each `Mistake` would make.
+
+_Combinations: TypeAlias = list[Combination]
+_Recount: TypeAlias = Callable[[Explanation], _Combinations]
+
+ONE_OFF = {
+    Mistake.MISSED_ONE_FIFTEEN: Kind.FIFTEEN,
+    Mistake.EXTRA_FIFTEEN: Kind.FIFTEEN,
+    Mistake.MISSED_ONE_PAIR: Kind.PAIR,
+    Mistake.EXTRA_PAIR: Kind.PAIR,
+}
+"""The mistakes that are not habits, and could lie in any combination of their kind."""
+_RECOUNTS: dict[Mistake, _Recount] = {}
+
+
+def _miscount(mistake: Mistake) -> Callable[[_Recount], _Recount]:
+    """Register a function as the model of a mistake."""
+    return lambda function: _RECOUNTS.setdefault(mistake, function)
+
+
+def recount(mistake: Mistake, count: Explanation) -> _Combinations:
+    """List the combinations that someone with this mistake would find, given the right count."""
+    return _RECOUNTS[mistake](count)
+
+
+def mistaken_total(mistake: Mistake, count: Explanation) -> int:
+    """Give the total that someone with this mistake would reach, given the right count."""
+    return sum(combination.points for combination in recount(mistake, count))
+
+
+def cards_concerned(mistake: Mistake, count: Explanation) -> tuple[Cards, ...]:
+    """List the cards of each combination that the mistake adds, drops or changes."""
+    if mistake is Mistake.IGNORED_STARTER:
+        return (Cards((count.starter,)),)
+    if mistake in ONE_OFF:
+        return tuple(c.cards for c in of_kind(count, ONE_OFF[mistake]))
+    right, wrong = Counter(count.combinations), Counter(recount(mistake, count))
+    return tuple(dict.fromkeys(c.cards for c in (*(right - wrong), *(wrong - right))))
+
+
+def of_kind(count: Explanation, kind: Kind) -> _Combinations:
+    """List a count's combinations of one kind, such as its fifteens."""
+    return [c for c in count.combinations if c.kind is kind]
+
+
+def _five(count: Explanation) -> tuple[Card, ...]:
+    return (*count.hand, count.starter)
+
+
+def _without(count: Explanation, missed: Iterable[Combination]) -> _Combinations:
+    gone = set(missed)
+    return [c for c in count.combinations if c not in gone]
+
+
+def _instead(count: Explanation, kind: Kind, mistaken: _Combinations) -> _Combinations:
+    """Put mistaken combinations in the place of all the right ones of their kind."""
+    return _without(count, of_kind(count, kind)) + mistaken
+
+
+def _scoring(
+    kind: Kind, groups: Iterable[Iterable[Card]], points: int | None = None
+) -> _Combinations:
+    """Score each group `points`, or one for each of its cards."""
+    return [Combination(kind, cards, points or len(cards)) for cards in map(Cards, groups)]
+
+
+@_miscount(Mistake.IGNORED_STARTER)
+def _ignored_starter(count: Explanation) -> _Combinations:
+    held = [c for c in count.combinations if count.starter not in c.cards]
+    four = [count.hand] if same_suit(count.hand) and not count.crib else []
+    sets = [c for c in held if c.kind in (Kind.FIFTEEN, Kind.PAIR)]
+    return sets + runs(count.hand) + _scoring(Kind.FLUSH, four)
+
+
+@_miscount(Mistake.TWO_CARD_FIFTEENS_ONLY)
+def _two_card_fifteens(count: Explanation) -> _Combinations:
+    return _without(count, (c for c in of_kind(count, Kind.FIFTEEN) if len(c.cards) > 2))
+
+
+@_miscount(Mistake.MISSED_LONG_FIFTEENS)
+def _missed_long_fifteens(count: Explanation) -> _Combinations:
+    return _without(count, (c for c in of_kind(count, Kind.FIFTEEN) if len(c.cards) > 3))
+
+
+@_miscount(Mistake.MULTIPLE_RUN_COUNTED_ONCE)
+def _multiple_run_once(count: Explanation) -> _Combinations:
+    return _without(count, of_kind(count, Kind.RUN)[1:])
+
+
+@_miscount(Mistake.DOUBLE_RUN_PAIR_TWICE)
+def _double_run_pair_twice(count: Explanation) -> _Combinations:
+    in_runs = {card for run in of_kind(count, Kind.RUN) for card in run.cards}
+    return [*count.combinations, *(c for c in of_kind(count, Kind.PAIR) if c.cards[0] in in_runs)]
+
+
+@_miscount(Mistake.COUNTED_SHORTER_RUNS)
+def _shorter_runs(count: Explanation) -> _Combinations:
+    every = filter(is_run, subsets(sorted(_five(count))))
+    return _instead(count, Kind.RUN, _scoring(Kind.RUN, every))
+
+
+@_miscount(Mistake.THREE_OF_A_KIND_AS_THREE)
+def _three_of_a_kind_as_three(count: Explanation) -> _Combinations:
+    ranks = [card.rank for card in _five(count)]
+    return [
+        replace(c, points=1) if c.kind is Kind.PAIR and ranks.count(c.cards[0].rank) == 3 else c
+        for c in count.combinations
+    ]
+
+
+@_miscount(Mistake.TEN_CARDS_PAIRED)
+def _ten_cards_paired(count: Explanation) -> _Combinations:
+    alike = ((a, b) for a, b in combinations(_five(count), 2) if a.value == b.value)
+    return _instead(count, Kind.PAIR, _scoring(Kind.PAIR, alike, 2))
+
+
+@_miscount(Mistake.COURT_CARDS_ABOVE_TEN)
+def _court_cards_above_ten(count: Explanation) -> _Combinations:
+    groups = (g for g in subsets(_five(count)) if sum(card.rank for card in g) == 15)
+    return _instead(count, Kind.FIFTEEN, _scoring(Kind.FIFTEEN, groups, 2))
+
+
+@_miscount(Mistake.ACE_HIGH_RUN)
+def _ace_high_run(count: Explanation) -> _Combinations:
+    def high(card: Card) -> int:
+        return KING + 1 if card.rank == ACE else card.rank
+
+    groups = subsets(sorted(_five(count)))
+    either = [g for g in groups if is_run(g) or consecutive([high(card) for card in g])]
+    longest = (g for g in either if len(g) == len(either[-1]))
+    return _instead(count, Kind.RUN, _scoring(Kind.RUN, longest))
+
+
+@_miscount(Mistake.FOUR_CARD_CRIB_FLUSH)
+def _four_card_crib_flush(count: Explanation) -> _Combinations:
+    return _instead(count, Kind.FLUSH, flush(count.hand, count.starter, crib=False))
+
+
+@_miscount(Mistake.FLUSH_WITH_STARTER)
+def _flush_with_starter(count: Explanation) -> _Combinations:
+    suited = [card for card in _five(count) if card.suit == count.starter.suit]
+    return [*count.combinations, *_scoring(Kind.FLUSH, [suited] if len(suited) == 4 else [])]
+
+
+@_miscount(Mistake.MISSED_FLUSH)
+def _missed_flush(count: Explanation) -> _Combinations:
+    return _instead(count, Kind.FLUSH, [])
+
+
+@_miscount(Mistake.MISSED_NOBS)
+def _missed_nobs(count: Explanation) -> _Combinations:
+    return _instead(count, Kind.NOBS, [])
+
+
+@_miscount(Mistake.ANY_JACK_AS_NOBS)
+def _any_jack_as_nobs(count: Explanation) -> _Combinations:
+    jacks = ([card] for card in count.hand if card.rank == JACK)
+    return _instead(count, Kind.NOBS, _scoring(Kind.NOBS, jacks))
+
+
+def _for_the_starter(count: Explanation, points: int) -> _Combinations:
+    """Add so many points to the right count if the starter is a jack."""
+    jacks = [[count.starter]] if count.starter.rank == JACK else []
+    return [*count.combinations, *_scoring(Kind.NOBS, jacks, points)]
+
+
+@_miscount(Mistake.STARTER_JACK_AS_NOBS)
+def _starter_jack_as_nobs(count: Explanation) -> _Combinations:
+    return _for_the_starter(count, 1)
+
+
+@_miscount(Mistake.HEELS_IN_THE_SHOW)
+def _heels_in_the_show(count: Explanation) -> _Combinations:
+    return _for_the_starter(count, 2)
+
+
+@_miscount(Mistake.MISSED_ONE_FIFTEEN)
+def _missed_one_fifteen(count: Explanation) -> _Combinations:
+    return _without(count, of_kind(count, Kind.FIFTEEN)[:1])
+
+
+@_miscount(Mistake.EXTRA_FIFTEEN)
+def _extra_fifteen(count: Explanation) -> _Combinations:
+    return [*count.combinations, *of_kind(count, Kind.FIFTEEN)[:1]]
+
+
+@_miscount(Mistake.MISSED_ONE_PAIR)
+def _missed_one_pair(count: Explanation) -> _Combinations:
+    return _without(count, of_kind(count, Kind.PAIR)[:1])
+
+
+@_miscount(Mistake.EXTRA_PAIR)
+def _extra_pair(count: Explanation) -> _Combinations:
+    return [*count.combinations, *of_kind(count, Kind.PAIR)[:1]]
+
+
+@_miscount(Mistake.NINETEEN_FOR_ZERO)
+def _nineteen_for_zero(count: Explanation) -> _Combinations:
+    return list(count.combinations) or _scoring(Kind.FIFTEEN, [_five(count)], 19)

@@ -22,8 +22,7 @@ from cribedu.display import counts
 from cribedu.display.html import framed, line, tag, verdict
 from cribedu.display.progress_bar import progress_bar
 from cribedu.explanation import Explanation, explain
-from cribedu.kit.questions.miscounts import ONE_OFF, recount
-from cribedu.kit.questions.mistakes import Mistake
+from cribedu.kit.questions.mistakes import ONE_OFF, Mistake, recount
 from cribedu.notation import JACK, RANKS, SUITS, CribbageError
 from cribedu.odds.conditions import read_part
 from cribedu.odds.counting import all_patterns
