@@ -1,13 +1,14 @@
-"""Hands, plays and positions as players type them, each with a note of what was assumed.
+"""Hands, plays and positions as players type them, each with notes on what was assumed.
 
-The library's own functions assume nothing. Commands and the widgets' boxes read more.
+The library's own functions assume nothing. Commands and the widgets' boxes read more loosely, in
+the three parts of this file: some cards, a whole play, and a position for the analyser.
 """
 
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from enum import Enum, auto
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -29,9 +30,7 @@ from cribedu.notation import JACK, RANK_NAMES, SUITS, CribbageError
 from cribedu.pegging import LIMIT, POINTS_FOR_GO, Play, PlayKind, Plays, count_of, lay
 from cribedu.scoring import flush, nobs
 
-# Cards as players type them in a command or a widget's box, with a note of what was assumed.
-#
-# The library's own functions assume nothing.
+# Some cards, whose suits may be left out.
 
 _MOST_TRIED_TOGETHER = 6
 _RANK = re.compile("10|[2-9AJQKT]", re.IGNORECASE)
@@ -39,13 +38,15 @@ _RUN_TOGETHER = re.compile(rf"\b(?:{_RANK.pattern}){{3,}}(?![\w♠-♧])", re.IG
 
 
 class Typed(NamedTuple):
+    """Cards that were typed, each with its suit, and notes on what was assumed."""
+
     cards: Cards
     starter: Card | None
     notes: tuple[str, ...]
 
 
 def typed_show(text: str, starter: str | None = None) -> Typed:
-    """Some cards and perhaps a starter, which is the last of five if none is marked."""
+    """Read some cards and perhaps a starter, which is the last of five if none is marked."""
     before, after = at_starter_mark(_spaced(text))
     if after is not None and starter is not None:
         raise CribbageError("The starter is given twice: marked among the cards, and apart.")
@@ -56,7 +57,7 @@ def typed_show(text: str, starter: str | None = None) -> Typed:
     if apart is None and len(held) != 5:
         return typed_cards(text)
     cards = _suited((*held, *cut), (), _suit_points)
-    notes = _chosen((*held, *cut), cards)
+    notes = _note_on_suits((*held, *cut), cards)
     if notes and not _suit_points(cards):
         notes = (f"{notes[0]} They give no flush or nobs.",)
     if apart is None:
@@ -65,67 +66,69 @@ def typed_show(text: str, starter: str | None = None) -> Typed:
 
 
 def typed_cards(text: str, taken: Collection[Card | Rank | None] = ()) -> Typed:
-    """Cards with no starter. A suit that is chosen is never that of a card in `taken`."""
-    given = parse_ranks_or_cards(_spaced(text))
-    cards = _suited(given, taken, lambda _: 0)
-    return Typed(cards, None, _chosen(given, cards))
-
-
-def named_cards(text: str) -> list[Card]:
-    """Those that have their suits."""
-    return [card for card in parse_ranks_or_cards(_spaced(text)) if isinstance(card, Card)]
+    """Read cards with no starter. A suit that is chosen never makes a card that is in `taken`."""
+    as_typed = parse_ranks_or_cards(_spaced(text))
+    cards = _suited(as_typed, taken, lambda _: 0)
+    return Typed(cards, None, _note_on_suits(as_typed, cards))
 
 
 def _spaced(text: str) -> str:
-    """Players run ranks together, as in 555J. Two digits alone, such as 23, stay an error."""
+    """Part ranks that are run together, as in 555J. Two digits alone, such as 23, stay an error."""
     return _RUN_TOGETHER.sub(lambda run: " ".join(_RANK.findall(run[0])), text)
 
 
 def _suit_points(cards: Sequence[Card]) -> int:
+    """Score the flush and nobs of a hand whose last card is the starter."""
     *hand, starter = cards
-    return sum(found.points for found in (*flush(hand, starter, False), *nobs(hand, starter)))
+    return sum(
+        combination.points for combination in (*flush(hand, starter, False), *nobs(hand, starter))
+    )
 
 
 def _suited(
-    given: Sequence[Card | Rank],
+    as_typed: Sequence[Card | Rank],
     taken: Collection[Card | Rank | None],
     cost: Callable[[Sequence[Card]], int],
 ) -> Cards:
-    """The suits that cost least, and of those, the most evenly spread."""
-    first, rest = given[:_MOST_TRIED_TOGETHER], given[_MOST_TRIED_TOGETHER:]
-    parse_cards(card for card in given if isinstance(card, Card))  # Refuses a repeat.
-    options = [_options(card, given, taken) for card in first]
+    """Give each bare rank a suit: the suits that cost least, and then the most evenly spread."""
+    first, rest = as_typed[:_MOST_TRIED_TOGETHER], as_typed[_MOST_TRIED_TOGETHER:]
+    parse_cards(card for card in as_typed if isinstance(card, Card))  # Refuses a repeat.
+    options = [_possible_cards(card, as_typed, taken) for card in first]
     ways = (way for way in product(*options) if len(set(way)) == len(way))
     best = min(ways, key=lambda way: (cost(way), _crowding(way)))
-    return Cards((*best, *(_suited(rest, [*taken, *best], cost) if rest else ())))
+    later = _suited(rest, [*taken, *best], cost) if rest else ()
+    return Cards((*best, *later))
 
 
-def _options(
-    card: Card | Rank, given: Sequence[Card | Rank], taken: Collection[Card | Rank | None]
+def _possible_cards(
+    card: Card | Rank, as_typed: Sequence[Card | Rank], taken: Collection[Card | Rank | None]
 ) -> list[Card]:
+    """List the cards that a typed card or rank could stand for."""
     if isinstance(card, Card):
         return [card]
-    free = [c for c in (Card(card.rank, s) for s in SUITS) if c not in given and c not in taken]
-    if len(free) < given.count(card):
+    free = [c for c in (Card(card.rank, s) for s in SUITS) if c not in as_typed and c not in taken]
+    if len(free) < as_typed.count(card):
         raise CribbageError(f"That needs a fifth {RANK_NAMES[card.rank]}, but a deck has four.")
     return free
 
 
 def _crowding(cards: Sequence[Card]) -> int:
+    """Measure how far the cards share their suits. An even spread gives the lowest number."""
     return sum(a.suit == b.suit for a, b in product(cards, repeat=2))
 
 
-def _chosen(given: Sequence[Card | Rank], cards: Cards) -> tuple[str, ...]:
-    chosen = Cards(card for was, card in zip(given, cards, strict=True) if was != card)
+def _note_on_suits(as_typed: Sequence[Card | Rank], cards: Cards) -> tuple[str, ...]:
+    """Say which cards had their suits chosen, if any did."""
+    chosen = Cards(card for was, card in zip(as_typed, cards, strict=True) if was != card)
     return (f"Suits were left out, so these were chosen: {chosen}.",) if chosen else ()
 
 
-# A whole play as players write it, such as `7 8 (15-2) 9 (24-3) 5 (29-1) 4 3 Q K (27-1)`.
-#
-# A count ends only when no card fits. So the first card that would pass 31 starts the next count.
+# A whole play, such as `7 8 (15-2) 9 (24-3) 5 (29-1) 4 3 Q K (27-1)`.
 
 _WHOLE_PLAYS = (8, 12, 16)
-"""Cards, for two, three and four players."""
+"""How many cards are laid in a deal, by two, three and four players."""
+_MOST_FOR_ONE_CARD = 14
+"""The most that one card can peg: four of a kind that makes 31."""
 _FOR = r"\s*(?:[-‐‑–—−/,:]|for)\s*"
 _CALL = re.compile(rf"\s*(\d\d?)(?:(?:{_FOR}|\s+)(\d\d?))?\s*(?:pts?|points?)?\s*", re.IGNORECASE)
 _GO = r"(?:go|last(?: card)?)"
@@ -146,7 +149,7 @@ class _Go(Enum):
     PEGGED = auto()
 
 
-class _Written(NamedTuple):
+class _WrittenCard(NamedTuple):
     """A card, and what its writer put after it."""
 
     card: Card | Rank
@@ -156,6 +159,8 @@ class _Written(NamedTuple):
 
 
 class WrittenPlay(NamedTuple):
+    """A play as it was read, and how its writer's account differs from ours."""
+
     plays: Plays
     notes: tuple[str, ...]
     """What was assumed, such as where a new count started."""
@@ -164,7 +169,11 @@ class WrittenPlay(NamedTuple):
 
 
 def read_play(text: str, *, last: bool = False) -> WrittenPlay:
-    """`last` says that the final card ended its count, where the text does not show it."""
+    """Read a play, with any calls that are written after its cards.
+
+    A count ends only when no card fits, so the first card that would pass 31 starts the next count.
+    `last` says that the final card ended its count, where the text does not show it.
+    """
     written, notes = _cards_and_calls(text)
     counts = _in_counts(written)
     if not last and (why := _why_it_is_over(counts)):
@@ -177,34 +186,36 @@ def read_play(text: str, *, last: bool = False) -> WrittenPlay:
     return WrittenPlay(plays, (*_new_counts(counts), *notes), differences)
 
 
-def _why_it_is_over(counts: Sequence[Sequence[_Written]]) -> str:
+def _why_it_is_over(counts: Sequence[Sequence[_WrittenCard]]) -> str:
+    """Give a reason to think that the final card pegged the go, or "" if there is none."""
     cards = sum(map(len, counts))
     if _total(counts[-1]) == LIMIT:
         return ""
     if len(counts) > 1 and cards in _WHOLE_PLAYS:
         return f"{cards} cards are a whole play"
-    has_go = any(each.go is not _Go.UNSAID for each in counts[-1])
+    has_go = any(item.go is not _Go.UNSAID for item in counts[-1])
     return "a go is written" if has_go or _claims_the_go(counts[-1]) else ""
 
 
-def _total(count: Sequence[_Written]) -> int:
-    return count_of([each.card for each in count])
+def _total(count: Sequence[_WrittenCard]) -> int:
+    return count_of([item.card for item in count])
 
 
-def _pegged(count: Sequence[_Written], last: bool) -> list[Play]:
-    laid = tuple(each.card for each in count)
+def _pegged(count: Sequence[_WrittenCard], last: bool) -> list[Play]:
+    laid = tuple(item.card for item in count)
     return [lay(laid[:n], last and n == len(laid)) for n in range(1, len(laid) + 1)]
 
 
-def _cards_and_calls(text: str) -> tuple[list[_Written], list[str]]:
+def _cards_and_calls(text: str) -> tuple[list[_WrittenCard], list[str]]:
+    """Split a play into its cards, each with its call. Also give notes on words passed over."""
     if len(text) > MAX_TEXT:
         raise CribbageError(f"That is too long to be a play: over {MAX_TEXT:,} characters.")
     text = unicodedata.normalize("NFKC", text).replace("|", " ")
-    written: list[_Written] = []
+    written: list[_WrittenCard] = []
     notes: list[str] = []
     place = 0
     for remark in _REMARK.finditer(text):
-        written += map(_Written, parse_ranks_or_cards(text[place : remark.start()]))
+        written += map(_WrittenCard, parse_ranks_or_cards(text[place : remark.start()]))
         words, place = remark[1] or remark[2] or "", remark.end()
         if written and remark[2]:
             _refuse_doubtful_numbers(written, words, text[place:])
@@ -213,14 +224,14 @@ def _cards_and_calls(text: str) -> tuple[list[_Written], list[str]]:
         elif written and not re.search(r"\d", words) and not _is_cards(words):
             notes.append(f"{quoted(words)} was passed over.")
         else:  # Cards may be in brackets too, as in a list.
-            written += map(_Written, _bracketed_cards(words))
-    written += map(_Written, parse_ranks_or_cards(text[place:]))
-    _refuse_impossible([each.card for each in written])
+            written += map(_WrittenCard, _bracketed_cards(words))
+    written += map(_WrittenCard, parse_ranks_or_cards(text[place:]))
+    _refuse_impossible([item.card for item in written])
     return written, notes
 
 
-def _refuse_doubtful_numbers(written: Sequence[_Written], words: str, after: str) -> None:
-    """With no brackets, a number may be a card, a count or some points."""
+def _refuse_doubtful_numbers(written: Sequence[_WrittenCard], words: str, after: str) -> None:
+    """Refuse a number with no brackets that could be a card, a count or some points."""
     count = _in_counts(written)[-1]
     if words in ("11", "12", "13") and int(words) != _total(count):
         raise CribbageError(
@@ -242,8 +253,8 @@ def _refuse_doubtful_numbers(written: Sequence[_Written], words: str, after: str
         )
 
 
-def _with_remark(written: Sequence[_Written], words: str) -> _Written | None:
-    """The last card with those words noted on it, or None if they are not a call."""
+def _with_remark(written: Sequence[_WrittenCard], words: str) -> _WrittenCard | None:
+    """Note these words on the last card, or give None if the words are not a call."""
     card, words = written[-1], " ".join(words.lower().split())
     if re.fullmatch(rf"{_PEGGED_GO}|go 1", words):
         return card._replace(go=_Go.PEGGED)
@@ -257,7 +268,8 @@ def _with_remark(written: Sequence[_Written], words: str) -> _Written | None:
     if number == POINTS_FOR_GO and card.go is not _Go.UNSAID:
         return card._replace(go=_Go.PEGGED)
     # One number is the count if it could be, and otherwise the points.
-    if number > 14 or (number == _total(_in_counts(written)[-1]) and card.makes is None):
+    is_the_count = card.makes is None and number == _total(_in_counts(written)[-1])
+    if number > _MOST_FOR_ONE_CARD or is_the_count:
         return card._replace(makes=number)
     return card._replace(points=(card.points or 0) + number)
 
@@ -288,22 +300,27 @@ def _refuse_impossible(cards: Sequence[Card | Rank]) -> None:
         raise CribbageError(f"That is {len(cards)} cards. Even four players lay only 16.")
 
 
-def _in_counts(written: Sequence[_Written]) -> list[list[_Written]]:
-    counts: list[list[_Written]] = []
-    for each in written:
+def _in_counts(written: Sequence[_WrittenCard]) -> list[list[_WrittenCard]]:
+    """Split the cards wherever a new count must have started."""
+    counts: list[list[_WrittenCard]] = []
+    for item in written:
         so_far = _total(counts[-1]) if counts else LIMIT
-        if so_far + each.card.value > LIMIT or (so_far > LIMIT - 10 and _claims_the_go(counts[-1])):
+        does_not_fit = so_far + item.card.value > LIMIT
+        could_have_ended = so_far > LIMIT - 10
+        if does_not_fit or (could_have_ended and _claims_the_go(counts[-1])):
             counts.append([])
-        counts[-1].append(each)
+        counts[-1].append(item)
     return counts
 
 
-def _claims_the_go(count: Sequence[_Written]) -> bool:
+def _claims_the_go(count: Sequence[_WrittenCard]) -> bool:
+    """Whether the writer gives this count's last card a point for the go."""
     with_the_go = _pegged(count, last=False)[-1].points + POINTS_FOR_GO
     return count[-1].go is _Go.PEGGED or count[-1].points == with_the_go
 
 
-def _new_counts(counts: Sequence[Sequence[_Written]]) -> Iterator[str]:
+def _new_counts(counts: Sequence[Sequence[_WrittenCard]]) -> Iterator[str]:
+    """Say where each new count was taken to start, and why."""
     number = 1
     for ended, following in pairwise(counts):
         number += len(ended)
@@ -312,20 +329,21 @@ def _new_counts(counts: Sequence[Sequence[_Written]]) -> Iterator[str]:
         yield f"A new count was taken to start at card {number}, the {card}, since {why}."
 
 
-def _differences(written: Sequence[_Written], plays: Sequence[Play]) -> Iterator[str]:
-    has_points = any(each.points is not None for each in written)
-    for number, (each, play) in enumerate(zip(written, plays, strict=True), 1):
+def _differences(written: Sequence[_WrittenCard], plays: Sequence[Play]) -> Iterator[str]:
+    """Say where the writer's counts or points are not ours."""
+    has_points = any(item.points is not None for item in written)
+    for number, (item, play) in enumerate(zip(written, plays, strict=True), 1):
         where = f"Card {number}, the {play.card},"
-        if each.makes not in (None, play.count):
-            yield f"{where} makes {play.count}, and not {each.makes}."
-        if has_points and not _points_agree(each, play):
-            theirs = "none is written" if each.points is None else f"{each.points} is written"
+        if item.makes not in (None, play.count):
+            yield f"{where} makes {play.count}, and not {item.makes}."
+        if has_points and not _points_agree(item, play):
+            theirs = "none is written" if item.points is None else f"{item.points} is written"
             yield f"{where} pegs {plural(play.points, 'point')} ({play.reason}), but {theirs}."
-        elif each.go is _Go.PEGGED and not _pegs_the_go(play):
+        elif item.go is _Go.PEGGED and not _pegs_the_go(play):
             yield f"{where} makes {play.count}, and pegs no point for the go."
 
 
-def _points_agree(written: _Written, play: Play) -> bool:
+def _points_agree(written: _WrittenCard, play: Play) -> bool:
     if written.points is None and written.makes == play.points:  # In "A A (2)", the 2 is both.
         return True
     go_in_words = POINTS_FOR_GO if written.go is not _Go.UNSAID and _pegs_the_go(play) else 0
@@ -336,15 +354,16 @@ def _pegs_the_go(play: Play) -> bool:
     return any(combination.kind is PlayKind.GO for combination in play.combinations)
 
 
-def _cards_held_back(counts: Sequence[Sequence[_Written]]) -> Iterator[str]:
+def _cards_held_back(counts: Sequence[Sequence[_WrittenCard]]) -> Iterator[str]:
+    """Name each count that ended although a card that was laid later would have fitted."""
     for number, ended in enumerate(counts, 1):
         total = _total(ended)
-        later = (each.card for count in counts[number:] for each in count)
+        later = (item.card for count in counts[number:] for item in count)
         if card := next((card for card in later if total + card.value <= LIMIT), None):
             yield f"The {card} would have fitted on {total}, so that count should have gone on."
 
 
-# A position as a player types it, a box at a time, with a note of what was assumed.
+# A position, typed a box at a time.
 
 BOXES = {
     "cards": "Your cards",
@@ -362,6 +381,8 @@ _CARDS = ("cards", "starter", "thrown", "laid", "faced")
 
 
 class Position(NamedTuple):
+    """A position as its player sees it, and notes on what was assumed."""
+
     view: View
     notes: tuple[str, ...]
 
@@ -369,9 +390,14 @@ class Position(NamedTuple):
 def read_position(
     typed: Mapping[str, str], *, dealer: bool, target: int, uncalled: bool = False
 ) -> Position:
-    """`uncalled` says that points were missed in the play, so a score may be less than it made."""
-    scores = Rules.read(target).read_scores([_score(typed, box) for box in _SCORES], "The scores")
-    cards, notes = _cards(typed)
+    """Read a position from the text in each of `BOXES`.
+
+    `uncalled` says that points were missed in the play, so a score may be less than was made.
+    """
+    scores = Rules.read(target).read_scores(
+        [_read_score(typed, box) for box in _SCORES], "The scores"
+    )
+    cards, notes = _read_card_boxes(typed)
     held, starter = cards.pop("cards"), cards["starter"]
     if len(held) == 6 and not any(cards.values()):
         return Position(View.dealt(held, dealer=dealer, scores=scores, target=target), notes)
@@ -384,7 +410,8 @@ def read_position(
         raise CribbageError(f"In the play there is one starter, but {len(starter)} were given.")
     laid, none = (cards["laid"], cards["faced"]), Cards()
     view = View(held, dealer, scores, cards["thrown"], starter[0], none, laid, none, target)
-    refuse_impossible(view := in_the_play(view))
+    view = in_the_play(view)
+    refuse_impossible(view)
     if contradiction := _score_below_its_pegging(view):
         if not uncalled:
             raise CribbageError(f"{contradiction} Give the scores as they are now.")
@@ -399,10 +426,10 @@ def read_position(
 
 
 def position_link(view: View) -> str:
-    """What follows the # in a link to the analyser."""
+    """Write the part that follows the # in a link to the analyser."""
     starter = (view.starter,) if view.starter else ()
     cards = zip(_CARDS, (view.cards, starter, view.thrown, *view.laid), strict=True)
-    parts = {name: codes(each) for name, each in cards if each}
+    parts = {box: codes(held) for box, held in cards if held}
     parts |= dict(zip(_SCORES, map(str, view.scores), strict=True)) | {"seat": view.seat}
     if view.target != GAME:
         parts["target"] = str(view.target)
@@ -422,7 +449,7 @@ def _score_below_its_pegging(view: View) -> str:
     return ""
 
 
-def _score(typed: Mapping[str, str], box: str) -> int:
+def _read_score(typed: Mapping[str, str], box: str) -> int:
     text = typed.get(box, "").strip()
     rule = "is a whole number such as 0 or 115"
     if not text:
@@ -430,19 +457,22 @@ def _score(typed: Mapping[str, str], box: str) -> int:
     return read_whole(text, BOXES[box], most=_MOST_IN_A_SCORE_BOX, rule=rule)
 
 
-def _cards(typed: Mapping[str, str]) -> tuple[dict[str, Cards], tuple[str, ...]]:
-    """A suit that is chosen in one box is never that of a card in another."""
-    named = [card for box in _CARDS for card in _named(typed, box)]
+def _read_card_boxes(typed: Mapping[str, str]) -> tuple[dict[str, Cards], tuple[str, ...]]:
+    """Read every box of cards, with notes. A suit is never chosen that repeats another card."""
+    named = [card for box in _CARDS for card in _cards_with_suits(typed, box)]
     cards: dict[str, Cards] = {}
     for box in _CARDS:
-        cards[box] = typed_cards(typed.get(box, ""), [*named, *sum(cards.values(), Cards())]).cards
-    chosen = Cards(card for each in cards.values() for card in each if card not in named)
+        taken = [*named, *chain.from_iterable(cards.values())]
+        cards[box] = typed_cards(typed.get(box, ""), taken).cards
+    chosen = Cards(card for card in chain.from_iterable(cards.values()) if card not in named)
     note = f"Suits were left out, so these were chosen: {chosen}. A flush or nobs depends on them."
     return cards, (note,) if chosen else ()
 
 
-def _named(typed: Mapping[str, str], box: str) -> list[Card]:
+def _cards_with_suits(typed: Mapping[str, str], box: str) -> list[Card]:
+    """List the cards in one box whose suits were typed."""
     try:
-        return named_cards(typed.get(box, ""))
+        cards = parse_ranks_or_cards(_spaced(typed.get(box, "")))
     except CribbageError as error:
         raise CribbageError(f"{BOXES[box]}: {error}") from error
+    return [card for card in cards if isinstance(card, Card)]

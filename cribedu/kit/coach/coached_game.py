@@ -1,4 +1,7 @@
-"""A learner's game against the computer as immutable state, and how the progress log keeps it."""
+"""A learner's game against the computer, as immutable state that waits for them at every step.
+
+The computer's miscounts come first, then `CoachedGame`, and last how the progress log keeps a game.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -52,14 +55,15 @@ from cribedu.scoring import Combination
 
 # A computer that sometimes miscounts as people do, and the learner's check on it.
 
-SHARE_MISCOUNTED = 1 / 3
+_SHARE_MISCOUNTED = 1 / 3
 # To say nineteen is a joke, and nobody pegs it.
-_SLIPS = [mistake for mistake in Mistake if mistake is not Mistake.NINETEEN_FOR_ZERO]
+_COMPUTERS_MISTAKES = [mistake for mistake in Mistake if mistake is not Mistake.NINETEEN_FOR_ZERO]
 
 
 def announcement(count: Explanation, rng: Random) -> Announce:
-    tempting = list(filter(HandQuestion(count).catches, _SLIPS))
-    if tempting and rng.random() < SHARE_MISCOUNTED:
+    """Choose the total that the computer gives for its cards, which is sometimes a miscount."""
+    tempting = list(filter(HandQuestion(count).catches, _COMPUTERS_MISTAKES))
+    if tempting and rng.random() < _SHARE_MISCOUNTED:
         mistake = rng.choice(tempting)
         return Announce(mistaken_total(mistake, count), mistake)
     return Announce(count.total, None)
@@ -67,10 +71,12 @@ def announcement(count: Explanation, rng: Random) -> Announce:
 
 @dataclass(frozen=True)
 class Check:
+    """The learner's check on a total that the computer has announced."""
+
     count: Explanation
     announced: Announce
     feedback: Feedback | None = None
-    """On the latest challenge, if that was wrong too."""
+    """The feedback on the learner's latest challenge, if that was wrong too."""
     caught: bool = False
     typed: str = ""
     """The total that the feedback is about, as the learner typed it."""
@@ -82,11 +88,11 @@ class Check:
 
     @property
     def pegged(self) -> int:
-        """A player who is caught pegs neither more than they have nor more than they said."""
+        """The points that the computer pegs: its claim, but no more than the truth if caught."""
         return min(self.announced.total, self.count.total) if self.caught else self.announced.total
 
     def challenged(self, typed: str) -> Self:
-        """With no feedback, the check is over: the learner gave the true total, or the same one."""
+        """Take the learner's own total. The true total, or the computer's, ends the check."""
         question = HandQuestion(self.count)
         total = question.read(typed)
         if total in (self.announced.total, self.count.total):
@@ -94,7 +100,7 @@ class Check:
         return replace(self, feedback=question.mark(total), typed=typed)
 
 
-# A learner's game as immutable state, which waits for them at every step.
+# The game.
 
 
 class Stage(Enum):
@@ -114,7 +120,7 @@ class Stage(Enum):
 
 
 class Decision(NamedTuple):
-    """Two cards thrown or one laid, and all that could be known at the time."""
+    """Two cards thrown or one laid, with all that the player could know at the time."""
 
     deal: int
     view: View
@@ -126,9 +132,9 @@ class PeggedCount(NamedTuple):
 
     attempt: Counting
     missed: int
-    """The points that it lost. A count that wins the game loses none."""
+    """The points that the count lost. A count that wins the game loses none."""
     overlooked: tuple[Combination, ...]
-    """What was not tapped. A typed total does not show this."""
+    """The combinations that were not tapped. A typed total does not show them."""
 
 
 class PeggedCall(NamedTuple):
@@ -137,11 +143,13 @@ class PeggedCall(NamedTuple):
     attempt: Attempt
     called: int
     missed: int
-    """The points that it lost. A call that wins the game loses none."""
+    """The points that the call lost. A call that wins the game loses none."""
 
 
 @dataclass(frozen=True)
 class CoachedGame:
+    """A game, with whatever the learner is in the middle of, and their record for the review."""
+
     state: GameState
     options: Options = field(default_factory=Options)
     cut: tuple[Card, Card] | None = None
@@ -165,7 +173,7 @@ class CoachedGame:
 
     @property
     def side(self) -> Side:
-        """The learner's. The lower cut deals first."""
+        """The learner's side. The player with the lower cut deals first."""
         cut_higher = self.cut is not None and self.cut[0].rank > self.cut[1].rank
         return Side.SECOND if cut_higher else Side.FIRST
 
@@ -179,6 +187,7 @@ class CoachedGame:
 
     @cached_property
     def owes_go(self) -> bool:
+        """Whether the learner has no card that fits, and has yet to say go."""
         deal = self.state.deal
         waiting = deal is not None and not self.said_go and deal.passes(self.seat)
         return waiting and not self.deal.before_the_go.winner
@@ -194,16 +203,19 @@ class CoachedGame:
         """The game as the learner sees it. Nothing is pegged until they have said it."""
         if self.calling:
             early = self.deal.before_the_go
-            return replace(self.state, deal=early.missing(early.entries[-1].points, muggins=False))
+            uncalled = early.entries[-1].points
+            return replace(self.state, deal=early.missing(uncalled, muggins=False))
         return replace(self.state, deal=self.deal.before_the_go) if self.owes_go else self.state
 
     @property
     def ledgers(self) -> tuple[Ledger, ...]:
+        """The points of each deal so far, as the learner sees them."""
         shown = self.shown
         return (*shown.ledgers, shown.deal.ledger) if shown.deal else shown.ledgers
 
     @property
     def scores(self) -> tuple[int, int]:
+        """The learner's score and then the computer's, as the learner sees them."""
         return self.shown.scores[self.side], self.shown.scores[self.side.other]
 
     @cached_property
@@ -220,17 +232,19 @@ class CoachedGame:
             return Stage.OVER if deal.winner else Stage.DEAL
         if deal.legal:
             return Stage.LAY if deal.turn is self.seat else Stage.REPLY
-        return Stage.COUNT if self.counting else Stage.CHECK if self.checking else Stage.SHOW
+        if self.counting:
+            return Stage.COUNT
+        return Stage.CHECK if self.checking else Stage.SHOW
 
     def computers_cards(self) -> Cards:
-        """Those that it would throw, or lay, now."""
+        """Choose the cards that the computer would throw now, or the card that it would lay."""
         view = self.state.view(self.side.other)
         seed = self.state.seed + 1000 * sum(view.scores) + len(view.pile)
         computer = player(self.options.level, seed=seed)
         return parse_cards(computer.lay(view) if view.starter else computer.discard(view))
 
     def next_show(self) -> TurnUp | Announce:
-        """The move that turns up the next hand or crib."""
+        """Give the move that turns up the next hand or crib."""
         if self.deal.turn is self.seat or not self.options.miscounts:
             return TurnUp()
         count = self._next_count()
@@ -242,6 +256,7 @@ class CoachedGame:
         return count
 
     def after(self, move: GameMove) -> Self:
+        """Make a move, or raise CribbageError if the game is not waiting for it."""
         match move:
             case ChangeOptions() if move.applied_to(self.options).target != self.options.target:
                 if self.stage is Stage.CUT:
@@ -256,7 +271,7 @@ class CoachedGame:
             case Lay(card) if self.stage is Stage.LAY:
                 return self._lay(card)
             case Reply(card) if self.stage is Stage.REPLY:
-                return self._with(self.deal.lay(card))
+                return self._moved_on_to(self.deal.lay(card))
             case SayGo() if self.stage is Stage.GO:
                 return replace(self, said_go=True)
             # In older logs, a count that was handed over and taken back is shown a second time.
@@ -281,13 +296,15 @@ class CoachedGame:
         raise CribbageError("The game is not waiting for that move.")
 
     def _with_options(self, options: Options) -> Self:
+        """Change the options, and hand a count over to the computer or take it back."""
         begun = self.counting or self.set_aside
         begun = begun and begun.restyled(options.style)
         if options.count_for_me:
             return replace(self, options=options, counting=None, set_aside=begun)
         return replace(self, options=options, counting=begun, set_aside=None)
 
-    def _with(self, deal: Deal) -> Self:
+    def _moved_on_to(self, deal: Deal) -> Self:
+        """Go on to a later state of the deal, with no count, call or check left open."""
         settled = replace(self, counting=None, set_aside=None, calling=None, checking=None)
         return replace(settled, state=replace(self.state, deal=deal), said_go=False)
 
@@ -313,20 +330,22 @@ class CoachedGame:
                 f"pass {LIMIT}. Lay {listed(view.legal, 'or')}."
             )
         decision = Decision(len(self.state.ledgers), view, Cards([card]))
-        laid = replace(self._with(self.deal.lay(card)), decisions=(*self.decisions, decision))
+        laid = replace(
+            self._moved_on_to(self.deal.lay(card)), decisions=(*self.decisions, decision)
+        )
         if not (self.options.calling and view.pile):  # A lead has nothing to call.
             return laid
         task = read_task(f"lay {codes((*view.pile, card))}")
         return replace(laid, calling=Attempt(task, Style.TOTAL))
 
     def _call(self, calling: Attempt, move: GiveAnswer) -> Self:
-        """A call is judged as a count is: too many points are refused, and too few are pegged."""
+        """Judge a call as a count is judged: too many points are refused, too few are pegged."""
         attempt = calling.after(move)
         called, right = attempt.question.read(move.typed), attempt.question.right
         if called not in range(int(right) + 1):
             return replace(self, calling=attempt)
         short_by = int(right - called)
-        pegged = self._with(self.deal.missing(short_by, muggins=self.options.muggins))
+        pegged = self._moved_on_to(self.deal.missing(short_by, muggins=self.options.muggins))
         missed = 0 if pegged.deal.winner is self.seat else short_by
         return replace(pegged, calls=(*self.calls, PeggedCall(attempt, int(called), missed)))
 
@@ -334,16 +353,17 @@ class CoachedGame:
         if self.deal.turn is self.seat and not self.options.count_for_me:
             question = HandQuestion(self._next_count())
             return replace(self, counting=Counting(question, self.options.style))
-        return self._with(self.deal.take_points())
+        return self._moved_on_to(self.deal.take_points())
 
     def _check(self, check: Check) -> Self:
+        """Peg the computer's count, unless the learner's challenge was wrong too."""
         if check.feedback is not None:
             return replace(self, checking=check)
         pegged = self.deal.claim(check.pegged, muggins=self.options.muggins and check.caught)
-        return replace(self._with(pegged), checks=(*self.checks, check))
+        return replace(self._moved_on_to(pegged), checks=(*self.checks, check))
 
     def _count(self, counting: Counting, move: Claim | Complete | GiveAnswer) -> Self:
-        """As at a real table, too many points are refused, and too few are pegged."""
+        """Judge a count as at a real table: too many points are refused, too few are pegged."""
         attempt, total = counting.after(move), counting.count.total
         match move:
             case Complete():
@@ -354,7 +374,7 @@ class CoachedGame:
         return replace(self, counting=attempt)
 
     def _peg(self, attempt: Counting, points: int, overlooked: tuple[Combination, ...]) -> Self:
-        pegged = self._with(self.deal.claim(points, muggins=self.options.muggins))
+        pegged = self._moved_on_to(self.deal.claim(points, muggins=self.options.muggins))
         missed = 0 if pegged.deal.winner is self.seat else attempt.count.total - points
         return replace(pegged, counts=(*self.counts, PeggedCount(attempt, missed, overlooked)))
 
@@ -363,25 +383,29 @@ class CoachedGame:
 
 
 class ResumedGame(NamedTuple):
+    """A game as the log has it."""
+
     game: CoachedGame
     last: str
     """The id of the last move that could be made."""
     whole: bool
+    """Whether every move in the log could be made."""
     hinted: bool
-    """Whether that move asked for a hint."""
+    """Whether the last move asked for a hint."""
 
 
 def name_for(options: Options, seed: int | None) -> str:
-    """A widget resumes the last game that was started with the same arguments."""
+    """Name a game by its widget's arguments, so that the same widget resumes it."""
     return f"{options.level}/{'on' if options.muggins else 'off'}/{seed}"
 
 
 def opening(name: str, game: CoachedGame) -> GameEntry:
+    """Make the entry with which a game starts in the log."""
     return GameEntry(name, "", Start(game.state.seed, game.options))
 
 
 def miscounts(before: CoachedGame, after: CoachedGame) -> Iterator[MiscountEntry]:
-    """What the drills should test again, if a count or a call has just been pegged."""
+    """Make entries for the drills to retest, if a wrong count or call has just been pegged."""
     counts, calls = after.counts[len(before.counts) :], after.calls[len(before.calls) :]
     for attempt in (*(count.attempt for count in counts), *(call.attempt for call in calls)):
         if attempt.mistakes:
@@ -389,9 +413,10 @@ def miscounts(before: CoachedGame, after: CoachedGame) -> Iterator[MiscountEntry
 
 
 def resume(name: str, begin: Callable[[int, Options], CoachedGame]) -> ResumedGame | None:
-    """The game that was last played under this name, as far as its moves can be followed."""
+    """Bring back the game last played under this name, as far as its moves can be followed."""
     chain = _latest_game(log.latest_first(GameEntry, name))
-    if not chain or not isinstance(start := chain[0].move, Start):
+    start = chain[0].move if chain else None
+    if not isinstance(start, Start):
         return None
     game, last = begin(start.seed, start.options), chain[0]
     with suppress(CribbageError):
@@ -403,6 +428,7 @@ def resume(name: str, begin: Callable[[int, Options], CoachedGame]) -> ResumedGa
 
 
 def _latest_game(latest_first: Iterable[GameEntry]) -> list[GameEntry]:
+    """Follow the chain of moves back from the latest entry, and give it oldest first."""
     moves: list[GameEntry] = []
     for entry in latest_first:
         if not moves or entry.id == moves[-1].after:

@@ -1,6 +1,6 @@
 """A beginner's first deal: chosen cards, and each rule at the moment that it is needed.
 
-The game scores it and takes the turns. This holds only the cards, and what to say about them.
+The game scores the deal and takes the turns. This file holds only the cards, and the words.
 """
 
 from typing import NamedTuple
@@ -25,14 +25,18 @@ _CUT_FOR_DEAL = parse_card("KC"), parse_card("AC")  # So the computer deals.
 
 
 class GuideStep(NamedTuple):
+    """A rule to read, and the one thing to do next."""
+
     rule: str
     prompt: str
     right: str = ""
     """The card's code, or the points, where the deal depends on one answer."""
     refusal: str = ""
+    """What to say of any other answer."""
 
 
 def begin(seed: int, options: Options) -> CoachedGame:
+    """Start a game, with the chosen cards if its seed is `SEED`."""
     if seed != SEED:
         return CoachedGame.begin(seed, options)
     stacked = Cards((*_THEY_LAY, *_THEIR_THROW, *_KEEP, *THROW, _STARTER))
@@ -40,14 +44,17 @@ def begin(seed: int, options: Options) -> CoachedGame:
 
 
 def is_guided(game: CoachedGame) -> bool:
+    """Whether the game is still in its first, chosen, deal."""
     return bool(game.state.stacked)
 
 
 def computers_cards(game: CoachedGame) -> Cards:
+    """Give the cards that the computer throws, or those that it has yet to lay, in order."""
     return _THEY_LAY[len(game.view.laid[1]) :] if game.state.deal else _THEIR_THROW
 
 
 def step(game: CoachedGame) -> GuideStep:
+    """Give the guidance for the point that the deal has reached."""
     if game.counting:
         return _in_the_count(game.counting)
     turns = len(game.state.deal.turns_taken) if game.state.deal else 0
@@ -55,14 +62,15 @@ def step(game: CoachedGame) -> GuideStep:
 
 
 def _in_the_count(counting: Counting) -> GuideStep:
+    """Guide the learner to the next combination in their hand, and then to its total."""
     if not counting.unclaimed:
         total = str(counting.count.total)
-        sums = " + ".join(str(found.points) for found in counting.claimed)
+        sums = " + ".join(str(claim.points) for claim in counting.claimed)
         return GuideStep(
             "", "That is all. How many holes do you peg?", total, f"Add them up: {sums}."
         )
     kind = counting.unclaimed[0].kind
-    if kind is Kind.FIFTEEN and any(found.kind is kind for found in counting.claimed):
+    if kind is Kind.FIFTEEN and any(claim.kind is kind for claim in counting.claimed):
         return GuideStep("A card can be used again. Remember the starter.", "Find another fifteen.")
     return _COUNTING[kind]
 

@@ -16,11 +16,11 @@ from cribedu.kit.coach.advice import Remark
 from cribedu.kit.coach.coached_game import CoachedGame, Decision, Stage
 from cribedu.kit.questions.mistakes import KnownMistake
 
-# After a deal, what each choice cost. After a game: choices, counting and luck, set apart.
+# What each choice cost.
 
 
 class GameReview(NamedTuple):
-    """The points that the learner lost."""
+    """The points that the learner lost in a game, by where they were lost."""
 
     throwing: float
     laying: float
@@ -28,41 +28,44 @@ class GameReview(NamedTuple):
     muggins: int
     """What the computer took, of the points that were missed."""
     mistake: KnownMistake | None
-    """The one that would explain most of the miscounts."""
+    """The mistake that would explain most of the miscounts."""
     their_counting: int
     """What the computer's miscounts cost the learner. It is negative if the learner gained."""
 
 
 def hint(game: CoachedGame) -> str:
+    """Give the coach's hint on the throw or the card that is due, or "" if neither is."""
     if game.stage is Stage.THROW:
         return advice.throw_hint(game.view)
     return advice.card_hint(game.view) if game.stage is Stage.LAY else ""
 
 
-def remark(decision: Decision) -> Remark:
+def _remark_on(decision: Decision) -> Remark:
     if decision.view.starter:
         return advice.review_card(decision.view, decision.cards[0])
     return advice.review_throw(decision.view, decision.cards)
 
 
 def deal_review(game: CoachedGame) -> list[tuple[Decision, str]]:
-    """The coach's words on the latest deal, if there are any to say."""
+    """List the choices in the latest deal that the coach has words on, each with its words."""
     latest = (decision for decision in game.decisions if decision.deal == len(game.state.ledgers))
-    return [(decision, words) for decision in latest if (words := remark(decision).words)]
+    return [(decision, words) for decision in latest if (words := _remark_on(decision).words)]
 
 
 def game_review(game: CoachedGame) -> GameReview:
-    costs = [(bool(choice.view.starter), remark(choice).points) for choice in game.decisions]
+    """Add up what the learner lost by throwing, by laying and by counting."""
+    costs = [(bool(choice.view.starter), _remark_on(choice).points) for choice in game.decisions]
     attempts = (*(count.attempt for count in game.counts), *(call.attempt for call in game.calls))
-    mistakes = Counter(each for attempt in attempts for each in attempt.mistakes)
+    mistakes = Counter(mistake for attempt in attempts for mistake in attempt.mistakes)
+    missed = sum(count.missed for count in game.counts) + sum(call.missed for call in game.calls)
     pegged_too_many = sum(check.pegged - check.count.total for check in game.checks)
     return GameReview(
-        sum(cost for laid, cost in costs if not laid),
-        sum(cost for laid, cost in costs if laid),
-        sum(count.missed for count in game.counts) + sum(call.missed for call in game.calls),
-        _taken_by_muggins(game, game.side.other),
-        max(mistakes, key=mistakes.__getitem__, default=None),
-        pegged_too_many - _taken_by_muggins(game, game.side),
+        throwing=sum(cost for laid, cost in costs if not laid),
+        laying=sum(cost for laid, cost in costs if laid),
+        counting=missed,
+        muggins=_taken_by_muggins(game, game.side.other),
+        mistake=max(mistakes, key=mistakes.__getitem__, default=None),
+        their_counting=pegged_too_many - _taken_by_muggins(game, game.side),
     )
 
 
@@ -75,10 +78,12 @@ def _taken_by_muggins(game: CoachedGame, side: Side) -> int:
     )
 
 
-# A finished game as the learner's chance of winning, step by step from the first deal.
+# How the chance of winning moved.
 
 
 class Cause(Enum):
+    """What moved the learner's chance of winning."""
+
     THROW = auto()
     LAY = auto()
     COUNTING = auto()
@@ -90,6 +95,8 @@ class Cause(Enum):
 
 
 class StoryStep(NamedTuple):
+    """One change in the learner's chance of winning."""
+
     deal: int
     cause: Cause
     before: float
@@ -102,7 +109,10 @@ class StoryStep(NamedTuple):
 
 
 def story(game: CoachedGame) -> list[StoryStep]:
-    """Each step starts where the last ended, so their changes add up to the result."""
+    """Tell a finished game as the learner's chance of winning, step by step from the first deal.
+
+    Each step starts where the last ended, so their changes add up to the result.
+    """
     first = game.decisions[0].view
     chance, steps = before_a_deal(first.seat, first.needs), []
     for number, ledger in enumerate(game.ledgers):
@@ -115,13 +125,12 @@ def story(game: CoachedGame) -> list[StoryStep]:
 def _one_deal(
     game: CoachedGame, number: int, ledger: Ledger
 ) -> Iterator[tuple[Cause, float, Decision | None]]:
+    """Give each step of one deal: its cause, the chance after it, and any decision behind it."""
     decisions = [decision for decision in game.decisions if decision.deal == number]
     for decision in decisions:
         if len(decision.view.legal) > 1:
-            choices, cause = (
-                analyse(decision.view),
-                Cause.LAY if decision.view.starter else Cause.THROW,
-            )
+            choices = analyse(decision.view)
+            cause = Cause.LAY if decision.view.starter else Cause.THROW
             yield Cause.LUCK, choices[0].win, None
             yield cause, choices.choosing(decision.cards).win, decision
     seat, as_played = decisions[0].view.seat, _deal(game, decisions[0], ledger)
@@ -131,6 +140,7 @@ def _one_deal(
 
 
 def _deal(game: CoachedGame, mine: Decision, ledger: Ledger) -> Deal:
+    """Put a finished deal together again, from the two throws and its ledger."""
     theirs = game.their_throws[mine.deal]
     pone, dealer = (theirs, mine) if mine.view.dealer else (mine, theirs)
     return Deal(
@@ -166,8 +176,8 @@ def _replayed(as_played: Deal, with_slips_of: Seat | None) -> Deal:
 
 
 def _standing(deal: Deal, seat: Seat) -> float:
-    """The chance of the player in that seat, once this deal is over."""
+    """Give the chance of winning for the player in this seat, once this deal is over."""
     if deal.winner:
         return float(deal.winner is seat)
-    mine, theirs = (deal.rules.target - deal.scores[each.place] for each in (seat, seat.other))
+    mine, theirs = (deal.rules.target - deal.scores[player.place] for player in (seat, seat.other))
     return before_a_deal(seat.other, (mine, theirs))

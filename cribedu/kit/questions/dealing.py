@@ -1,4 +1,9 @@
-"""The questions that each topic deals, for drills and for papers."""
+"""The questions that each topic deals, for drills and for papers.
+
+Random deals rarely show the traps, so each topic of the show has situations that make hands to
+order. Those come first. Then come each topic's sorts of question, and `slot`, which takes them in
+turn. A worksheet's link depends on these lists, so a released topic's list is never changed.
+"""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
@@ -15,18 +20,18 @@ from cribedu.kit.questions.task_codes import PEGGING, of_kinds
 from cribedu.notation import ACE, JACK, KING, QUEEN, RANKS, SUITS
 from cribedu.scoring import Kind
 
-# Hands made to exercise one topic. Random deals rarely show the traps.
+# Hands made to order.
 
 
 @dataclass(frozen=True)
-class Situation:
+class _Situation:
     """A kind of hand: a way to propose five cards (the starter last), and a test of them."""
 
     propose: Callable[[Random], list[Card]]
     fits: Callable[[Explanation], object]
     crib: bool = False
     without: Collection[Kind] = ()
-    """The rules by which it must score nothing, because a later topic brings them in."""
+    """The rules by which the hand must score nothing, because a later topic brings them in."""
 
     def __call__(self, rng: Random) -> HandQuestion:
         while True:
@@ -34,7 +39,8 @@ class Situation:
             if len(set(cards)) == 5:
                 rng.shuffle(hand)
                 count = explain(hand, starter, crib=self.crib)
-                if self.fits(count) and all(c.kind not in self.without for c in count.combinations):
+                is_too_advanced = any(c.kind in self.without for c in count.combinations)
+                if self.fits(count) and not is_too_advanced:
                     return HandQuestion(count)
 
 
@@ -51,16 +57,17 @@ def _ranks(pick: Callable[[Random], Sequence[int]]) -> Callable[[Random], list[C
 
 def _from(pool: Sequence[int], *picks: int) -> Callable[[Random], list[Card]]:
     """Propose distinct ranks from a pool, with so many copies of each."""
-    return _ranks(
-        lambda rng: [
-            rank
-            for rank, copies in zip(rng.sample(pool, len(picks)), picks, strict=True)
-            for _ in range(copies)
-        ]
-    )
+
+    def pick(rng: Random) -> list[int]:
+        ranks = rng.sample(pool, len(picks))
+        return [rank for rank, copies in zip(ranks, picks, strict=True) for _ in range(copies)]
+
+    return _ranks(pick)
 
 
 def _run(length: int, repeats: int = 0) -> Callable[[Random], list[Card]]:
+    """Propose a run of this length, with so many of its ranks repeated."""
+
     def pick(rng: Random) -> list[int]:
         low = rng.randint(ACE, KING + 1 - length)
         run = range(low, low + length)
@@ -83,80 +90,80 @@ def _suits(layout: str, jack_at: int | None = None) -> Callable[[Random], list[C
 
 
 def _fifteen_of(*sizes: int) -> Callable[[Explanation], bool]:
+    """Test for a fifteen made of any of these numbers of cards."""
     return lambda count: any(len(c.cards) in sizes for c in of_kind(count, Kind.FIFTEEN))
 
 
 def _runs_of(length: int, number: int) -> Callable[[Explanation], bool]:
+    """Test for exactly so many runs of this length."""
     return lambda count: [c.points for c in of_kind(count, Kind.RUN)] == [length] * number
 
 
-def _only_as_far_as(last: Kind, *situations: Situation) -> list[Situation]:
-    """The rules are taught in the order that they are counted."""
+def _only_as_far_as(last: Kind, *situations: _Situation) -> list[_Situation]:
+    """Keep out the rules that come after `last`. They are taught in the order of counting."""
     later = list(Kind)[list(Kind).index(last) + 1 :]
     return [replace(situation, without=later) for situation in situations]
 
 
-_FIVE_FLUSH = Situation(_suits("aaaaa"), lambda count: count.flush == 5)
-FIFTEENS = _only_as_far_as(
+_FIVE_FLUSH = _Situation(_suits("aaaaa"), lambda count: count.flush == 5)
+_FIFTEENS = _only_as_far_as(
     Kind.FIFTEEN,
-    Situation(_from(RANKS, 1, 1, 1, 1, 1), _fifteen_of(2)),
-    Situation(_from(RANKS, 1, 1, 1, 1, 1), _fifteen_of(3)),
-    Situation(_from(RANKS, 1, 1, 1, 1, 1), lambda count: count.fifteens >= 6),
-    Situation(_from(range(1, 10), 1, 1, 1, 1), _fifteen_of(4, 5)),
+    _Situation(_from(RANKS, 1, 1, 1, 1, 1), _fifteen_of(2)),
+    _Situation(_from(RANKS, 1, 1, 1, 1, 1), _fifteen_of(3)),
+    _Situation(_from(RANKS, 1, 1, 1, 1, 1), lambda count: count.fifteens >= 6),
+    _Situation(_from(range(1, 10), 1, 1, 1, 1), _fifteen_of(4, 5)),
 )
-PAIRS = _only_as_far_as(
+_PAIRS = _only_as_far_as(
     Kind.PAIR,
-    Situation(_from(RANKS, 2), lambda count: count.pairs == 2),
-    Situation(_from(RANKS, 2, 2), lambda count: count.pairs == 4),
-    Situation(_from(RANKS, 3), lambda count: count.pairs >= 6),
-    Situation(_from(range(10, KING + 1), 2, 1), lambda count: count.pairs),
+    _Situation(_from(RANKS, 2), lambda count: count.pairs == 2),
+    _Situation(_from(RANKS, 2, 2), lambda count: count.pairs == 4),
+    _Situation(_from(RANKS, 3), lambda count: count.pairs >= 6),
+    _Situation(_from(range(10, KING + 1), 2, 1), lambda count: count.pairs),
 )
-RUNS = _only_as_far_as(
+_RUNS = _only_as_far_as(
     Kind.RUN,
-    Situation(_run(3), _runs_of(3, 1)),
-    Situation(_run(4), _runs_of(4, 1)),
-    Situation(_run(5), _runs_of(5, 1)),
-    Situation(_ranks(lambda _: (JACK, QUEEN, KING, ACE)), lambda count: count.runs in (3, 4)),
+    _Situation(_run(3), _runs_of(3, 1)),
+    _Situation(_run(4), _runs_of(4, 1)),
+    _Situation(_run(5), _runs_of(5, 1)),
+    _Situation(_ranks(lambda _: (JACK, QUEEN, KING, ACE)), lambda count: count.runs in (3, 4)),
 )
-MULTIPLE_RUNS = _only_as_far_as(
+_MULTIPLE_RUNS = _only_as_far_as(
     Kind.RUN,
-    Situation(_run(3, 1), _runs_of(3, 2)),
-    Situation(_run(4, 1), _runs_of(4, 2)),
-    Situation(_run(3, 2), _runs_of(3, 3)),
-    Situation(_run(3, 2), _runs_of(3, 4)),
+    _Situation(_run(3, 1), _runs_of(3, 2)),
+    _Situation(_run(4, 1), _runs_of(4, 2)),
+    _Situation(_run(3, 2), _runs_of(3, 3)),
+    _Situation(_run(3, 2), _runs_of(3, 4)),
 )
-FLUSHES = _only_as_far_as(
+_FLUSHES = _only_as_far_as(
     Kind.FLUSH,
-    Situation(_suits("aaaab"), lambda count: count.flush == 4),
+    _Situation(_suits("aaaab"), lambda count: count.flush == 4),
     _FIVE_FLUSH,
-    Situation(_suits("aaaba"), lambda count: not count.flush),
+    _Situation(_suits("aaaba"), lambda count: not count.flush),
 )
-NOBS = [
-    Situation(_suits("a...a", jack_at=0), lambda count: count.nobs),
-    Situation(_suits("a...b", jack_at=0), lambda count: not count.nobs),
-    Situation(_suits(".....", jack_at=4), lambda count: not count.nobs),
+_NOBS = [
+    _Situation(_suits("a...a", jack_at=0), lambda count: count.nobs),
+    _Situation(_suits("a...b", jack_at=0), lambda count: not count.nobs),
+    _Situation(_suits(".....", jack_at=4), lambda count: not count.nobs),
 ]
-CRIB = [
-    Situation(_suits("aaaab"), lambda count: not count.flush, crib=True),
+_CRIB = [
+    _Situation(_suits("aaaab"), lambda count: not count.flush, crib=True),
     replace(_FIVE_FLUSH, crib=True),
 ]
 
 
-# The questions that each topic deals, for drills and for papers.
-#
-# A worksheet's link depends on its topics' lists, so a released topic's list is never changed.
+# Each topic's sorts of question.
 
 Sort: TypeAlias = Callable[[Random], DealtQuestion]
 """A way to deal questions that are alike."""
 
 _SORTS: dict[Topic, Sequence[Sort]] = {
-    Topic.FIFTEENS: FIFTEENS,
-    Topic.PAIRS: PAIRS,
-    Topic.RUNS: RUNS,
-    Topic.MULTIPLE_RUNS: MULTIPLE_RUNS,
-    Topic.FLUSHES: FLUSHES,
-    Topic.NOBS: NOBS,
-    Topic.CRIB: CRIB,
+    Topic.FIFTEENS: _FIFTEENS,
+    Topic.PAIRS: _PAIRS,
+    Topic.RUNS: _RUNS,
+    Topic.MULTIPLE_RUNS: _MULTIPLE_RUNS,
+    Topic.FLUSHES: _FLUSHES,
+    Topic.NOBS: _NOBS,
+    Topic.CRIB: _CRIB,
     Topic.PEGGING: PEGGING,
     Topic.EVENTS: of_kinds(
         "not-red", "black-picture", "picture-or-red", "black-number", "expect", "red-picture"
@@ -196,24 +203,29 @@ class Slot(NamedTuple):
 def slot(
     topic: Topic, seed: int, number: int, difficulty: Difficulty = Difficulty.STANDARD
 ) -> Slot:
-    """Take a topic's sorts of question in turn, in a new order each time round."""
+    """Give the sort of question for one place. A topic's sorts come in a new order on each lap."""
     if topic is Topic.MIXED:
         lap, place = divmod(number, len(IN_MIXED))
         order = Random(f"{seed}/mixed/{lap}").sample(IN_MIXED, len(IN_MIXED))
         return slot(order[place], seed, lap, difficulty)
     sorts = _sorts(topic, difficulty)
     lap, place = divmod(number, len(sorts))
-    return Slot(topic, Random(f"{seed}/{topic}/{lap}").sample(sorts, len(sorts))[place])
+    shuffled = Random(f"{seed}/{topic}/{lap}").sample(sorts, len(sorts))
+    return Slot(topic, shuffled[place])
 
 
 def _sorts(topic: Topic, difficulty: Difficulty) -> Sequence[Sort]:
     if difficulty is Difficulty.STANDARD:
         return _SORTS[topic]
     harder = difficulty is Difficulty.HARDER
-    own = (_HARDER if harder else _EASIER).get(topic)
-    return own or [partial(_one_of_a_few, sort, harder) for sort in _SORTS[topic]]
+    listed_sorts = _HARDER if harder else _EASIER
+    return listed_sorts.get(topic) or [
+        partial(_one_of_a_few, sort, harder) for sort in _SORTS[topic]
+    ]
 
 
 def _one_of_a_few(deal: Sort, harder: bool, rng: Random) -> DealtQuestion:
+    """Deal a few questions, and take the one with the most to find, or the least."""
     few = [deal(rng) for _ in range(_TO_CHOOSE_FROM)]
-    return (max if harder else min)(few, key=lambda question: (question.size, len(question.cards)))
+    choose = max if harder else min
+    return choose(few, key=lambda question: (question.size, len(question.cards)))

@@ -1,6 +1,7 @@
 """Questions on one card cut from a pile, each with a Venn diagram or a table to fill in.
 
-In every pile, the first event is a picture card and the second is a red one.
+In every pile, the first event is a picture card and the second is a red card. A task's
+`numbers` are the sizes of the pile's four `Regions`.
 """
 
 from collections.abc import Collection, Mapping
@@ -25,19 +26,22 @@ _CUT = "One is cut at random. What is the chance that it is"
 
 
 def _places(
-    names: tuple[str, ...], numbers: Collection[int], given: Collection[int], gap: Gap
+    names: tuple[str, ...], numbers: Collection[int], filled: Collection[int], gap: Gap
 ) -> list[str]:
-    pairs = enumerate(zip(names, numbers, strict=True))
-    return [str(number) if place in given else gap(name, number) for place, (name, number) in pairs]
+    """Draw each place of a diagram: as its number if it is among `filled`, or else as a gap."""
+    return [
+        str(number) if place in filled else gap(name, number)
+        for place, (name, number) in enumerate(zip(names, numbers, strict=True))
+    ]
 
 
-def _venn(pile: Regions, given: Collection[int], gap: Gap) -> Markup:
-    return diagrams.venn("picture", "red", _places(_REGIONS, pile, given, gap))
+def _venn(pile: Regions, filled: Collection[int], gap: Gap) -> Markup:
+    return diagrams.venn("picture", "red", _places(_REGIONS, pile, filled, gap))
 
 
-def _table(pile: Regions, given: Collection[int], gap: Gap) -> Markup:
+def _table(pile: Regions, filled: Collection[int], gap: Gap) -> Markup:
     return diagrams.two_way(
-        "picture", "red", _places(_CELLS, diagrams.with_totals(pile), given, gap)
+        "picture", "red", _places(_CELLS, diagrams.with_totals(pile), filled, gap)
     )
 
 
@@ -56,17 +60,19 @@ def _chance(
     slips: Mapping[Slip, int],
     diagram: Diagram,
 ) -> Task:
-    """`slips` has the number of cards that each would find."""
-    wrong = {slip: Fraction(found, pile.total) for slip, found in slips.items() if found > 0}
+    """Ask for a chance of `ways` in the pile. `slips` has the number of cards that each finds."""
+    wrong = {slip: Fraction(cards, pile.total) for slip, cards in slips.items() if cards > 0}
     method = f"{method} That is {ways} of the {pile.total}."
     return Task(prompt, Fraction(ways, pile.total), hint, method, wrong, diagram=diagram)
 
 
 def _also(task: Task, slip: Slip, answer: Fraction) -> Task:
+    """Add a slip whose answer is not a number of cards out of the whole pile."""
     return replace(task, slips={**task.slips, slip: answer})
 
 
 def not_red(*numbers: int) -> Task:
+    """Ask for the chance of a complement, from a Venn diagram with one gap."""
     pile = Regions(*numbers)
     ways = pile.only_a + pile.neither
     task = _chance(
@@ -82,6 +88,7 @@ def not_red(*numbers: int) -> Task:
 
 
 def picture_and_not_red(*numbers: int) -> Task:
+    """Ask for the chance of one cell of a two-way table that is partly filled in."""
     pile = Regions(*numbers)
     task = _chance(
         pile,
@@ -96,6 +103,7 @@ def picture_and_not_red(*numbers: int) -> Task:
 
 
 def either(*numbers: int) -> Task:
+    """Ask for the chance of a picture card or a red card, given the overlap."""
     pile = Regions(*numbers)
     return _chance(
         pile,
@@ -113,6 +121,7 @@ def either(*numbers: int) -> Task:
 
 
 def neither(*numbers: int) -> Task:
+    """Ask for the chance of neither event, given the overlap."""
     pile = Regions(*numbers)
     return _chance(
         pile,
@@ -131,6 +140,7 @@ def _finding_the_overlap(pile: Regions) -> str:
 
 
 def both(*numbers: int) -> Task:
+    """Ask for the chance of the overlap, given how many cards are in neither event."""
     pile = Regions(*numbers)
     task = _chance(
         pile,
@@ -145,6 +155,7 @@ def both(*numbers: int) -> Task:
 
 
 def exactly_one(*numbers: int) -> Task:
+    """Ask for the chance of one event but not both, given how many cards are in neither."""
     pile = Regions(*numbers)
     return _chance(
         pile,
@@ -158,7 +169,7 @@ def exactly_one(*numbers: int) -> Task:
 
 
 def _expected(task: Task, cuts: int) -> Task:
-    """The same event, asked of many cuts."""
+    """Turn a task on the chance of an event into a task on how often to expect it."""
     slips = {slip: wrong * cuts for slip, wrong in task.slips.items()}
     return replace(
         task,
@@ -174,6 +185,7 @@ def _cuts(number: int) -> str:
 
 
 def expect_pictures(size: int, pictures: int, times: int) -> Task:
+    """Ask how many picture cards to expect, with `times` cuts for each card in the pile."""
     pile, cuts = Regions(0, pictures, 0, size - pictures), size * times
 
     def diagram(gap: Gap) -> Markup:
@@ -198,6 +210,7 @@ def expect_pictures(size: int, pictures: int, times: int) -> Task:
 
 
 def expect_either(times: int, *numbers: int) -> Task:
+    """Ask how many picture or red cards to expect, with `times` cuts for each card in the pile."""
     pile = Regions(*numbers)
     cuts = pile.total * times
     prompt = f"{_described(pile, f'{pile.both} are both')} {_cuts(cuts)} a picture card or red?"

@@ -1,10 +1,11 @@
-"""What does this hand score? A wrong total is worked back to the mistakes that would give it."""
+"""The question of what a hand scores. A wrong total is traced to the mistakes that give it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
+from typing import TypeAlias
 
 from markupsafe import Markup
 
@@ -19,11 +20,11 @@ from cribedu.kit.questions.question import Columns, DealtQuestion, Feedback, Wro
 from cribedu.notation import RANK_LABELS
 from cribedu.scoring import PARTS, Combination, Kind
 
-# What does this hand score? A wrong total is worked back to the mistakes that would give it.
-
 
 @dataclass(frozen=True)
 class HandQuestion(DealtQuestion):
+    """Asks what a hand or a crib scores with its starter."""
+
     count: Explanation
 
     whole = True
@@ -71,14 +72,14 @@ class HandQuestion(DealtQuestion):
         return {mistake: total for mistake, total in totals.items() if total != self.right}
 
     def catches(self, mistake: KnownMistake) -> bool:
-        """A drill asks this of thousands of hands, so only the one mistake is tried."""
+        """Try only the one mistake, since a drill asks this of thousands of hands."""
         return isinstance(mistake, Mistake) and mistaken_total(mistake, self.count) != self.right
 
     def when_nothing_fits(self, number: Number) -> str:
         return "That does not match any mistake that we know. Count again, one part at a time."
 
     def mark(self, answer: object) -> Feedback:
-        """A wrong total also gets the cards to look at, and the subtotals."""
+        """Mark a total. A wrong total also gets the cards to look at, and the subtotals."""
         feedback = super().mark(answer)
         if feedback.correct:
             return feedback
@@ -105,6 +106,7 @@ class HandQuestion(DealtQuestion):
 
 
 def _plain(*cards: Card) -> str:
+    """Write cards in ASCII as files hold them, such as "10H JS"."""
     return " ".join(RANK_LABELS[card.rank] + card.suit for card in cards)
 
 
@@ -122,31 +124,39 @@ def diagnose(
 # What a total that is too low may have left out, when no known mistake would give it.
 
 _MOST_WAYS = 3
+"""With more ways than this to make up the missed points, the ways are not listed."""
+
+_Tally: TypeAlias = Counter[tuple[Kind, int]]
+"""How many combinations there are of each kind and worth."""
 
 
 def shortfall(combinations: Sequence[Combination], missed: int) -> str:
-    there = Counter((found.kind, found.points) for found in combinations)
-    ways = [_named(way) for way in _ways_to_make(missed, there)]
+    """Say which of these combinations could make up the points that a learner missed."""
+    in_the_hand = Counter((c.kind, c.points) for c in combinations)
+    ways = [_named(way) for way in _ways_to_make(missed, in_the_hand)]
     if len(ways) == 1:
         return f"You are short by {ways[0]}."
     if 1 < len(ways) <= _MOST_WAYS:
         return f"You are short by {'; or by '.join(ways)}."
-    return f"The points that you missed are among these: {_named(there)}."
+    return f"The points that you missed are among these: {_named(in_the_hand)}."
 
 
-def _ways_to_make(
-    points: int, there: Counter[tuple[Kind, int]]
-) -> Iterator[Counter[tuple[Kind, int]]]:
-    for numbers in product(*(range(most + 1) for most in there.values())):
-        way = +Counter(dict(zip(there, numbers, strict=True)))
+def _ways_to_make(points: int, available: _Tally) -> Iterator[_Tally]:
+    """List each choice of the available combinations that is worth exactly so many points."""
+    for numbers in product(*(range(most + 1) for most in available.values())):
+        way = Counter(
+            {key: number for key, number in zip(available, numbers, strict=True) if number}
+        )
         if sum(worth * number for (_, worth), number in way.items()) == points:
             yield way
 
 
-def _named(found: Counter[tuple[Kind, int]]) -> str:
+def _named(tally: _Tally) -> str:
+    """Put a tally into words, such as "two fifteens and nobs"."""
+
     def name(kind: Kind, number: int) -> str:
         if kind is Kind.NOBS:
             return "nobs"
         return f"a {kind}" if number == 1 else f"{in_words(number)} {kind}s"
 
-    return listed(name(kind, number) for (kind, _), number in found.items())
+    return listed(name(kind, number) for (kind, _), number in tally.items())

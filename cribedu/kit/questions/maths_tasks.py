@@ -1,10 +1,13 @@
-"""Questions on counting, probability and expectation, each with its working."""
+"""Tasks on counting, then on probability, and then on expectation, each with its working.
+
+`task_codes.py` gives each task its code, and says what its numbers may be.
+"""
 
 from dataclasses import replace
 from fractions import Fraction
 from math import comb, factorial, perm, prod
 
-from cribedu.cards import DECK, Cards
+from cribedu.cards import DECK, Card, Cards
 from cribedu.display.words import listed, plural
 from cribedu.kit.questions.mistakes import Slip
 from cribedu.kit.questions.question import TRIVIAL
@@ -23,7 +26,11 @@ def _pile(copies: tuple[int, ...], names: tuple[str, ...]) -> str:
     return f"A pile holds {held}."
 
 
+# Counting.
+
+
 def choose(n: int, k: int) -> Task:
+    """Ask for the number of ways to choose k cards from n."""
     return Task(
         f"You have {n} different cards. In how many ways can you choose {k} of them?",
         comb(n, k),
@@ -39,6 +46,7 @@ def choose(n: int, k: int) -> Task:
 
 
 def cases(n: int) -> Task:
+    """Ask how many hands with a starter a deck of n cards can give."""
     return Task(
         f"A small deck has {n} cards. In how many ways can it give a hand of four and a starter?",
         comb(n, 4) * (n - 4),
@@ -58,6 +66,7 @@ def cases(n: int) -> Task:
 
 
 def runs(a: int, b: int, c: int, d: int) -> Task:
+    """Ask how many runs 2-3-4-5 can be made from so many copies of each rank."""
     copies = (a, b, c, d)
     return Task(
         f"{_pile(copies, ('two', 'three', 'four', 'five'))} In how many ways can you make 2-3-4-5?",
@@ -70,6 +79,7 @@ def runs(a: int, b: int, c: int, d: int) -> Task:
 
 
 def pairs(a: int, b: int, c: int) -> Task:
+    """Ask how many pairs there are among so many jacks, queens and kings."""
     copies = (a, b, c)
     right = sum(comb(n, 2) for n in copies)
     return Task(
@@ -83,8 +93,13 @@ def pairs(a: int, b: int, c: int) -> Task:
     )
 
 
-def _starter_among(wanted: list[object], seen: Cards, question: str, which: str) -> Task:
-    left, unseen = sum(card not in seen for card in wanted), len(DECK) - len(seen)
+# Probability.
+
+
+def _starter_among(wanted: list[Card], seen: Cards, question: str, which: str) -> Task:
+    """Ask for the share of the unseen cards that are wanted. `which` ends the method's sentence."""
+    left = sum(card not in seen for card in wanted)
+    unseen = len(DECK) - len(seen)
     return Task(
         f"{_SEEN} {question}",
         Fraction(left, unseen),
@@ -99,22 +114,17 @@ def _starter_among(wanted: list[object], seen: Cards, question: str, which: str)
 
 
 def ten(seen: Cards) -> Task:
+    """Ask for the chance that the starter is worth 10."""
     question = "What is the chance that the starter is worth 10?"
     task = _starter_among([c for c in DECK if c.value == 10], seen, question, "are worth 10")
     return replace(task, difficulty=1 if any(card.value == 10 for card in seen) else TRIVIAL)
 
 
 def match(seen: Cards) -> Task:
+    """Ask for the chance that the starter pairs a card that has been seen."""
     ranks = {card.rank for card in seen}
     question = "What is the chance that the starter has the same rank as one of them?"
     return _starter_among([c for c in DECK if c.rank in ranks], seen, question, "would match")
-
-
-def nobs(seen: Cards) -> Task:
-    suits = {card.suit for card in seen[:4] if card.rank == JACK}
-    question = "The first four are your hand. What is the expected value of its points for nobs?"
-    task = _starter_among([c for c in DECK if c.suit in suits], seen, question, "give 1 for nobs")
-    return replace(task, difficulty=len(suits))
 
 
 def _two_draws(n: int, hearts: int) -> str:
@@ -122,6 +132,7 @@ def _two_draws(n: int, hearts: int) -> str:
 
 
 def both(n: int, hearts: int) -> Task:
+    """Ask for the chance that two cards drawn from n are both hearts."""
     first, second = Fraction(hearts, n), Fraction(hearts - 1, n - 1)
     return Task(
         f"{_two_draws(n, hearts)} What is the chance that both are hearts?",
@@ -133,6 +144,7 @@ def both(n: int, hearts: int) -> Task:
 
 
 def either(n: int, hearts: int) -> Task:
+    """Ask for the chance that two cards drawn from n include a heart."""
     others = n - hearts
     neither = Fraction(others * (others - 1), n * (n - 1))
     return Task(
@@ -152,7 +164,11 @@ def either(n: int, hearts: int) -> Task:
     )
 
 
+# Expectation.
+
+
 def mean(low: int, middle: int, high: int, some: int, few: int) -> Task:
+    """Ask for a mean, where `some` starters give `middle`, `few` give `high`, the rest `low`."""
     scores = {low: 46 - some - few, middle: some, high: few}
     total = sum(score * ways for score, ways in scores.items())
     table = listed(f"{score} with {ways}" for score, ways in scores.items())
@@ -171,7 +187,16 @@ def mean(low: int, middle: int, high: int, some: int, few: int) -> Task:
     )
 
 
+def nobs(seen: Cards) -> Task:
+    """Ask for the expected points for nobs, where the first four cards seen are the hand."""
+    suits = {card.suit for card in seen[:4] if card.rank == JACK}
+    question = "The first four are your hand. What is the expected value of its points for nobs?"
+    task = _starter_among([c for c in DECK if c.suit in suits], seen, question, "give 1 for nobs")
+    return replace(task, difficulty=len(suits))
+
+
 def pair_points(dealt: int, ranks: int) -> Task:
+    """Ask for the expected points for pairs among cards dealt from a deck of so many ranks."""
     deck = 4 * ranks
     right = comb(dealt, 2) * Fraction(3, deck - 1) * 2
     return Task(

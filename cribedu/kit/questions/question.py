@@ -1,4 +1,9 @@
-"""What every question has, and what a learner is told about an answer."""
+"""What a learner is told about an answer, and then what every question has.
+
+Question             marks an answer: any exercise in a lesson
+  NumberQuestion     has a right number, and known wrong ones
+    DealtQuestion    is drawn for a drill or a paper, and stored in files: a hand, or a task
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
@@ -26,17 +31,19 @@ from cribedu.kit.numbers import (
 )
 from cribedu.kit.questions.mistakes import KnownMistake
 
-# What a learner is told about an answer.
+LIKE_A_PERCENTAGE = "That looks like a percentage. Divide it by 100, or put % after it."
+TRIVIAL = 0
+"""The `difficulty` of a question that is too easy to set on a levelled paper."""
 
 
 class Clue(NamedTuple):
-    """A mistake that would give the answer."""
+    """A mistake that would give the learner's answer."""
 
     mistake: KnownMistake
     rule: str
-    """The mistake's own, or one that fits this question better."""
+    """The mistake's own rule, or a rule that fits this question better."""
     groups: tuple[Cards, ...] = ()
-    """The sets of cards that it would concern."""
+    """The sets of cards that the mistake would concern."""
 
     @property
     def words(self) -> str:
@@ -48,6 +55,7 @@ class Clue(NamedTuple):
 
 
 def draw_clues(clues: Iterable[Clue]) -> Markup:
+    """Draw each clue as a sentence, with the cards that it concerns."""
     return joined(line(clue.words) + row(map(chips, clue.groups), "0.2em 1em") for clue in clues)
 
 
@@ -74,7 +82,8 @@ class Feedback:
         return "\n".join([self.message, *map(str, self.clues), self.subtotals]).strip()
 
     def __repr__(self) -> str:
-        result = "correct" if self.correct else "not right" if self.tried else "not tried"
+        failure = "not right" if self.tried else "not tried"
+        result = "correct" if self.correct else failure
         return f"<Feedback: {', '.join([result, *self.mistakes])}>"
 
     def _repr_html_(self) -> str:
@@ -82,6 +91,7 @@ class Feedback:
 
 
 def draw_feedback(feedback: Feedback | None) -> Markup:
+    """Draw a verdict with its clues, and with any subtotals folded away."""
     if feedback is None:
         return Markup()
     if not feedback.tried:
@@ -92,20 +102,12 @@ def draw_feedback(feedback: Feedback | None) -> Markup:
     return verdict(feedback.correct, feedback.message, details)
 
 
-# What every question has, and the one way that a number is marked.
-#
-# Question             marks an answer: any exercise in a lesson
-#   NumberQuestion     has a right number, and known wrong ones
-#     DealtQuestion    is drawn for a drill or a paper, and stored in files: a hand, or a task
-
-LIKE_A_PERCENTAGE = "That looks like a percentage. Divide it by 100, or put % after it."
-TRIVIAL = 0
-
-
 class Question(ABC):
+    """Anything that can mark an answer."""
+
     @abstractmethod
     def mark(self, answer: object) -> Feedback:
-        """Raises CribbageError if the answer cannot be read, which does not count as a try."""
+        """Mark an answer. An answer that cannot be read raises CribbageError, and is not a try."""
 
 
 class WrongAnswer(NamedTuple):
@@ -114,35 +116,41 @@ class WrongAnswer(NamedTuple):
     number: Number
     advice: str
     mistake: KnownMistake | None = None
-    """None for a slip that is peculiar to one exercise."""
+    """The mistake's name, or None for a slip that is peculiar to one exercise."""
 
 
 class NumberQuestion(Question):
+    """A question with one right number. Every number is marked in the way that is given here."""
+
     hint: str = ""
 
     @property
     @abstractmethod
-    def right(self) -> Number: ...
+    def right(self) -> Number:
+        """The exact answer."""
 
     @property
     def praise(self) -> str:
+        """What to say of a right answer."""
         return "Right."
 
     @abstractmethod
-    def wrong_answers(self) -> Iterable[WrongAnswer]: ...
+    def wrong_answers(self) -> Iterable[WrongAnswer]:
+        """List the answers that likely slips would give."""
 
     def mark(self, answer: object) -> Feedback:
         return self.judge(self.read(answer))
 
     def read(self, answer: object) -> Number:
-        """A decimal is taken as the right answer, or a known wrong one, that it is rounded from."""
-        given = readings(answer)
+        """Read an answer. A decimal is taken as the right or known wrong answer that it rounds."""
+        numbers = readings(answer)
         for exact in (self.right, *(wrong.number for wrong in self.wrong_answers())):
-            if any(stands_for(number, exact) for number in given):
+            if any(stands_for(number, exact) for number in numbers):
                 return int(exact) if exact.denominator == 1 else exact
-        return min(given)
+        return min(numbers)
 
     def judge(self, number: Number) -> Feedback:
+        """Mark a number that has been read, and choose the advice for a wrong number."""
         if number == self.right:
             return Feedback(True, self.praise)
         fitting = [wrong for wrong in self.wrong_answers() if wrong.number == number]
@@ -183,7 +191,7 @@ class NumberQuestion(Question):
         return any(w.mistake is mistake and w.number != self.right for w in self.wrong_answers())
 
     def _roughly_wrong(self, number: Number) -> str:
-        """Two figures of a known wrong answer earn its advice, but are too few to record it."""
+        """Give the advice for a known wrong answer to two figures, which are too few to log."""
         for wrong in self.wrong_answers():
             if wrong.number.denominator != 1 and number == rounded_to(wrong.number, 2):
                 return wrong.advice
@@ -199,32 +207,36 @@ class Columns(NamedTuple):
 
 
 class DealtQuestion(NumberQuestion):
+    """A question that a drill or a paper deals, and that files can store."""
+
     whole: bool
-    """Whether any question of its sort has a small whole number for its answer."""
+    """Whether every question of this sort has a small whole number for its answer."""
     instruction: str
-    """For the top of a printed paper."""
+    """What the top of a printed paper says about questions of this sort."""
     boxes: tuple[str, ...]
-    """Their labels on a printed paper. The last is for the answer."""
+    """The labels of the question's boxes on a printed paper. The last box is for the answer."""
     difficulty: int = 1
-    """Two of one sort are about as hard if this is the same for both. It may be `TRIVIAL`."""
+    """A grade, perhaps `TRIVIAL`. Two questions of one sort and grade are about as hard."""
 
     @property
     @abstractmethod
-    def prompt(self) -> str: ...
+    def prompt(self) -> str:
+        """The question in words."""
 
     @property
     @abstractmethod
     def cards(self) -> Cards:
-        """Those that it shows, if any."""
+        """The cards that the question shows, if any."""
 
     @property
     @abstractmethod
-    def columns(self) -> Columns: ...
+    def columns(self) -> Columns:
+        """The question as files store it."""
 
     @property
     @abstractmethod
     def description(self) -> str:
-        """For a report, where it has no number."""
+        """A short name for the question, for a report in which it has no number."""
 
     @property
     @abstractmethod
@@ -233,34 +245,34 @@ class DealtQuestion(NumberQuestion):
 
     @abstractmethod
     def picture(self) -> Markup:
-        """Its cards."""
+        """Draw the question's cards."""
 
     @property
     def gaps(self) -> tuple["DealtQuestion", ...]:
-        """A question for each gap in its diagram, if it has one. The prompt is the gap's label."""
+        """A question for each gap in the diagram, if any. Each prompt is its gap's label."""
         return ()
 
     def to_fill_in(self, boxes: Mapping[str, Markup]) -> Markup:
-        """Its diagram, with a box in each gap. `boxes` has them by their labels."""
+        """Draw the diagram with a box in each gap. `boxes` has the boxes by their labels."""
         return NOTHING
 
     @abstractmethod
     def printed(self) -> Markup:
-        """Small enough for eight to a page, or for six if it has a diagram."""
+        """Draw the question small enough for eight to a page, or for six if it has a diagram."""
 
     @abstractmethod
     def solution(self) -> Markup:
-        """The working and the answer, for the screen."""
+        """Draw the working and the answer, for the screen."""
 
     @abstractmethod
     def working(self) -> str:
-        """In a line or two, for a teacher's key."""
+        """Write the working in a line or two, for a teacher's key."""
 
     @property
     def rule_on_digits(self) -> str:
-        """How exact an answer must be, if questions of its sort can need rounding."""
+        """How exact an answer must be, if questions of this sort can need rounding."""
         return ""
 
     def doubt_about(self, typed: str) -> str:
-        """A query on an answer's form, which does not show whether it is right."""
+        """Query an answer's form, without showing whether the answer is right."""
         return ""

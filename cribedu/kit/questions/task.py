@@ -1,4 +1,4 @@
-"""A task, which is any dealt question that is not the count of a hand."""
+"""A task, which is any dealt question but the count of a hand, and the gaps in its diagram."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -17,35 +17,11 @@ from cribedu.kit.questions.question import LIKE_A_PERCENTAGE, Columns, DealtQues
 from cribedu.notation import CribbageError
 from cribedu.odds.events import Ratio
 
-# A diagram's gaps, and what is drawn in them on a printed paper and in a solution.
-
 Gap: TypeAlias = Callable[[str, int | Ratio], Markup]
-"""Given what belongs there, in words, and its value."""
+"""A way to draw one gap in a diagram, given the gap's label and its value."""
 Diagram: TypeAlias = Callable[[Gap], Markup]
+"""A way to draw a whole diagram, given a way to draw its gaps."""
 
-
-def values_in(diagram: Diagram) -> dict[str, int | Ratio]:
-    """The value of each gap in a diagram, by the words that say what belongs there."""
-    values = {}
-
-    def note(words: str, value: int | Ratio) -> Markup:
-        values[words] = value
-        return NOTHING
-
-    diagram(note)
-    return values
-
-
-def to_write_in(_words: str, _: object) -> Markup:
-    size = "display:inline-block;width:3.2em;height:2.1em;vertical-align:middle"
-    return span("", f"{size};border:1px solid;background:{WHITE}")
-
-
-def filled_in(_: str, value: object) -> Markup:
-    return tag("b", str(value))
-
-
-# A question that is not the count of a hand.
 
 _NO_CARDS = Cards()
 _RULE_ON_DIGITS = f"Give a fraction, or a decimal to {FIGURES} significant figures, like 0.0123."
@@ -54,19 +30,21 @@ _OF_CHANCES = (Topic.EVENTS, Topic.TWO_CARDS, Topic.PROBABILITY)
 
 @dataclass(frozen=True, slots=True)
 class Task(DealtQuestion):
+    """A question with its answer, its hint, its method and the slips that it invites."""
+
     prompt: str = field(compare=True)
     right: Number = field(compare=True)
     hint: str = field(compare=False)
     method: str = field(compare=False)
     slips: Mapping[Slip, Number] = field(compare=False)
-    """The answer that each would give."""
+    """The answer that each slip would give."""
     cards: Cards = _NO_CARDS
     rules: Mapping[Slip, str] = field(default_factory=dict, compare=False)
     """What to say instead, where a slip's own rule would not put this question right."""
     difficulty: int = 1
     diagram: Diagram | None = field(default=None, compare=False)
     is_a_frequency: bool = False
-    """Whether it asks how many times, in a topic whose other answers are chances."""
+    """Whether the task asks how many times, in a topic whose other answers are chances."""
     why_no_more: str = field(default="", compare=False)
     """What to say of an answer that is too high, if there is a plain reason."""
     topic: Topic | None = None
@@ -104,6 +82,7 @@ class Task(DealtQuestion):
 
     @property
     def is_a_chance(self) -> bool:
+        """Whether the answer is a probability, and so lies from 0 to 1."""
         return self.topic in _OF_CHANCES and not self.is_a_frequency
 
     def nearly(self, number: Number) -> str:
@@ -133,7 +112,7 @@ class Task(DealtQuestion):
 
     @property
     def gaps(self) -> tuple[DealtQuestion, ...]:
-        values = values_in(self.diagram) if self.diagram else {}
+        values = _gap_values(self.diagram) if self.diagram else {}
         return tuple(_step_for_gap(words, value) for words, value in values.items())
 
     def to_fill_in(self, boxes: Mapping[str, Markup]) -> Markup:
@@ -141,11 +120,11 @@ class Task(DealtQuestion):
 
     def printed(self) -> Markup:
         cards = tag("p", map(faces.chip, self.cards)) if self.cards else NOTHING
-        diagram = div(self.diagram(to_write_in), "font-size:8.5pt") if self.diagram else ""
+        diagram = div(self.diagram(_empty_gap), "font-size:8.5pt") if self.diagram else ""
         return div([self.prompt, cards, diagram], "font-size:9.5pt")
 
     def solution(self) -> Markup:
-        diagram = self.diagram(filled_in) if self.diagram else NOTHING
+        diagram = self.diagram(_filled_gap) if self.diagram else NOTHING
         return diagram + line(self.method) + headline(written(self.right))
 
     def working(self) -> str:
@@ -167,8 +146,32 @@ class DiagramStep(Task):
 
 
 def _step_for_gap(words: str, value: int | Ratio) -> DiagramStep:
+    """Make the small question that marks one gap."""
     if isinstance(value, Ratio):
         hint = "Count the cards that would do, and divide by all the cards that could come."
         return DiagramStep(words, value.chance, hint, "Right.", {})
     hint = "This gap takes a whole number. Work it out from the numbers in the question."
     return DiagramStep(words, value, hint, "Right.", {}, is_a_frequency=True)
+
+
+def _gap_values(diagram: Diagram) -> dict[str, int | Ratio]:
+    """Give the value of each gap in a diagram, by the gap's label."""
+    values = {}
+
+    def note(words: str, value: int | Ratio) -> Markup:
+        values[words] = value
+        return NOTHING
+
+    diagram(note)
+    return values
+
+
+def _empty_gap(_words: str, _: object) -> Markup:
+    """Draw a gap as a box to write in, for a printed paper."""
+    size = "display:inline-block;width:3.2em;height:2.1em;vertical-align:middle"
+    return span("", f"{size};border:1px solid;background:{WHITE}")
+
+
+def _filled_gap(_: str, value: object) -> Markup:
+    """Draw a gap with its value, for a solution."""
+    return tag("b", str(value))

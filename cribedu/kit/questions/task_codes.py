@@ -1,4 +1,8 @@
-"""Make a task from its short code, and bring any question back from a file or a log."""
+"""Tasks by their short codes, such as "choose 9 4": reading a code, and drawing one at random.
+
+Teachers' files and learners' logs hold the codes, so a kind is never changed, reused or removed.
+The task on pegging comes first, since the table of kinds names it. Other tasks are in other files.
+"""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -19,10 +23,11 @@ from cribedu.kit.questions.task import Task
 from cribedu.notation import JACK, KING, CribbageError
 from cribedu.pegging import LIMIT, POINTS_FOR_COUNT, PlayKind, count_of, peg
 
-# What does the last card peg?
+# The task on pegging.
 
 
 def pegging(cards: Cards, last: bool) -> Task:
+    """Ask what the last of these cards pegs. `last` says that no card can follow it."""
     play = peg(cards, last=last)[-1]
     points = dict.fromkeys(PlayKind, 0) | {c.kind: c.points for c in play.combinations}
     ranks = [card.rank for card in cards]
@@ -69,52 +74,17 @@ def _why_no_more(cards: Cards, points: Mapping[PlayKind, int]) -> str:
     return " ".join(reasons)
 
 
-def _laid(ranks: list[int], rng: Random) -> str:
-    """As a code. One that passes 31 is refused when it is read, and drawn again."""
-    deck = rng.sample(DECK, len(DECK))
-    laid: list[Card] = []
-    for rank in ranks:
-        laid.append(next((c for c in deck if c.rank == rank and c not in laid), deck[0]))
-    count = count_of(laid)
-    last = count == LIMIT or (count > LIMIT - 10 and rng.random() < 0.5)
-    return " ".join(["last" if last else "lay", *(card.code for card in laid)])
-
-
-def _lead_in(rng: Random) -> list[int]:
-    return rng.choices(range(1, KING + 1), k=rng.randint(0, 2))
-
-
-def with_a_run(rng: Random) -> str:
-    low, length = rng.randint(1, 9), rng.randint(3, 5)
-    return _laid(_lead_in(rng) + rng.sample(range(low, low + length), length), rng)
-
-
-def with_a_repeat(rng: Random) -> str:
-    rank, other = rng.randint(1, KING), rng.randint(1, KING)
-    between = [other] if rng.random() < 0.25 else []
-    return _laid([*_lead_in(rng), *[rank] * rng.randint(1, 3), *between, rank], rng)
-
-
-def near_15_or_31(rng: Random) -> str:
-    target, ranks = rng.choice((14, 15, 15, 29, 30, 31, 31)), [rng.randint(2, KING)]
-    while (left := target - sum(min(rank, 10) for rank in ranks)) > 0:
-        near = ranks[-1] + rng.choice((-1, 0, 0, 1))
-        ranks.append(max(1, min(left, near if rng.random() < 0.5 else rng.randint(1, 10), KING)))
-    return _laid(ranks, rng)
-
-
-# Questions for the topics beyond the show, made from short codes such as "choose 9 4".
-#
-# Teachers' files hold the codes, so a kind is never changed, reused or removed.
+# The kinds of task, and reading their codes.
 
 
 class _TaskKind(NamedTuple):
     topic: Topic
     make: Callable[..., Task]
     numbers: tuple[range, ...] = ()
-    """What each of its numbers may be. With none, it takes cards."""
+    """What each number in the code may be. A kind with no numbers takes cards."""
 
 
+_CARDS_IN_A_CODE = range(2, 14)
 _COPIES, _PILE = range(1, 5), (range(9, 21), range(2, 7))
 # A deck has six red picture cards, and six black.
 _REGIONS = (range(2, 7), range(1, 7), range(3, 13), range(2, 13))
@@ -166,16 +136,39 @@ TASK_TOPICS = {kind.topic for kind in _KINDS.values()}
 
 
 def read_task(code: str) -> Task:
+    """Make the task that a code stands for, and refuse a code that no worksheet could set."""
     name, *words = code.split() or [""]
     kind = _KINDS.get(name)
-    if kind and not kind.numbers and 2 <= len(cards := parse_cards(words)) <= 13:
-        return replace(kind.make(cards), topic=kind.topic, code=f"{name} {codes(cards)}")
-    if kind and len(words) == len(kind.numbers) > 0:
+    if kind and not kind.numbers:
+        cards = parse_cards(words)
+        if len(cards) in _CARDS_IN_A_CODE:
+            return replace(kind.make(cards), topic=kind.topic, code=f"{name} {codes(cards)}")
+    elif kind and len(words) == len(kind.numbers):
         pairs = zip(words, kind.numbers, strict=True)
         if all(word in map(str, allowed) for word, allowed in pairs):
             made = kind.make(*map(int, words))
             return replace(made, topic=kind.topic, code=" ".join([name, *words]))
     raise CribbageError(f"{quoted(code)} is not a question that a worksheet sets. Was it edited?")
+
+
+@lru_cache(maxsize=4096)  # A class often shares its questions.
+def from_columns(columns: Columns) -> DealtQuestion:
+    """Bring back any question, a hand or a task, from a teacher's file or a learner's log."""
+    hand, starter, mode = columns
+    if mode in ("hand", "crib"):
+        return HandQuestion(explain(hand, starter or None, crib=mode == "crib"))
+    task = read_task(hand)
+    if task.topic != mode:
+        raise CribbageError(f"{quoted(hand)} is a question on {task.topic}, not {quoted(mode)}.")
+    return task
+
+
+# Drawing tasks at random. A seed must always deal the same tasks.
+
+
+def of_kinds(*names: str) -> list[Callable[[Random], Task]]:
+    """Give a way to draw each of these kinds of task."""
+    return [partial(_draw, partial(_random_code, name)) for name in names]
 
 
 def _random_code(name: str, rng: Random) -> str:
@@ -189,27 +182,52 @@ def _random_code(name: str, rng: Random) -> str:
 
 
 def _draw(propose: Callable[[Random], str], rng: Random) -> Task:
+    """Propose codes until one of them can be read, and give its task."""
     while True:
         with suppress(CribbageError):  # Such as cards that pass 31.
             return read_task(propose(rng))
 
 
-def of_kinds(*names: str) -> list[Callable[[Random], Task]]:
-    """A way to draw each of these kinds."""
-    return [partial(_draw, partial(_random_code, name)) for name in names]
+def _pegging_code(ranks: list[int], rng: Random) -> str:
+    """Give these ranks suits, and write their code. Reading refuses a code that passes 31."""
+    deck = rng.sample(DECK, len(DECK))
+    laid: list[Card] = []
+    for rank in ranks:
+        laid.append(next((c for c in deck if c.rank == rank and c not in laid), deck[0]))
+    count = count_of(laid)
+    last = count == LIMIT or (count > LIMIT - 10 and rng.random() < 0.5)
+    return " ".join(["last" if last else "lay", *(card.code for card in laid)])
 
 
-PEGGING = [partial(_draw, propose) for propose in (with_a_run, with_a_repeat, near_15_or_31)]
+def _lead_in(rng: Random) -> list[int]:
+    """Draw up to two ranks, to be laid before the cards that matter."""
+    return rng.choices(range(1, KING + 1), k=rng.randint(0, 2))
 
 
-# Bring a question back from a teacher's file or a learner's log.
+def _with_a_run(rng: Random) -> str:
+    """Propose a play that ends in a run, laid in any order."""
+    low, length = rng.randint(1, 9), rng.randint(3, 5)
+    return _pegging_code(_lead_in(rng) + rng.sample(range(low, low + length), length), rng)
 
 
-@lru_cache(maxsize=4096)  # A class often shares its questions.
-def from_columns(columns: Columns) -> DealtQuestion:
-    hand, starter, mode = columns
-    if mode in ("hand", "crib"):
-        return HandQuestion(explain(hand, starter or None, crib=mode == "crib"))
-    if (task := read_task(hand)).topic != mode:
-        raise CribbageError(f"{quoted(hand)} is a question on {task.topic}, not {quoted(mode)}.")
-    return task
+def _with_a_repeat(rng: Random) -> str:
+    """Propose a play that ends in a repeated rank, sometimes with another card between."""
+    rank, other = rng.randint(1, KING), rng.randint(1, KING)
+    between = [other] if rng.random() < 0.25 else []
+    lead_in = _lead_in(rng)
+    repeats = [rank] * rng.randint(1, 3)
+    return _pegging_code([*lead_in, *repeats, *between, rank], rng)
+
+
+def _near_15_or_31(rng: Random) -> str:
+    """Propose a play whose count is 15 or 31, or just short of either."""
+    target, ranks = rng.choice((14, 15, 15, 29, 30, 31, 31)), [rng.randint(2, KING)]
+    while (left := target - sum(min(rank, 10) for rank in ranks)) > 0:
+        near = ranks[-1] + rng.choice((-1, 0, 0, 1))
+        rank = near if rng.random() < 0.5 else rng.randint(1, 10)
+        ranks.append(max(1, min(left, rank, KING)))
+    return _pegging_code(ranks, rng)
+
+
+PEGGING = [partial(_draw, propose) for propose in (_with_a_run, _with_a_repeat, _near_15_or_31)]
+"""A way to draw each sort of task on pegging."""

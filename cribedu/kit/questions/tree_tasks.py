@@ -1,4 +1,8 @@
-"""Questions on two cards drawn in turn, each with a tree to fill in."""
+"""Questions on two cards drawn in turn.
+
+The steps that fill in a lesson's tree come first: each branch, and then each whole path. After them
+come the tasks for drills and papers, which draw twice from a pile of `size` cards with some hearts.
+"""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -13,11 +17,11 @@ from cribedu.kit.questions.mistakes import Slip
 from cribedu.kit.questions.task import DiagramStep, Gap, Task
 from cribedu.odds.events import PATHS, CardEvent, Ratio, Regions, TwoDraws
 
-# The questions that fill in a tree for two cards: each branch, and then each whole path.
+# The steps of a lesson's tree.
 
 
 class TreePlace(NamedTuple):
-    """Whether each card is a hit. A first branch has no second card."""
+    """A branch or a whole path, by whether each card is a hit. A first branch has no `second`."""
 
     first: bool
     second: bool | None = None
@@ -30,20 +34,25 @@ PLACES = (
     *(TreePlace(a, b) for a, b in PATHS),
     *(TreePlace(a, b, whole_path=True) for a, b in PATHS),
 )
+"""The places of a tree, in the order that a learner fills them."""
 
 
 def ratio_at(draws: TwoDraws, place: TreePlace) -> Ratio:
+    """Give the chance that belongs at one place in the tree."""
     if place.second is None:
         return draws.first(place.first)
-    return (draws.path if place.whole_path else draws.second)(place.first, place.second)
+    if place.whole_path:
+        return draws.path(place.first, place.second)
+    return draws.second(place.first, place.second)
 
 
-def the_other_way(draws: TwoDraws) -> Slip:
+def _replacement_slip(draws: TwoDraws) -> Slip:
+    """Name the slip of being wrong about whether the first card goes back."""
     return Slip.KEPT_THE_CARD_OUT if draws.put_back else Slip.PUT_THE_CARD_BACK
 
 
 def tree_step(draws: TwoDraws, event: CardEvent, place: TreePlace, *, listed: bool) -> DiagramStep:
-    """`listed` says that every way to draw is in view, so that a path can be counted."""
+    """Ask for one place in a tree. `listed` says that every way to draw is in view to count."""
     right, first = ratio_at(draws, place), event.phrase(place.first)
     if place.second is None:
         return DiagramStep(
@@ -54,7 +63,7 @@ def tree_step(draws: TwoDraws, event: CardEvent, place: TreePlace, *, listed: bo
             {Slip.OPPOSITE_EVENT: 1 - right.chance},
         )
     second = event.phrase(place.second)
-    slips = {the_other_way(draws): ratio_at(draws.the_other_way, place).chance}
+    slips = {_replacement_slip(draws): ratio_at(draws.the_other_way, place).chance}
     if not place.whole_path:
         return DiagramStep(
             f"The first card is {first}. What is the chance that the second is {second}?",
@@ -64,27 +73,31 @@ def tree_step(draws: TwoDraws, event: CardEvent, place: TreePlace, *, listed: bo
             slips | {Slip.WRONG_BRANCH: draws.second(not place.first, place.second).chance},
         )
     one, two = draws.first(place.first), draws.second(place.first, place.second)
-    counting = "Count the stars, and divide by all the dots and stars."
+    prompt = f"What is the chance that the first is {first} and the second is {second}?"
+    slips[Slip.ADDED_ALONG_A_PATH] = one.chance + two.chance
+    if not listed:
+        hint = "Multiply the two chances along its path."
+        return DiagramStep(prompt, right.chance, hint, f"Yes: {one} × {two} = {right}.", slips)
+    hint = "Count the stars, and divide by all the dots and stars."
     return DiagramStep(
-        f"What is the chance that the first is {first} and the second is {second}?"
-        + (" Each dot or star is one way to draw." if listed else ""),
+        f"{prompt} Each dot or star is one way to draw.",
         right.chance,
-        counting if listed else "Multiply the two chances along its path.",
-        f"Yes: {right.ways} of the {right.out_of} ways."
-        if listed
-        else f"Yes: {one} × {two} = {right}.",
-        slips | {Slip.ADDED_ALONG_A_PATH: one.chance + two.chance},
-        rules={Slip.ADDED_ALONG_A_PATH: counting} if listed else {},
+        hint,
+        f"Yes: {right.ways} of the {right.out_of} ways.",
+        slips,
+        rules={Slip.ADDED_ALONG_A_PATH: hint},
     )
 
 
-# Questions on two cards drawn in turn, each with a tree to fill in.
+# The tasks, each with a tree to fill in.
 
 _BOTH, _HEART_FIRST, _HEART_SECOND, _NEITHER = PATHS
 _name = CardEvent.HEART.name_when
 
 
 def _tree(draws: TwoDraws, started: bool, gap: Gap) -> Markup:
+    """Draw the tree. If it is `started`, the first two branches are given and are not gaps."""
+
     def first(hit: bool) -> Branch:
         chance = draws.first(hit)
         return Branch(str(chance) if started else gap(f"First: {_name(hit)}", chance), _name(hit))
@@ -103,6 +116,7 @@ def _described(draws: TwoDraws) -> str:
 
 
 def _chance(draws: TwoDraws, *paths: tuple[bool, bool]) -> Fraction:
+    """Add up the chances of these paths."""
     return sum((draws.path(*path).chance for path in paths), Fraction(0))
 
 
@@ -114,6 +128,7 @@ def _along(
     *,
     started: bool = False,
 ) -> Task:
+    """Ask for the chance of an event that is made of these paths."""
     products = (f"{draws.first(a)} × {draws.second(a, b)}" for a, b in paths)
     more = ", and add the paths that fit" if len(paths) > 1 else ""
     return Task(
@@ -121,32 +136,37 @@ def _along(
         _chance(draws, *paths),
         f"What is in the pile for the second draw? Multiply along each path{more}.",
         f"{' + '.join(products)}.",
-        {the_other_way(draws): _chance(draws.the_other_way, *paths), **slips},
+        {_replacement_slip(draws): _chance(draws.the_other_way, *paths), **slips},
         diagram=partial(_tree, draws, started),
     )
 
 
 def _added(draws: TwoDraws, hit: bool) -> dict[Slip, Fraction]:
+    """Give the answer of someone who adds along the path of two hearts, or of two misses."""
     return {Slip.ADDED_ALONG_A_PATH: draws.first(hit).chance + draws.second(hit, hit).chance}
 
 
 def both(size: int, hearts: int) -> Task:
+    """Ask for the chance of two hearts, when the first card goes back."""
     draws = TwoDraws(size, hearts, put_back=True)
     return _along(draws, "both are hearts", [_BOTH], _added(draws, True), started=True)
 
 
 def neither(size: int, hearts: int) -> Task:
+    """Ask for the chance of no heart, when the first card is kept out."""
     draws = TwoDraws(size, hearts, put_back=False)
     return _along(draws, "neither is a heart", [_NEITHER], _added(draws, False), started=True)
 
 
 def exactly_one(size: int, hearts: int) -> Task:
+    """Ask for the chance of just one heart, when the first card is kept out."""
     draws = TwoDraws(size, hearts, put_back=False)
     slips = {Slip.MISSED_A_PATH: _chance(draws, _HEART_FIRST)}
     return _along(draws, "exactly one is a heart", [_HEART_FIRST, _HEART_SECOND], slips)
 
 
 def at_least_one(size: int, hearts: int) -> Task:
+    """Ask for the chance of any heart, when the first card goes back."""
     draws = TwoDraws(size, hearts, put_back=True)
     slips = {
         Slip.MISSED_A_PATH: _chance(draws, _HEART_FIRST, _HEART_SECOND),
@@ -157,6 +177,7 @@ def at_least_one(size: int, hearts: int) -> Task:
 
 
 def alike(size: int, hearts: int) -> Task:
+    """Ask for the chance of two hearts or none, when the first card is kept out."""
     draws = TwoDraws(size, hearts, put_back=False)
     slips = {
         Slip.MISSED_A_PATH: _chance(draws, _BOTH),
@@ -166,6 +187,7 @@ def alike(size: int, hearts: int) -> Task:
 
 
 def second_given_first(size: int, hearts: int) -> Task:
+    """Ask for the chance of a heart second, given that the first card is not a heart."""
     draws = TwoDraws(size, hearts, put_back=False)
     return Task(
         f"{_described(draws)} The first is not a heart. What is the chance of a heart next?",
@@ -182,6 +204,7 @@ def second_given_first(size: int, hearts: int) -> Task:
 
 
 def both_given_one(size: int, hearts: int) -> Task:
+    """Ask for the chance of two hearts, given that there is at least one."""
     draws = TwoDraws(size, hearts, put_back=False)
     ways = [draws.path(*path).ways for path in PATHS[:3]]
     other = draws.the_other_way
@@ -204,19 +227,23 @@ def both_given_one(size: int, hearts: int) -> Task:
 
 
 def backward(fives: int, go_with: int, go_without: int) -> Task:
-    """Each is in tenths."""
+    """Ask for the chance that a player held a five, given that they said go.
+
+    The arguments are in tenths: the share of deals with a five, and the shares with a go among the
+    deals with a five and among those without.
+    """
     rest = 10 - fives
     deals = Regions(
         fives * go_with, fives * (10 - go_with), rest * go_without, rest * (10 - go_without)
     )
 
     def diagram(gap: Gap) -> Markup:
-        held, said = {True: "five", False: "no five"}, {True: "go", False: "no go"}
+        held, called = {True: "five", False: "no five"}, {True: "go", False: "no go"}
         firsts = [
             Branch(held[hit], gap(held[hit], 10 * n)) for hit, n in ((True, fives), (False, rest))
         ]
         seconds = [
-            Branch(said[b], gap(f"{held[a]}, {said[b]}", number))
+            Branch(called[b], gap(f"{held[a]}, {called[b]}", number))
             for (a, b), number in zip(PATHS, deals, strict=True)
         ]
         return diagrams.tree(("Held", "Said"), firsts, seconds, root="100")
