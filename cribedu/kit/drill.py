@@ -26,7 +26,7 @@ from cribedu.kit.questions.attempts import Attempt, Move, Style, begin
 from cribedu.kit.questions.dealing import slot
 from cribedu.kit.questions.mistakes import IN_MIXED, KNOWN_MISTAKES, KnownMistake, Topic
 from cribedu.kit.questions.question import DealtQuestion
-from cribedu.kit.storing import Stored, as_words, from_data, to_data
+from cribedu.kit.storing import StoredWith, as_words, from_data, to_data
 from cribedu.notation import CribbageError
 
 STREAK_TO_MASTER = 3
@@ -68,7 +68,7 @@ class Watched(NamedTuple):
     """A mistake that the learner may have made, and how many clean answers will clear it."""
 
     topic: Topic
-    mistake: Annotated[KnownMistake, Stored(form=_MISTAKE_NAMES)]
+    mistake: Annotated[KnownMistake, StoredWith(form=_MISTAKE_NAMES)]
     retests_left: int
 
 

@@ -9,8 +9,8 @@
     a NamedTuple              a list of its fields
     Mapping, a dataclass      an object
 
-A field that is stored in any other way says so, as `Annotated[str, Stored(key="sheet")]`. Reading
-checks every type, raises ValueError for damaged data, and ignores keys that it does not know.
+A field that is stored in any other way says so, as `Annotated[str, StoredWith(key="sheet")]`.
+Reading checks every type, raises ValueError for damaged data, and ignores any unknown key.
 
 cattrs would do this job, but it would add about 160 kB to what every page downloads.
 """
@@ -37,7 +37,7 @@ class StoredForm(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True)
-class Stored:
+class StoredWith:
     """What is unusual in the way that a field is stored."""
 
     key: str = ""
@@ -58,7 +58,7 @@ class StoredField(NamedTuple):
     name: str
     key: str
     form: StoredForm
-    how: Stored
+    how: StoredWith
 
 
 def to_data(state: Any) -> dict[str, Any]:
@@ -101,7 +101,7 @@ def _each_field(kind: Any) -> Iterator[StoredField]:
     hints = get_type_hints(kind, include_extras=True)
     for name in kind.__match_args__:  # These are the fields that can be given by position.
         hint = hints[name]
-        how = get_args(hint)[1] if get_origin(hint) is Annotated else Stored()
+        how = get_args(hint)[1] if get_origin(hint) is Annotated else StoredWith()
         form = how.form or (as_object(get_args(hint)[0]) if how.spread else form_of(hint))
         yield StoredField(name, how.key or name, form, how)
 
@@ -150,7 +150,7 @@ def form_of(hint: Any) -> StoredForm:
         return as_object(hint)
     if hasattr(hint, "_fields"):
         return _as_row(hint)
-    raise TypeError(f"There is no usual way to store {hint}. Give it a form with `Stored`.")
+    raise TypeError(f"There is no usual way to store {hint}. Give it a form with `StoredWith`.")
 
 
 def _or_null(form: StoredForm) -> StoredForm:

@@ -11,7 +11,7 @@ from cribedu.cards import Card, Cards, parse_cards
 from cribedu.kit.progress.entries import LogEntry, TableMove
 from cribedu.kit.questions.attempts import Move
 from cribedu.kit.questions.mistakes import Topic
-from cribedu.kit.storing import Stored, from_data, stored_fields, to_data
+from cribedu.kit.storing import StoredWith, from_data, stored_fields, to_data
 
 
 class Point(NamedTuple):
@@ -21,14 +21,14 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    link: Annotated[str, Stored(key="sheet")]
+    link: Annotated[str, StoredWith(key="sheet")]
     topics: frozenset[Topic]
     rows: Mapping[Topic, tuple[Point, ...]]
-    corner: Annotated[Point, Stored(spread=True)]
+    corner: Annotated[Point, StoredWith(spread=True)]
     hand: Cards
     starter: Card | None
-    added_later: Annotated[int, Stored(if_absent=7)]
-    erased: Annotated[bool, Stored(only_with="erased")] = False
+    added_later: Annotated[int, StoredWith(if_absent=7)]
+    erased: Annotated[bool, StoredWith(only_with="erased")] = False
 
 
 SAMPLE = Sample(

@@ -25,7 +25,7 @@ from cribedu.kit.panels import Declaration, Event, Panel, unknown
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.progress import log
 from cribedu.kit.questions.mistakes import Difficulty, Topic
-from cribedu.kit.storing import Stored, as_object, from_data, to_data
+from cribedu.kit.storing import StoredWith, as_object, from_data, to_data
 from cribedu.notation import CribbageError
 
 # How the desk reads a file: it has boxes and buttons where the command has flags.
@@ -151,12 +151,12 @@ class Setting:
 class _DeskNote(NamedTuple):
     """A `Setting` as the device stores it. An older note has no difficulty or `seed_was_drawn`."""
 
-    boxes: Annotated[Boxes, Stored(form=as_object(Boxes))]
+    boxes: Annotated[Boxes, StoredWith(form=as_object(Boxes))]
     topics: tuple[Topic, ...]
-    difficulty: Annotated[Difficulty, Stored(if_absent=Difficulty.STANDARD)]
+    difficulty: Annotated[Difficulty, StoredWith(if_absent=Difficulty.STANDARD)]
     links: tuple[str, ...]
     made_for: tuple[str, ...] | None
-    seed_was_drawn: Annotated[bool | None, Stored(if_absent=None)]
+    seed_was_drawn: Annotated[bool | None, StoredWith(if_absent=None)]
 
 
 # The files that a teacher has dropped on the desk, and their marks.

@@ -18,8 +18,8 @@ from cribedu.kit.questions.mistakes import KNOWN_MISTAKES, KnownMistake, Mistake
 from cribedu.kit.questions.question import Columns, DealtQuestion
 from cribedu.kit.questions.task_codes import from_columns
 from cribedu.kit.storing import (
-    Stored,
     StoredForm,
+    StoredWith,
     as_words,
     form_of,
     from_data,
@@ -33,7 +33,7 @@ from cribedu.scoring import PARTS, Kind
 GAME_STYLES = (Style.TAP, Style.TOTAL)
 TARGETS = (GAME, SHORT_GAME)
 
-_OnOrOff: TypeAlias = Annotated[bool, Stored(form=as_words({"on": True, "off": False}))]
+_OnOrOff: TypeAlias = Annotated[bool, StoredWith(form=as_words({"on": True, "off": False}))]
 _STYLE_WORDS = as_words({str(style): style for style in GAME_STYLES})
 _COUNTER_WORDS = as_words({"computer": True, "you": False})
 _TARGET_WORDS = as_words({str(target): target for target in TARGETS})
@@ -44,16 +44,16 @@ class Options:
     """The settings of a learner's game."""
 
     level: Level = Level.CASUAL
-    style: Annotated[Style, Stored(form=_STYLE_WORDS)] = Style.TAP
+    style: Annotated[Style, StoredWith(form=_STYLE_WORDS)] = Style.TAP
     muggins: _OnOrOff = False
-    count_for_me: Annotated[bool, Stored(key="counter", form=_COUNTER_WORDS)] = False
+    count_for_me: Annotated[bool, StoredWith(key="counter", form=_COUNTER_WORDS)] = False
     stepping: _OnOrOff = False
     """Whether the computer waits for a press before each move."""
     calling: _OnOrOff = False
     """Whether the learner calls their own points in the play."""
     miscounts: _OnOrOff = False
     """Whether the computer sometimes counts wrongly, for the learner to catch."""
-    target: Annotated[int, Stored(form=_TARGET_WORDS)] = GAME
+    target: Annotated[int, StoredWith(form=_TARGET_WORDS)] = GAME
     """The score that wins. It can be changed only before the first deal."""
 
 
@@ -81,7 +81,7 @@ def _read_starting_options(answer: Mapping[str, str]) -> Options:
 
 # The moves of a game. A move's fields are stored as its `answer`, in which every value is text.
 
-_IntAsText: TypeAlias = Annotated[int, Stored(form=StoredForm(str, int))]
+_IntAsText: TypeAlias = Annotated[int, StoredWith(form=StoredForm(str, int))]
 _SOME_OPTIONS = StoredForm(_write_options, _read_options)
 _ALL_OPTIONS = StoredForm(lambda options: _write_options(vars(options)), _read_starting_options)
 _MISTAKE_OR_BLANK = as_words({"": None} | {str(mistake): mistake for mistake in Mistake})
@@ -103,7 +103,7 @@ class Start(TableMove):
 
     stored_as = "start"
     seed: _IntAsText
-    options: Annotated[Options, Stored(form=_ALL_OPTIONS, spread=True)]
+    options: Annotated[Options, StoredWith(form=_ALL_OPTIONS, spread=True)]
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class ChangeOptions(TableMove):
     """The learner gives new values to some of the fields of `Options`."""
 
     stored_as = "option"
-    changes: Annotated[Mapping[str, Any], Stored(form=_SOME_OPTIONS, spread=True)]
+    changes: Annotated[Mapping[str, Any], StoredWith(form=_SOME_OPTIONS, spread=True)]
 
     def applied_to(self, old: Options) -> Options:
         return replace(old, **self.changes)
@@ -169,7 +169,7 @@ class Announce(TableMove):
 
     stored_as = "announce"
     total: _IntAsText
-    mistake: Annotated[Mistake | None, Stored(form=_MISTAKE_OR_BLANK)]
+    mistake: Annotated[Mistake | None, StoredWith(form=_MISTAKE_OR_BLANK)]
 
 
 @dataclass(frozen=True)
@@ -291,9 +291,9 @@ class ExerciseEntry(LogEntry):
     name: str
     answer: str
     correct: bool
-    question: Annotated[str, Stored(only_with="right")] = ""
+    question: Annotated[str, StoredWith(only_with="right")] = ""
     """The words of a teacher's own exercise, which the package does not know."""
-    right: Annotated[str, Stored(only_with="right")] = ""
+    right: Annotated[str, StoredWith(only_with="right")] = ""
     """The answer to a teacher's own exercise."""
 
 
@@ -338,12 +338,12 @@ class DrillEntry(LogEntry):
     covers: Topic
     retest: bool
     style: Style
-    question: Annotated[DealtQuestion, Stored(form=_QUESTION, spread=True)]
+    question: Annotated[DealtQuestion, StoredWith(form=_QUESTION, spread=True)]
     drill: str
     """The drill's name, so that each drill can pick up where it was left."""
     attempt: str
     """An id that is shared by the moves on one question."""
-    move: Annotated[Move, Stored(form=_DRILL_MOVE, spread=True)]
+    move: Annotated[Move, StoredWith(form=_DRILL_MOVE, spread=True)]
 
     def validate(self) -> None:
         if isinstance(self.move, Claim) and not set(self.move.cards) <= set(self.question.cards):
@@ -359,7 +359,7 @@ class DrillViewEntry(LogEntry):
     covers: Topic
     retest: bool
     style: Style
-    question: Annotated[DealtQuestion, Stored(form=_QUESTION, spread=True)]
+    question: Annotated[DealtQuestion, StoredWith(form=_QUESTION, spread=True)]
     drill: str
     attempt: str
 
@@ -379,14 +379,16 @@ class PaperEntry(LogEntry):
     """An answer to one question of a worksheet, or the working in that question's diagram."""
 
     stored_as = "paper"
-    link: Annotated[str, Stored(key="sheet")]
+    link: Annotated[str, StoredWith(key="sheet")]
     student: str
-    number: Annotated[int, Stored(key="question")]
-    question: Annotated[Columns, Stored(spread=True)]
+    number: Annotated[int, StoredWith(key="question")]
+    question: Annotated[Columns, StoredWith(spread=True)]
     answer: str
-    working: Annotated[Working | None, Stored(form=form_of(Working), only_with="working")] = None
+    working: Annotated[Working | None, StoredWith(form=form_of(Working), only_with="working")] = (
+        None
+    )
     """The gaps in the question's diagram. An entry with gaps is blank, so it changes no answer."""
-    erased: Annotated[bool, Stored(form=_TRUE_OR_IGNORED, only_with="erased")] = False
+    erased: Annotated[bool, StoredWith(form=_TRUE_OR_IGNORED, only_with="erased")] = False
     """Whether the learner made this entry blank by deleting an answer."""
 
 
@@ -399,7 +401,7 @@ class GameEntry(LogEntry):
     """The game's name, so that each widget can pick up where it was left."""
     after: str
     """The id of the move before."""
-    move: Annotated[GameMove | None, Stored(form=_GAME_MOVE, spread=True)]
+    move: Annotated[GameMove | None, StoredWith(form=_GAME_MOVE, spread=True)]
     """None if the move could not be read. The game then opens as far as the move before."""
 
 
@@ -408,8 +410,8 @@ class MiscountEntry(LogEntry):
     """A wrong count or call in a game, for the drills to test again."""
 
     stored_as = "miscount"
-    question: Annotated[Columns, Stored(spread=True)]
-    mistakes: Annotated[tuple[KnownMistake, ...], Stored(form=_MISTAKES)]
+    question: Annotated[Columns, StoredWith(spread=True)]
+    mistakes: Annotated[tuple[KnownMistake, ...], StoredWith(form=_MISTAKES)]
 
 
 def standing_answers(entries: Iterable[PaperEntry]) -> dict[tuple[str, int], PaperEntry]:

@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 from cribedu.kit.decoding import decode
 from cribedu.kit.lessons import LessonExercises, Syllabus
 from cribedu.kit.progress.entries import LogEntry
-from cribedu.kit.storing import Stored, as_object, form_of, from_data, to_data
+from cribedu.kit.storing import StoredWith, as_object, form_of, from_data, to_data
 
 VERSION = 1
 SUFFIX = ".jsonl"
@@ -19,7 +19,9 @@ MAX_BYTES = 100 * 2**20
 
 _Fields: TypeAlias = Mapping[str, object]
 _KINDS = {kind.stored_as: kind for kind in LogEntry.__subclasses__()}
-_SYLLABUS = form_of(tuple[Annotated[LessonExercises, Stored(form=as_object(LessonExercises))], ...])
+_SYLLABUS = form_of(
+    tuple[Annotated[LessonExercises, StoredWith(form=as_object(LessonExercises))], ...]
+)
 
 
 class Record(NamedTuple):

@@ -12,7 +12,7 @@ from cribedu.kit.numbers import read_points
 from cribedu.kit.questions.hands import HandQuestion
 from cribedu.kit.questions.mistakes import KnownMistake, Mistake, of_kind, recount
 from cribedu.kit.questions.question import DealtQuestion, Feedback
-from cribedu.kit.storing import Stored
+from cribedu.kit.storing import StoredWith
 from cribedu.notation import CribbageError, Keyword
 from cribedu.scoring import PARTS, Combination, Kind
 
@@ -42,7 +42,7 @@ class GiveAnswer(Move):
     """The learner types the answer."""
 
     stored_as = "total"
-    typed: Annotated[str, Stored(key="total", if_absent="")]
+    typed: Annotated[str, StoredWith(key="total", if_absent="")]
 
 
 @dataclass(frozen=True)
