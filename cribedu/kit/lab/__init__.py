@@ -1,4 +1,8 @@
-"""Copy the lessons out of the package, and open them in JupyterLab."""
+"""`cribedu lab`: copy the lessons out of the package, and open them in JupyterLab.
+
+This module starts the server. `contents` runs inside the server, and `kernel`, `host` and
+`file_log` run inside each kernel.
+"""
 
 import os
 import sys
@@ -13,7 +17,7 @@ _HERE = Path(__file__).parent
 
 
 def copy_lessons(folder: Path, *, solutions: bool) -> tuple[list[Path], list[Path]]:
-    """Return the files that were copied, and those left alone because they were there."""
+    """Copy our lessons into a folder. Return the files copied, and those already there."""
     sources = {folder / source.name: source for source in lesson_files()}
     existing = [target for target in sources if os.path.lexists(target)]
     fresh = {
@@ -26,8 +30,11 @@ def copy_lessons(folder: Path, *, solutions: bool) -> tuple[list[Path], list[Pat
 
 
 def lab_command(folder: Path, flags: Sequence[str]) -> list[str]:
-    """Our defaults give way to the user's flags, because Jupyter refuses a flag given twice."""
-    root, elsewhere = folder.resolve(), ("root_dir", "notebook_dir")
+    """Write the command that starts JupyterLab in a folder, with the user's flags.
+
+    Our defaults give way to the user's flags, because Jupyter refuses a flag that is given twice.
+    """
+    root, root_settings = folder.resolve(), ("root_dir", "notebook_dir")
     defaults = [
         (("ip",), "--ip=127.0.0.1"),
         (("default_url",), f"--LabApp.default_url=/lab/tree/{FIRST}.ipynb"),
@@ -37,25 +44,27 @@ def lab_command(folder: Path, flags: Sequence[str]) -> list[str]:
             f"--ServerApp.contents_manager_class={__name__}.contents.LessonContents",
         ),
         # Each of these may be set in the user's own configuration, for their other work.
-        (elsewhere, f"--ServerApp.root_dir={root}"),
-        (elsewhere, f"--LessonContents.root_dir={root}"),
-        ((*elsewhere, "preferred_dir"), f"--ServerApp.preferred_dir={root}"),
-        ((*elsewhere, "preferred_dir"), "--LessonContents.preferred_dir="),
+        (root_settings, f"--ServerApp.root_dir={root}"),
+        (root_settings, f"--LessonContents.root_dir={root}"),
+        ((*root_settings, "preferred_dir"), f"--ServerApp.preferred_dir={root}"),
+        ((*root_settings, "preferred_dir"), "--LessonContents.preferred_dir="),
     ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         defaults.append((("allow_root",), "--allow-root"))
-    given = {
-        flag.split("=")[0].split(".")[-1].lstrip("-").replace("-", "_")
-        for flag in flags
-        if flag.startswith("-")
-    }
-    ours = [flag for names, flag in defaults if given.isdisjoint(names)]
+    users_settings = {_setting_in(flag) for flag in flags if flag.startswith("-")}
+    ours = [flag for settings, flag in defaults if users_settings.isdisjoint(settings)]
     # With -P, a learner's own random.py in this folder is not taken for Python's.
     return [sys.executable, "-P", "-m", "jupyterlab", *ours, *flags]
 
 
+def _setting_in(flag: str) -> str:
+    """Find the `root_dir` in a flag such as --ServerApp.root_dir=x or --root-dir."""
+    name, _, _ = flag.partition("=")
+    return name.split(".")[-1].lstrip("-").replace("-", "_")
+
+
 def lab_environment(folder: Path) -> dict[str, str]:
-    """Put our `kernels/python3` ahead of any of the user's, which may not have cribedu."""
+    """Name the progress log, and put our kernel ahead of a user's, which may lack cribedu."""
     folders = filter(None, (str(_HERE), os.environ.get("JUPYTER_PATH")))
     progress = str(folder.resolve() / "my-progress.jsonl")
     return {**os.environ, "JUPYTER_PATH": os.pathsep.join(folders), PROGRESS_VARIABLE: progress}

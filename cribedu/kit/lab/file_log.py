@@ -17,14 +17,15 @@ _BOOKMARK_BYTES = 1000
 
 
 class FileLog(Log):
-    """Only what is new in the file is read. A damaged line stays in it, and is passed over."""
+    """A log that reads only what is new in its file, and passes over any damaged line."""
 
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.path, self.folder = path, path.parent
         self._read_to, self._bookmark = 0, b""
-        """How far it has been read, and the bytes just before that place."""
+        """How far the file has been read, and the bytes just before that place."""
         self._torn = False
+        """Whether the last line of the file is cut short."""
 
     @property
     def trouble(self) -> str:
@@ -35,6 +36,7 @@ class FileLog(Log):
         return super().trouble or (torn if self._torn else "")
 
     def read_ahead(self) -> None:
+        """Read the file now, so that the first widget need not wait for it."""
         self._refresh()
 
     def recall(self, note: Note) -> str:
@@ -62,6 +64,7 @@ class FileLog(Log):
             self._not_kept = str(error)
 
     def _read_on(self) -> None:
+        """Take in the lines that have been added to the file since the last reading."""
         with self._storing():
             try:
                 data = self._unread()
@@ -69,23 +72,25 @@ class FileLog(Log):
                 return self._rewind()
             text = data.decode("utf-8-sig", "surrogateescape")
             if not self._read_to:
-                first, _, text = text.lstrip().partition("\n")
-                if fault := form.read_header(first).fault:
+                header, _, text = text.lstrip().partition("\n")
+                if fault := form.read_header(header).fault:
                     return self._set_aside(fault)
         # A line with no end may still be on its way from another kernel, so it is read again.
-        whole, _, last = text.rpartition("\n")
-        (records, damaged), (unended, torn) = form.records_in(whole), form.records_in(last)
+        whole_lines, _, last_line = text.rpartition("\n")
+        records, damaged = form.records_in(whole_lines)
+        unended, torn = form.records_in(last_line)
         self._take_in(records + unended)
         self.damaged, self._torn = self.damaged + damaged, bool(torn)
-        read = data[: data.rfind(b"\n") + 1]
-        self._read_to += len(read)
-        self._bookmark = (self._bookmark + read[-_BOOKMARK_BYTES:])[-_BOOKMARK_BYTES:]
+        consumed = data[: data.rfind(b"\n") + 1]
+        self._read_to += len(consumed)
+        self._bookmark = (self._bookmark + consumed[-_BOOKMARK_BYTES:])[-_BOOKMARK_BYTES:]
         return None
 
     def _unread(self) -> bytes:
+        """Read the rest of the file, or all of it if another file has taken its place."""
         with self.path.open("rb") as file:
             file.seek(self._read_to - len(self._bookmark))
-            if file.read(len(self._bookmark)) != self._bookmark:  # It is not the same file.
+            if file.read(len(self._bookmark)) != self._bookmark:
                 self._rewind()
                 file.seek(0)
             return file.read()
@@ -96,9 +101,10 @@ class FileLog(Log):
             self._start_over()
 
     def _set_aside(self, fault: str) -> None:
+        """Move a file with a bad header out of the way, and rescue whatever can be read of it."""
         if aside := self._move_aside("set-aside"):
             self._warning = f"{self.path.name} {fault}. It is now {aside.name}."
-            # It may be in another encoding, or another kernel may have just replaced it.
+            # The file may be in another encoding, or another kernel may have just replaced it.
             if readable := form.read(aside.read_bytes()).entries:
                 self._warning += " A new file has all that could be read of it."
                 self.merge(map(Record.of, readable))
@@ -135,6 +141,7 @@ class FileLog(Log):
         return f"The old progress is in {old.name}, which you may delete." if old else ""
 
     def _move_aside(self, why: str) -> Path | None:
+        """Give the file a new name with `why` in it, and return that, unless the file has gone."""
         label = f"{why}-{datetime.now():%Y-%m-%d}-{new_id()[:8]}"
         with suppress(FileNotFoundError):
             return self.path.rename(self.path.with_suffix(f".{label}{form.SUFFIX}"))
@@ -142,6 +149,7 @@ class FileLog(Log):
 
     @contextmanager
     def _storing(self) -> Iterator[None]:
+        """Turn any of the system's errors into NotStored."""
         try:
             yield
         except OSError as error:

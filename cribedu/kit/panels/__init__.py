@@ -32,7 +32,7 @@ class Event(NamedTuple):
     files: tuple[File, ...] = ()
 
 
-def unknown(event: Event) -> ValueError:
+def unknown_action(event: Event) -> ValueError:
     """Make the error that a panel raises for an action that none of its controls sends."""
     return ValueError(f"No such action: {event.action!r}")
 

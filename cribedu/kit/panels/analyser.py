@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import starmap
 from typing import NamedTuple, Self
 
 from markupsafe import Markup
@@ -15,9 +16,8 @@ from cribedu.display.html import NOTHING, aside, div, headline, joined, line, ro
 from cribedu.display.words import listed
 from cribedu.game.analysis import Analysis, Choice, analyse, how_exact
 from cribedu.game.view import View
-from cribedu.kit.coach import advice as laying
-from cribedu.kit.coach import advice as throwing
-from cribedu.kit.panels import Declaration, Event, Panel, unknown
+from cribedu.kit.coach import advice
+from cribedu.kit.panels import Declaration, Event, Panel, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.progress.entries import TARGETS
 from cribedu.kit.typed import BOXES, Position, read_position
@@ -25,11 +25,13 @@ from cribedu.notation import CribbageError, flag, read_choice
 from cribedu.pegging import count_of
 
 _IN_THE_PLAY = {"starter": "5S", "thrown": "2C 9D", "laid": "4H", "faced": "7D KC"}
-"""Each box, and an example for it."""
+"""The boxes for a position in the play, each with an example of its text."""
 _BEST_SHOWN = 4
 
 
 class _Reading(NamedTuple):
+    """What the boxes were read as: a position, or a problem, or neither if they are empty."""
+
     position: Position | None = None
     problem: str = ""
 
@@ -51,7 +53,7 @@ class AnalyserPanel(Panel):
     uncalled: bool = False
     """Whether the position is from a game in which points were missed in the play."""
     clearings: int = 0
-    """Each gives new boxes, so that what was half typed goes too."""
+    """How often Clear has been pressed. Each press renews the boxes, and drops half-typed text."""
 
     @classmethod
     def start(
@@ -69,16 +71,18 @@ class AnalyserPanel(Panel):
         mine, theirs = rules.read_scores(scores, "scores")
         if isinstance(laid, str) or len(laid) != 2:
             raise CribbageError('laid is your cards and then theirs, like ("4H", "7D KC").')
-        given = {"cards": cards, "starter": starter, "thrown": thrown}
-        given |= {"laid": laid[0], "faced": laid[1]}
+        cards_by_box = {"cards": cards, "starter": starter, "thrown": thrown}
+        cards_by_box |= {"laid": laid[0], "faced": laid[1]}
         typed = {
-            name: c if isinstance(c, str) else str(parse_cards(c)) for name, c in given.items()
+            name: text if isinstance(text, str) else str(parse_cards(text))
+            for name, text in cards_by_box.items()
         }
         typed |= {"mine": str(mine), "theirs": str(theirs)}
         return cls(typed, flag("dealer", dealer), rules.target).checked()
 
     @classmethod
     def from_link(cls, parts: Mapping[str, str]) -> Self:
+        """Start from the parts of a link. A position that is at fault is shown with its problem."""
         typed = {"mine": "0", "theirs": "0"} | {box: parts[box] for box in BOXES if box in parts}
         dealer = Seat.read(parts.get("seat", Seat.DEALER)) is Seat.DEALER
         target = read_choice("target", parts.get("target", GAME), list(map(str, TARGETS)))
@@ -86,13 +90,14 @@ class AnalyserPanel(Panel):
         return cls(typed, dealer, int(target), uncalled)
 
     def checked(self) -> Self:
+        """Return the panel, or raise the problem with its position as a CribbageError."""
         if self._reading.problem:
             raise CribbageError(self._reading.problem)
         return self
 
     @cached_property
     def _reading(self) -> _Reading:
-        """A problem is part of the state, so that no old answer stands under new cards."""
+        """Read the boxes. A problem is part of the state, so that it replaces the old answer."""
         if not any(self.typed.get(name, "").strip() for name in ("cards", *_IN_THE_PLAY)):
             return _Reading()
         try:
@@ -114,25 +119,25 @@ class AnalyserPanel(Panel):
     def apply(self, event: Event) -> Self:
         typed = {name: event.fields.get(name, "") for name in BOXES}
         is_unchanged = all(text == self.typed.get(name, "") for name, text in typed.items())
-        read = replace(self, typed=typed, uncalled=self.uncalled and is_unchanged)
+        retyped = replace(self, typed=typed, uncalled=self.uncalled and is_unchanged)
         match event.action:
             case "analyse":
-                return read
+                return retyped
             case "seat" if event.value == Seat.of(self.dealer):
                 return self
             case "target" if event.value == str(self.target):
                 return self
             case "seat":
-                return replace(read, dealer=Seat.read(event.value) is Seat.DEALER)
+                return replace(retyped, dealer=Seat.read(event.value) is Seat.DEALER)
             case "target":
-                return replace(read, target=int(event.value))
+                return replace(retyped, target=int(event.value))
             case "clear":
                 return replace(self, typed=self.start().typed, clearings=self.clearings + 1)
-        raise unknown(event)
+        raise unknown_action(event)
 
     def draw(self) -> Markup:
         words = self._reading.problem
-        problem = ui.about(BOXES, verdict(False, words)) if words else NOTHING
+        problem = ui.remark_on(BOXES, verdict(False, words)) if words else NOTHING
         return ui.box("page cb-analyser", self._form(), ui.alert(showing=problem), self._answer())
 
     def _box(self, name: str, example: str | None = None) -> Markup:
@@ -148,7 +153,7 @@ class AnalyserPanel(Panel):
             "details",
             tag("summary", "In the play"),
             aside("Give the cards that you still hold above, and those laid here, in order."),
-            ui.box("boxes", (self._box(*each) for each in _IN_THE_PLAY.items())),
+            ui.box("boxes", starmap(self._box, _IN_THE_PLAY.items())),
             open="" if any(self.typed.get(name) for name in _IN_THE_PLAY) else None,
         )
         return joined(
@@ -174,9 +179,9 @@ class AnalyserPanel(Panel):
         view, choices = position.view, analyse(position.view)
         first, rest = choices[:_BEST_SHOWN], choices[_BEST_SHOWN:]
         more = tag("details", tag("summary", f"The other {len(rest)}"), _ranked(view, rest))
-        advice = headline(f"{'Lay' if view.starter else 'Throw'} {listed(choices[0].cards)}")
+        best = headline(f"{'Lay' if view.starter else 'Throw'} {listed(choices[0].cards)}")
         return joined(
-            ui.reply(ui.status(advice), _table(view), _ranked(view, first[:1])),
+            ui.reply(ui.status(best), _cards_in_view(view), _ranked(view, first[:1])),
             _ranked(view, first[1:]),
             more if rest else NOTHING,
             map(aside, (*position.notes, how_exact(view))),
@@ -186,10 +191,11 @@ class AnalyserPanel(Panel):
         if not (view := self.view):
             return line("Type six cards and the scores, or a position in the play.")
         scores = line("You {}, your opponent {}.".format(*view.scores))
-        return scores + _table(view) + _ranked(view, analyse(view)[:_BEST_SHOWN])
+        return scores + _cards_in_view(view) + _ranked(view, analyse(view)[:_BEST_SHOWN])
 
 
-def _table(view: View) -> Markup:
+def _cards_in_view(view: View) -> Markup:
+    """Draw the cards that the player holds, and any that are in the count."""
     parts = [[f"You hold, as {view.seat}: ", faces.chips(view.cards)]]
     if view.pile:
         parts.append([f"The count is {count_of(view.pile)}: ", faces.chips(view.pile)])
@@ -203,20 +209,19 @@ def _ranked(view: View, choices: Analysis) -> Markup:
 def _choice(view: View, choice: Choice) -> Markup:
     is_certain = choice.outlook and choice.outlook.wins
     chance = "for certain" if is_certain else roughly(choice.win, 1)
-    figures = f"wins {chance}", f"{signed(choice.points, 2)} points"
-    top = row([faces.chips(choice.cards), tag("b", figures[0]), div(figures[1])], "0.2em 1em")
+    wins, points = tag("b", f"wins {chance}"), div(f"{signed(choice.points, 2)} points")
+    top = row([faces.chips(choice.cards), wins, points], "0.2em 1em")
     return tag(
         "div",
         top,
-        div(faces.in_colour(_why(view, choice.cards)), "font-size:0.9em"),
+        div(faces.in_colour(_reason(view, choice.cards)), "font-size:0.9em"),
         kind="cb-ranked",
         style="padding:0.4em 0;border-top:1px solid rgba(128,128,128,0.4);max-width:46em",
     )
 
 
-def _why(view: View, cards: Cards) -> str:
+def _reason(view: View, cards: Cards) -> str:
+    """Give the coach's reason for a choice of cards."""
     if cards == analyse(view)[0].cards:
-        return laying.why_best_card(view) if view.starter else throwing.why_best_throw(view)
-    return (
-        laying.card_reason(view, cards[0]) if view.starter else throwing.throw_reason(view, cards)
-    )
+        return advice.why_best_card(view) if view.starter else advice.why_best_throw(view)
+    return advice.card_reason(view, cards[0]) if view.starter else advice.throw_reason(view, cards)

@@ -1,4 +1,8 @@
-"""The controls with which a learner answers: a box for a number, a diagram's gaps, or a count."""
+"""The controls with which a learner answers, which several panels share.
+
+In order, they are a box for a number, the gaps in a diagram, and the controls for a question in a
+drill or a game. The figure of a count and the summary of what is mastered come last.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +17,7 @@ from cribedu.display.tables import Table
 from cribedu.display.words import listed
 from cribedu.explanation import CountStep, Explanation
 from cribedu.kit.drill import STREAK_TO_MASTER, Mastery, Watched
-from cribedu.kit.panels import Event, unknown
+from cribedu.kit.panels import Event, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.progress.entries import Working
 from cribedu.kit.questions.attempts import (
@@ -34,46 +38,7 @@ from cribedu.kit.questions.question import DealtQuestion, Feedback, Question, dr
 from cribedu.notation import CribbageError
 from cribedu.scoring import PARTS, Kind
 
-# The figure of a count, live: pointing at a thread, or focusing it, lights up its cards.
-
-
-def figure(
-    count: Explanation,
-    steps: Sequence[CountStep],
-    cards: Markup | None = None,
-    *,
-    current: bool = False,
-) -> Markup:
-    """With `current`, the last step is picked out. With no `cards`, they are drawn small."""
-
-    def listed(step: CountStep, thread: Markup) -> Markup:
-        found = step.combination
-        return tag(
-            "div",
-            thread,
-            kind="cb-step cb-latest" if current and step is steps[-1] else "cb-step",
-            role="listitem",
-            aria_label=f"{found.kind}: {', '.join(card.name for card in found.cards)}. "
-            f"Scores {found.points}, making {step.running_total}.",
-            data_lights=codes(found.cards),
-        )
-
-    def together(items: Markup) -> Markup:
-        return tag("div", items, role="list", aria_label="Combinations", data_roving="")
-
-    if not (cards or steps):
-        return NOTHING
-    return counts.figure(count, steps, cards, each=listed, together=together)
-
-
-def so_far(step: CountStep) -> Markup:
-    found, why, total = step
-    return headline(f"So far: {total}") + line(
-        f"{found.kind.capitalize()}: {why}, for {found.points}."
-    )
-
-
-# The box in which a learner types a number: for an exercise, a tree, the race or a diagram.
+# A box for a number
 
 
 @dataclass(frozen=True)
@@ -87,17 +52,17 @@ class AnswerBox:
     feedback: Feedback | None = None
 
     def checked(self, event: Event, question: Question) -> Self:
-        """The box after a press of its Check button."""
+        """Return the box after a press of its Check button."""
         if not (typed := event.fields[self.name].strip()):
             raise CribbageError("Type your answer in the box first.")
         return self.judged(typed, question)
 
     def judged(self, typed: str, question: Question) -> Self:
-        """The box with this text in it, and with the verdict on the text."""
+        """Return the box with this text in it, and with the verdict on the text."""
         return replace(self, typed=typed, feedback=verdict_on(question, typed) if typed else None)
 
     def queried(self, typed: str, question: DealtQuestion) -> Self:
-        """The box with this text in it, and with any query on how the number is written.
+        """Return the box with this text in it, and with any query on how the number is written.
 
         The query never shows whether the number is right.
         """
@@ -112,41 +77,43 @@ class AnswerBox:
         return replace(self, typed=typed, feedback=query)
 
     def emptied(self, news: Feedback | None = None) -> Self:
-        """The box for the next question. Any `news` of the last stays until the learner types."""
+        """Empty the box. Any `news` of the last question stays until the learner types."""
         return replace(self, typed="", feedback=news)
 
     def draw(self, *more_buttons: Markup, key: str = "") -> Markup:
-        """The box, its Check button and the verdict. Each `key` gets a new box on the page."""
+        """Draw the box, its Check button and the verdict. Each `key` gets a new box on the page."""
         box = ui.field(self.label, self.name, "check", key=key, example="", value=self.typed)
         return self._with_controls(box, ui.main_button("Check", "check"), *more_buttons)
 
     def draw_finished(self, button: Markup) -> Markup:
-        """The verdict on the last answer of all, with a button where the box was."""
+        """Draw the verdict on the last answer of all, with a button where the box was."""
         return self._with_controls(button)
 
     def _with_controls(self, *controls: Markup) -> Markup:
         return tag("div", controls, kind="cb-row", data_home="") + ui.alert() + self.remark()
 
     def remark(self) -> Markup:
-        """The verdict, which the page hides as soon as the text in the box is changed."""
-        return ui.status(ui.about([self.name], draw_feedback(self.feedback)))
+        """Draw the verdict, which the page hides as soon as the text in the box is changed."""
+        return ui.status(ui.remark_on([self.name], draw_feedback(self.feedback)))
 
 
-# The gaps in a question's diagram, as answer boxes. They hold working, which earns no mark.
+# A diagram's gaps
 
 _MAX_TYPED = 200
 
 
 @dataclass(frozen=True)
 class Gaps:
+    """The gaps in a question's diagram, as answer boxes. They hold working, which earns no mark."""
+
     question: DealtQuestion
     place: str
-    """It tells this diagram's boxes from those of any other that the panel shows."""
+    """A name that tells this diagram's boxes from those of any other in the panel."""
     typed: Working
     """The text in each gap that has any, by the gap's label."""
 
     def after(self, event: Event) -> Working:
-        """The text in the gaps once a box has been left. The box may be another diagram's."""
+        """Return the text in the gaps once a box has been left, which may be another diagram's."""
         typed = dict(self.typed)
         for gap in self.question.gaps:
             if event.value == self._box(gap).name:
@@ -154,7 +121,7 @@ class Gaps:
         return {label: text for label, text in typed.items() if text}
 
     def diagram(self, action: str, note: str) -> Markup:
-        """The diagram, with a `note` under it. Leaving one of its boxes sends `action`."""
+        """Draw the diagram, with a `note` under it. Leaving one of its boxes sends `action`."""
         if not self.question.gaps:
             return NOTHING
         boxes = {
@@ -164,9 +131,10 @@ class Gaps:
         return tag("div", self.question.to_fill_in(boxes), aside(note), data_key=self.place)
 
     def remarks(self, *, judging: bool) -> Markup:
-        """Queries on how the gaps' numbers are written or, if `judging`, a hint for each wrong one.
+        """Query how the gaps' numbers are written or, if `judging`, give a hint for each slip.
 
-        They belong under a question's controls, where they cannot move a button as it is pressed.
+        The remarks belong under a question's controls, where they cannot move a button as it is
+        pressed.
         """
         remarks = []
         for gap in self.question.gaps:
@@ -181,7 +149,7 @@ class Gaps:
         return AnswerBox(gap.prompt, f"{self.place}/{gap.prompt}", self.typed.get(gap.prompt, ""))
 
 
-# The controls with which a learner answers a question, in a drill or in a game.
+# A question in a drill or a game
 
 _STYLE_LABELS = {
     Style.TAP: "Tap the cards",
@@ -191,10 +159,13 @@ _STYLE_LABELS = {
 
 
 def style_switch(styles: Iterable[Style], chosen: Style) -> Markup:
+    """Draw the switch between the ways of answering a hand."""
     return ui.switch("How to answer", "style", {s: _STYLE_LABELS[s] for s in styles}, chosen)
 
 
-def cards(counting: Counting) -> Markup:
+def cards_to_count(counting: Counting) -> Markup:
+    """Draw the hand that is being counted. Its cards are buttons if the learner is to tap them."""
+
     def draw(card: Card) -> Markup:
         if counting.style is Style.TAP and not counting.done:
             return ui.card_button(card, "tap", card.name, pressed=card in counting.tapped)
@@ -204,19 +175,22 @@ def cards(counting: Counting) -> Markup:
     return faces.spread(map(draw, count.hand), draw(count.starter), count.crib)
 
 
-def prompt(counting: Counting) -> str:
+def counting_prompt(counting: Counting) -> str:
+    """Say how the learner is to count the hand."""
     if counting.style is Style.TAP:
         return "Tap cards that score together, then say what they make."
     return counting.question.prompt
 
 
 def typing_controls(attempt: Attempt, *more: Markup) -> Markup:
+    """Draw the box and the buttons for a question that is not a hand to count."""
     typed = attempt.typed.get("total", "")
     box = ui.field("Your answer", "total", "total", key=_key(attempt), example="", value=typed)
     return _rows(box, ui.main_button("Check", "total"), more)
 
 
 def counting_controls(counting: Counting, *more: Markup) -> Markup:
+    """Draw the buttons or the boxes for counting a hand in the chosen style."""
     if counting.style is Style.TAP:
         kinds = (ui.button(kind.capitalize(), "claim", kind.value) for kind in Kind)
         return _rows(kinds, ui.main_button("That's all", "complete"), more)
@@ -234,13 +208,13 @@ def counting_controls(counting: Counting, *more: Markup) -> Markup:
     return _rows(boxes, ui.main_button("Check", counting.style), more)
 
 
-def verdict(attempt: Attempt) -> Markup:
-    """The feedback on the latest move, which the page hides once a box's answer is changed."""
-    return ui.about(["total", *PARTS], draw_feedback(attempt.feedback))
+def latest_verdict(attempt: Attempt) -> Markup:
+    """Draw the feedback on the latest move, which the page hides once an answer is changed."""
+    return ui.remark_on(["total", *PARTS], draw_feedback(attempt.feedback))
 
 
 def _key(attempt: Attempt) -> str:
-    """A box is emptied when its question changes."""
+    """Make a key that changes with the question, so that the page then empties the box."""
     return " ".join(attempt.question.columns)
 
 
@@ -249,7 +223,7 @@ def _rows(inputs: Content, finish: Markup, more: Content) -> Markup:
 
 
 def move_for(event: Event, tapped: Iterable[Card]) -> Move:
-    """What a press of one of those controls means."""
+    """Turn a press of the typing or counting controls into a move in the attempt."""
     match event.action:
         case "claim":
             return Claim(Kind(event.value), Cards(tapped))
@@ -263,13 +237,57 @@ def move_for(event: Event, tapped: Iterable[Card]) -> Move:
             return TakeHint()
         case "reveal":
             return Reveal()
-    raise unknown(event)
+    raise unknown_action(event)
 
 
-# What a learner has mastered, as the drill and the contents show it.
+# A count's figure
 
 
-def table(mastery: Mastery) -> Markup:
+def count_figure(
+    count: Explanation,
+    steps: Sequence[CountStep],
+    cards: Markup | None = None,
+    *,
+    current: bool = False,
+) -> Markup:
+    """Draw a count's steps as threads, each of which lights up its cards when it is pointed at.
+
+    With `current`, the last step is picked out. With no `cards`, the cards are drawn small.
+    """
+
+    def as_item(step: CountStep, thread: Markup) -> Markup:
+        combination = step.combination
+        return tag(
+            "div",
+            thread,
+            kind="cb-step cb-latest" if current and step is steps[-1] else "cb-step",
+            role="listitem",
+            aria_label=f"{combination.kind}: {', '.join(card.name for card in combination.cards)}. "
+            f"Scores {combination.points}, making {step.running_total}.",
+            data_lights=codes(combination.cards),
+        )
+
+    def as_list(items: Markup) -> Markup:
+        return tag("div", items, role="list", aria_label="Combinations", data_roving="")
+
+    if not (cards or steps):
+        return NOTHING
+    return counts.figure(count, steps, cards, each=as_item, together=as_list)
+
+
+def so_far(step: CountStep) -> Markup:
+    """Say what a step of a count adds, and the total after it."""
+    combination, why, total = step
+    return headline(f"So far: {total}") + line(
+        f"{combination.kind.capitalize()}: {why}, for {combination.points}."
+    )
+
+
+# What a learner has mastered
+
+
+def mastery_table(mastery: Mastery) -> Markup:
+    """Draw a row for each topic that has been tried, or nothing if none has."""
     mastered, rows = mastery.mastered, []
     for topic in Topic:
         if (tally := mastery.tally(topic)).finished:
@@ -279,6 +297,7 @@ def table(mastery: Mastery) -> Markup:
 
 
 def still_to_do(mastery: Mastery, topic: Topic) -> Markup:
+    """Say what stands between the learner and mastering a topic."""
     notes = [_to_test_again(watched, topic) for watched in mastery.watched]
     uncovered = [other.label for other in mastery.uncovered(topic)]
     if uncovered and topic not in mastery.mastered:

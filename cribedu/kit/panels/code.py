@@ -1,4 +1,4 @@
-"""Keeps what a learner has made of a page's code. It never runs any: `site/running.py` does."""
+"""Keep what a learner has made of a page's code. `site/running.py` runs the code."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from cribedu.display.files import File
 from cribedu.display.html import NOTHING, tag
-from cribedu.kit.panels import Declaration, Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.controls import Host
 from cribedu.kit.progress import log
@@ -18,7 +18,7 @@ from cribedu.kit.questions.exercises import EXERCISES, new_tries
 from cribedu.notation import CribbageError
 
 _MAX_SOURCE = 100_000
-_MAX_SAID = 1000
+_MAX_REPORTED = 1000
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,10 @@ class CodePanel(Panel):
 
     lesson: str
     places: Mapping[str, str]
-    """For each cell that can be edited, by its id: where a teacher would find it."""
+    """For the id of each cell that can be edited, where a teacher would find that cell."""
     edits: Mapping[str, str]
-    made: tuple[LogEntry, ...] = ()
+    """The learner's source for each cell that they have changed, by the cell's id."""
+    new_entries: tuple[LogEntry, ...] = ()
 
     @classmethod
     def start(cls, lesson: str, places: Mapping[str, str]) -> Self:
@@ -53,26 +54,31 @@ class CodePanel(Panel):
                 return self._keep(event.value, event.fields)
             case "notebook":
                 return self
-        raise unknown(event)
+        raise unknown_action(event)
 
     def _keep(self, cell: str, fields: Mapping[str, str]) -> Self:
-        """The `source` is empty if it is as the lesson has it. After a run, there is a `result`."""
+        """Log a cell's `source`, and the `result` of a run if there has just been one.
+
+        The source is empty if it is as the lesson has it.
+        """
         if len(source := _as_text(fields["source"])) > _MAX_SOURCE:
             raise CribbageError(
                 f"This is over {_MAX_SOURCE:,} characters, so it is not being kept."
             )
-        verdict, tries = _read_result(fields.get("result", ""))
+        verdict, entries = _read_result(fields.get("result", ""))
         last = self._latest(cell)
         is_new = source != (last.source if last else "")
-        if is_new or (source and "result" in fields and last and verdict != last.verdict):
-            tries.append(CodeEntry(f"{self.lesson}/{cell}", self.places[cell], source, verdict))
-        edits = {each: text for each, text in {**self.edits, cell: source}.items() if text}
-        return replace(self, edits=edits, made=tuple(tries))
+        has_a_new_verdict = source and "result" in fields and last and verdict != last.verdict
+        if is_new or has_a_new_verdict:
+            entries.append(CodeEntry(f"{self.lesson}/{cell}", self.places[cell], source, verdict))
+        edits = {cell_id: text for cell_id, text in {**self.edits, cell: source}.items() if text}
+        return replace(self, edits=edits, new_entries=tuple(entries))
 
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
-        return () if self.made is before.made else self.made
+        return () if self.new_entries is before.new_entries else self.new_entries
 
     def downloads(self, event: Event) -> Sequence[File]:
+        """Give back the lesson's notebook with the learner's edits in it."""
         if event.action != "notebook":
             return ()
         notebook = json.loads(event.fields["notebook"])
@@ -93,19 +99,22 @@ class CodePanel(Panel):
 
 
 def _as_text(text: object) -> str:
-    """Half of a surrogate pair is not text, and would spoil its line of the log."""
+    """Replace any half of a surrogate pair, which would spoil its line of the log."""
     return str(text).encode(errors="replace").decode()
 
 
 def _read_result(result: str) -> tuple[str, list[LogEntry]]:
-    """It comes from beside the learner's code, so no more is taken from it than has to be."""
+    """Read a run's verdict and its tries at exercises.
+
+    The result comes from the Python that ran the learner's code, so it is not trusted.
+    """
     try:
-        said = json.loads(result)
+        report = json.loads(result)
         tries = [
-            ExerciseEntry(name, _as_text(answer)[:_MAX_SAID], correct is True)
-            for name, answer, correct in said["tries"][-len(EXERCISES) :]
+            ExerciseEntry(name, _as_text(answer)[:_MAX_REPORTED], correct is True)
+            for name, answer, correct in report["tries"][-len(EXERCISES) :]
             if name in EXERCISES
         ]
-        return _as_text(said["verdict"])[:_MAX_SAID], list(new_tries(tries))
+        return _as_text(report["verdict"])[:_MAX_REPORTED], list(new_tries(tries))
     except (ValueError, LookupError, TypeError):
         return "", []

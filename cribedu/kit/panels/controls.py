@@ -1,4 +1,8 @@
-"""Markup for the live parts of a widget. `panel.js` gives the data attributes their meaning."""
+"""Markup for the live parts of a widget. `panel.js` gives the data attributes their meaning.
+
+Buttons come first, then text boxes and other inputs, the places for a panel's replies, links, and
+cards.
+"""
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -25,28 +29,12 @@ _COPY_IS_DUE = (
 )
 
 
-class Host(Enum):
-    """A place where panels are shown."""
-
-    JUPYTER = auto()
-    SITE = auto()
-
-
-_host = ContextVar("host", default=Host.SITE)
-
-
-@contextmanager
-def drawing_for(host: Host) -> Iterator[None]:
-    """Within this context, links are drawn so that they work in this host."""
-    token = _host.set(host)
-    try:
-        yield
-    finally:
-        _host.reset(token)
-
-
 def box(kind: str, *contents: Content) -> Markup:
+    """Draw a div with the class `cb-<kind>`, which `panel.css` lays out."""
     return tag("div", contents, kind=f"cb-{kind}")
+
+
+# Buttons
 
 
 def button(
@@ -59,9 +47,10 @@ def button(
     kind: str = "cb-button",
     **attributes: object,
 ) -> Markup:
-    """A double tap on a button acts once, unless the button `repeats`.
+    """Draw a button that sends an action and a value.
 
-    That is for a button that people press again and again on purpose, such as Next or Cut 1.
+    A double tap acts once, unless the button `repeats`. That is for a button that people press
+    again and again on purpose, such as Next or Cut 1.
     """
     # aria-disabled, because a truly disabled button would drop the keyboard's focus.
     return tag(
@@ -80,16 +69,17 @@ def button(
 def main_button(
     label: str, action: str, value: object = "", *, enabled: bool = True, repeats: bool = False
 ) -> Markup:
+    """Draw the button that the learner is most likely to want next."""
     return button(label, action, value, enabled=enabled, repeats=repeats, kind="cb-button cb-main")
 
 
 def group(kind: str, label: str, buttons: Content) -> Markup:
-    """Buttons that share one tab stop, and are moved among by the arrow keys."""
+    """Group buttons so that they share one tab stop, and the arrow keys move among them."""
     return tag("div", buttons, kind=f"cb-{kind}", role="group", aria_label=label, data_roving="")
 
 
 def switch(label: str, action: str, options: Mapping[_Value, str], chosen: _Value) -> Markup:
-    """A row of buttons of which one is pressed. `options` maps values to their labels.
+    """Draw a row of buttons of which one is pressed. `options` maps values to their labels.
 
     The pressed button still sends `action`, and the panel must then change nothing.
     """
@@ -100,9 +90,13 @@ def switch(label: str, action: str, options: Mapping[_Value, str], chosen: _Valu
 
 
 def mode_switch(crib: bool) -> Markup:
+    """Draw the switch between scoring a hand and scoring a crib."""
     return switch(
         "Hand / Crib", "mode", {"hand": "Hand", "crib": "Crib"}, "crib" if crib else "hand"
     )
+
+
+# Inputs
 
 
 def field(
@@ -115,10 +109,10 @@ def field(
     value: str = "",
     keep: bool = False,
 ) -> Markup:
-    """A text box, in which Enter sends `action`. It empties when `key` changes.
+    """Draw a text box, in which Enter sends `action`. The box empties when `key` changes.
 
-    It is for a small number, unless it has an `example`, even an empty one. With `keep`,
-    leaving it sends `action` too, with the box's name for its value.
+    The box is for a small number, unless it has an `example`, even an empty one. With `keep`,
+    leaving the box sends `action` too, with the box's name for its value.
     """
     entry = _text_input(
         name,
@@ -134,7 +128,7 @@ def field(
 
 
 def gap(label: str, name: str, action: str, value: str) -> Markup:
-    """A `field` with `keep` that fits in a diagram. Only a screen reader is given its label."""
+    """Draw a `field` with `keep` that fits in a diagram. Only a screen reader gets its label."""
     return _text_input(name, action, value, True, kind="cb-gap", aria_label=label)
 
 
@@ -155,8 +149,8 @@ def _text_input(name: str, action: str, value: str, keep: bool, **attributes: ob
     )
 
 
-def lines(label: str, name: str, action: str, value: str) -> Markup:
-    """A box for many lines, which sends `action` at a pause in the typing."""
+def text_area(label: str, name: str, action: str, value: str) -> Markup:
+    """Draw a box for many lines, which sends `action` at a pause in the typing."""
     entry = tag(
         "textarea", value, name=name, data_keep=action, spellcheck=False, autocomplete="off"
     )
@@ -164,13 +158,14 @@ def lines(label: str, name: str, action: str, value: str) -> Markup:
 
 
 def slider(label: str, name: str, action: str, span: range, value: int) -> Markup:
+    """Draw a slider over a range of whole numbers, which sends `action` as it moves."""
     ends = {"min": span[0], "max": span[-1]}
     entry = tag("input", type="range", name=name, value=value, data_slide=action, **ends)
     return tag("label", label + entry, kind="cb-slider")
 
 
 def upload(label: str, action: str, limit: int, *, several: bool = False) -> Markup:
-    """A button that asks for a file. No more than `limit` bytes of it are read, and one over."""
+    """Draw a button that asks for a file. It sends up to `limit` bytes, and one more if any."""
     kind = "cb-button cb-upload cb-drop" if several else "cb-button cb-upload"
     chooser = tag(
         "input", type="file", data_upload=action, data_limit=limit, multiple=several or None
@@ -179,13 +174,16 @@ def upload(label: str, action: str, limit: int, *, several: bool = False) -> Mar
     return tag("label", label + chooser + busy, kind=kind)
 
 
+# Replies
+
+
 def thinking() -> Markup:
-    """It shows only while a press in its panel has waited a moment for its answer."""
+    """Draw a notice that shows only while a press has waited a moment for its answer."""
     return tag("span", "Thinking…", kind="cb-thinking")
 
 
 def log_trouble() -> Markup:
-    """What is wrong with keeping the learner's progress, or soon could be."""
+    """Say what is wrong with keeping the learner's progress, or soon could be."""
     if not (current := log.current()):
         return NOTHING
     if current.trouble:
@@ -194,29 +192,30 @@ def log_trouble() -> Markup:
 
 
 def catching_up(what: str, happened: bool) -> Markup:
+    """Draw the place for the notice that `what`, such as "This game", changed in another tab."""
     words = f"{what} was changed in another tab, and this one has caught up."
     return tag("div", callout(line(words), BLUE) if happened else "", aria_live="polite")
 
 
 def status(*contents: Content) -> Markup:
-    """The place that a screen reader reads out when it changes."""
+    """Draw a place that a screen reader reads out when it changes."""
     return tag("div", contents, role="status", kind="cb-status")
 
 
 def reply(*contents: Content) -> Markup:
-    """If a press changes this while it is off the screen, it is scrolled into view."""
+    """Draw a place that is scrolled into view if a press changes it while it is off the screen."""
     return tag("div", contents, data_reply="")
 
 
-def about(box_names: Iterable[str], remark: Content) -> Markup:
-    """A remark that the page hides as soon as any of those text boxes is changed."""
+def remark_on(box_names: Iterable[str], remark: Content) -> Markup:
+    """Draw a remark that the page hides as soon as any of the named text boxes is changed."""
     return tag("div", remark, data_about=json.dumps(list(box_names)))
 
 
 def alert(*actions: str, showing: Content = "") -> Markup:
-    """The place for errors from these actions, set just after the controls that send them.
+    """Draw the place for errors from these actions, just after the controls that send them.
 
-    A panel's first one also takes the errors that no other names.
+    A panel's first alert also takes the errors from any action that no other alert names.
     """
     return tag("div", showing, role="alert", data_for=" ".join(actions))
 
@@ -224,6 +223,29 @@ def alert(*actions: str, showing: Content = "") -> Markup:
 def error_from(action: str, message: str) -> Markup:
     """Draw an error, to follow a panel's markup. `panel.js` moves it into the action's `alert`."""
     return tag("div", verdict(False, message), data_refuses=action)
+
+
+# Links
+
+
+class Host(Enum):
+    """A place where panels are shown."""
+
+    JUPYTER = auto()
+    SITE = auto()
+
+
+_host = ContextVar("host", default=Host.SITE)
+
+
+@contextmanager
+def drawing_for(host: Host) -> Iterator[None]:
+    """Within this context, links are drawn so that they work in this host."""
+    token = _host.set(host)
+    try:
+        yield
+    finally:
+        _host.reset(token)
 
 
 def lesson_link(text: str, lesson: str) -> Markup:
@@ -243,8 +265,11 @@ def analyser_link(text: str, position: str) -> Markup:
     return tag("a", text, href=f"tools.html#{position}")
 
 
+# Cards
+
+
 def card_box(example: str, notes: Iterable[str]) -> Markup:
-    """A box to type cards in, and what had to be assumed about the last that were typed."""
+    """Draw a box to type cards in, with notes on what was assumed about the last cards typed."""
     controls = box(
         "row", field("Type cards", "cards", "type", example=example), button("Use", "type")
     )
@@ -252,10 +277,13 @@ def card_box(example: str, notes: Iterable[str]) -> Markup:
 
 
 def _spoken_as(words: str, drawing: str) -> Markup:
+    """Show a drawing, but give a screen reader words in its place."""
     return tag("span", drawing, aria_hidden=True) + tag("span", words, kind="cb-spoken")
 
 
 def deck(picked: Collection[object], gone: Collection[Card] = (), starter: object = None) -> Markup:
+    """Draw all 52 cards as buttons that send "pick". The cards that are `gone` are elsewhere."""
+
     def pickable(card: Card) -> Markup:
         role = "elsewhere" if card in gone else "starter" if card == starter else ""
         return button(
@@ -274,6 +302,7 @@ def deck(picked: Collection[object], gone: Collection[Card] = (), starter: objec
 def card_button(
     card: Card, action: str, label: str, *, pressed: bool | None = None, lit: bool = False
 ) -> Markup:
+    """Draw a full-size card as a button. A screen reader says `label`."""
     return button(
         _spoken_as(label, face(card)),
         action,
@@ -286,12 +315,14 @@ def card_button(
 
 
 def still_card(card: Card, lit: bool = False) -> Markup:
+    """Draw a full-size card that cannot be pressed, but that can slide and light up."""
     kind = "cb-card cb-current" if lit else "cb-card"
     known_by = {"aria_label": card.name, "data_card": card.code, "data_moves": card.code}
     return tag("span", face(card), kind=kind, role="img", **known_by)
 
 
 def back_and_next(step: int, last: int) -> Markup:
+    """Draw the buttons that step through something, and say how far it has got."""
     return box(
         "row",
         button("Back", "back", enabled=step > 0, repeats=True),

@@ -1,4 +1,4 @@
-"""The card picker, which counts what is picked."""
+"""The hand counter: a deck to pick five cards from, and the count of what is picked."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,11 +18,10 @@ from cribedu.cards import (
     toggled,
 )
 from cribedu.display import counts, faces
-from cribedu.display import counts as threads
 from cribedu.display.html import div, line, tag
 from cribedu.display.words import plural
 from cribedu.explanation import Explanation, explain
-from cribedu.kit.panels import Declaration, Event, Panel, answers, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, answers, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.typed import typed_show
 from cribedu.notation import CribbageError, flag
@@ -77,14 +76,14 @@ class HandCounterPanel(Panel):
             case "deal":
                 return self.deal(Random())
             case "type":
-                return self.typed(event.fields["cards"])
+                return self.with_typed(event.fields["cards"])
             case "preset":
-                return self.typed(event.value)
+                return self.with_typed(event.value)
             case "stepwise":
                 return self.toggle_steps()
             case "back" | "next":
                 return self.reveal(1 if event.action == "next" else -1)
-        raise unknown(event)
+        raise unknown_action(event)
 
     def draw(self) -> Markup:
         whole = " cb-whole" if self.explanation else ""
@@ -107,7 +106,8 @@ class HandCounterPanel(Panel):
         return count.total if count else None
 
     @property
-    def missing(self) -> str:
+    def request_for_cards(self) -> str:
+        """The words that ask for the cards which have not been picked yet."""
         wanted = 4 - len(self.hand)
         if not wanted:
             return "Now pick the starter."
@@ -116,7 +116,7 @@ class HandCounterPanel(Panel):
         return f"Pick {cards} for the {'crib' if self.crib else 'hand'}{then}"
 
     def pick(self, card: Card) -> Self:
-        """Clear a picked card. Otherwise fill the hand, then the starter."""
+        """Put back a card that is already picked. Otherwise fill the hand, and then the starter."""
         if card == self.starter:
             return self._holding(self.hand, None)
         if card in self.hand or len(self.hand) < 4:
@@ -126,6 +126,7 @@ class HandCounterPanel(Panel):
         raise CribbageError("All five cards are chosen. Tap one to put it back, or press Clear.")
 
     def swap(self, card: Card) -> Self:
+        """Make one of the hand's cards the starter, and put the old starter in its place."""
         if self.starter is None or card not in self.hand:
             return self
         return self._holding(Cards(self.starter if c == card else c for c in self.hand), card)
@@ -137,14 +138,15 @@ class HandCounterPanel(Panel):
         *hand, starter = rng.sample(DECK, 5)
         return self._holding(Cards(hand), starter)
 
-    def typed(self, text: str) -> Self:
+    def with_typed(self, text: str) -> Self:
+        """Replace all five cards with those that the learner has typed."""
         if not text.strip():
             raise CribbageError("Type some cards first, like 5C 5D 5H JS | 5S.")
         typed = typed_show(text)
         return replace(self._holding(typed.cards, typed.starter), notes=typed.notes)
 
     def with_hand(self, cards: CardsLike | None) -> Self:
-        """Up to four cards. The starter stays, unless the text marks a new one."""
+        """Hold up to four cards. The starter stays, unless the text marks a new one."""
         hand, marked = split_starter(() if cards is None else cards)
         return self._holding(hand, marked if marked or len(hand) > 4 else self.starter)
 
@@ -157,18 +159,19 @@ class HandCounterPanel(Panel):
         return replace(self._holding(self.hand, self.starter), crib=chosen, notes=self.notes)
 
     def toggle_steps(self) -> Self:
+        """Switch between showing the count all at once and showing it a step at a time."""
         return replace(self, revealed=0 if self.revealed is None else None)
 
     def reveal(self, more: int) -> Self:
-        """The step after the last combination shows the total."""
+        """Show `more` steps, or fewer. The step after the last combination shows the total."""
         count = self.explanation
         if count is None or self.revealed is None:
             return self
-        return replace(
-            self, revealed=max(0, min(self.revealed + more, len(count.combinations) + 1))
-        )
+        last_step = len(count.combinations) + 1
+        return replace(self, revealed=max(0, min(self.revealed + more, last_step)))
 
     def _holding(self, hand: Cards, starter: Card | None) -> Self:
+        """Check and take new cards. A count that is shown by steps goes back to its start."""
         if len(hand) > 4:
             parse_show(hand, starter)  # Raises, showing how a hand is written.
         if starter in hand:
@@ -177,55 +180,62 @@ class HandCounterPanel(Panel):
         return replace(self, hand=hand, starter=starter, revealed=revealed, notes=())
 
 
-def _picker(state: HandCounterPanel) -> Markup:
-    stepwise = state.revealed is not None
+def _picker(counter: HandCounterPanel) -> Markup:
+    stepwise = counter.revealed is not None
     return ui.box(
         "picker",
-        ui.deck(state.hand, starter=state.starter),
+        ui.deck(counter.hand, starter=counter.starter),
         ui.box(
             "row",
-            ui.mode_switch(state.crib),
+            ui.mode_switch(counter.crib),
             ui.button("Clear", "clear"),
             ui.button("Random deal", "deal", repeats=True),
             ui.button("One step at a time", "stepwise", aria_pressed=stepwise),
         ),
         ui.box("row", *(ui.button(name, "preset", cards) for name, cards in _PRESETS.items())),
-        ui.card_box("5C 5D 5H JS | 5S", state.notes),
+        ui.card_box("5C 5D 5H JS | 5S", counter.notes),
     )
 
 
-def _slots(state: HandCounterPanel) -> Markup:
-    found = state.explanation.combinations if state.explanation else ()
-    lit = [card for step, c in enumerate(found, 1) if step == state.revealed for card in c.cards]
+def _slots(counter: HandCounterPanel) -> Markup:
+    """Draw the five places for cards, with the cards of the latest step lit."""
+    combinations = counter.explanation.combinations if counter.explanation else ()
+    lit = [
+        card
+        for step, c in enumerate(combinations, 1)
+        if step == counter.revealed
+        for card in c.cards
+    ]
 
     def slot(card: Card) -> Markup:
         return ui.card_button(card, "pick", f"Put back the {card.name}", lit=card in lit)
 
     def swap(card: Card) -> Markup:
         label = f"Swap the {card.name} with the starter"
-        return ui.button("Swap", "swap", card.code, enabled=bool(state.starter), aria_label=label)
+        return ui.button("Swap", "swap", card.code, enabled=bool(counter.starter), aria_label=label)
 
     # Room is kept for Swap, so that the deck does not move under a finger when it appears.
     room = tag("span", "Swap", kind="cb-button", style="visibility:hidden")
-    held = [ui.box("stack", swap(card), slot(card)) for card in state.hand]
+    held = [ui.box("stack", swap(card), slot(card)) for card in counter.hand]
     held += [ui.box("stack", room, faces.empty_slot())] * (4 - len(held))
-    starter = slot(state.starter) if state.starter else faces.empty_slot()
-    return faces.spread(held, ui.box("stack", room, starter), state.crib)
+    starter = slot(counter.starter) if counter.starter else faces.empty_slot()
+    return faces.spread(held, ui.box("stack", room, starter), counter.crib)
 
 
-def _counted(state: HandCounterPanel) -> Markup:
-    count = state.explanation
+def _counted(counter: HandCounterPanel) -> Markup:
+    """Draw the picked cards with as much of their count as is on show."""
+    count = counter.explanation
     if count is None:
-        asking = ui.box("total", ui.status(line(state.missing, "font-size:1.15em")))
-        return ui.box("count", div(asking + threads.under(_slots(state))))
+        asking = ui.box("total", ui.status(line(counter.request_for_cards, "font-size:1.15em")))
+        return ui.box("count", div(asking + counts.under(_slots(counter))))
     last = len(count.combinations) + 1
-    shown = last if state.revealed is None else state.revealed
+    shown = last if counter.revealed is None else counter.revealed
     steps, done = count.steps[:shown], shown == last
     so_far = answers.so_far(steps[-1]) if steps else line("Count it yourself, then check.")
     top = ui.box(
         "total",
         ui.status(counts.total(count) if done else so_far),
-        "" if state.revealed is None else ui.back_and_next(shown, last),
+        "" if counter.revealed is None else ui.back_and_next(shown, last),
     )
-    figure = answers.figure(count, steps, _slots(state), current=not done)
+    figure = answers.count_figure(count, steps, _slots(counter), current=not done)
     return ui.box("count", ui.reply(top, figure), counts.remarks(count) if done else "")

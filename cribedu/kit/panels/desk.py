@@ -21,7 +21,7 @@ from cribedu.kit.marking.pipeline import mark_files
 from cribedu.kit.marking.report import ClassReport, canvas_file, has_canvas_ids
 from cribedu.kit.marking.worksheets import worksheet_files
 from cribedu.kit.numbers import read_whole
-from cribedu.kit.panels import Declaration, Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.progress import log
 from cribedu.kit.questions.mistakes import Difficulty, Topic
@@ -264,7 +264,7 @@ def set_the_work(setting: Setting, failure: str) -> Markup:
     hands = ui.field("Questions each", "hands", "make", value=boxes.hands)
     seed = ui.field("Seed, to repeat a sheet", "seed", "make", example="any", value=boxes.seed)
     afresh = ui.button("Make with new questions", "make-afresh") if setting.seed_was_drawn else ""
-    pasted = ui.lines("Class list, one name a line", "names", "keep", boxes.names)
+    pasted = ui.text_area("Class list, one name a line", "names", "keep", boxes.names)
     return div(
         _heading("1. Set the work")
         + ui.box("pair", pasted, _as_read(setting))
@@ -459,7 +459,7 @@ class TeacherDeskPanel(Panel):
                 return type(self)(self.address, note=self.note)
             case "keep" | "file" | "report" | "canvas" | "clear":
                 return self
-        raise unknown(event)
+        raise unknown_action(event)
 
     def _made(self, *, afresh: bool) -> Self:
         try:

@@ -56,40 +56,46 @@ class DrillPanel(Panel):
     state: DrillState
     seed: int
     name: str
-    """Which drill this is, so that it can pick up where it was left."""
+    """The drill's name in the log, by which it picks up where it was left."""
     attempt_id: str = field(default_factory=new_id)
     last: str = ""
-    """The id of its latest entry in the log."""
-    made: tuple[LogEntry, ...] = ()
-    """The entries that the last change made."""
+    """The id of the drill's latest entry in the log."""
+    new_entries: tuple[LogEntry, ...] = ()
+    """The entries for the log that the latest change made."""
     overtaken: bool = False
+    """Whether another tab has just moved the drill on."""
     in_the_gaps: Working = field(default_factory=dict)
     """What has been typed in the question's diagram."""
 
     @classmethod
     def start(cls, topic: str = "fifteens", *, style: str = "tap", seed: int | None = None) -> Self:
-        number = Random().getrandbits(32) if seed is None else whole_number("seed", seed)
+        dealing_seed = Random().getrandbits(32) if seed is None else whole_number("seed", seed)
         topic, style = Topic.read(topic), Style.read(style)
         name = f"{topic}/{style}/{seed}"
-        if left := drill.resume(name):
-            return cls._resumed(left, number, name)
-        return cls(DrillState.next_question(topic, style, drill.mastery(), number), number, name)
+        if saved := drill.resume(name):
+            return cls._resumed(saved, dealing_seed, name)
+        return cls(
+            DrillState.next_question(topic, style, drill.mastery(), dealing_seed),
+            dealing_seed,
+            name,
+        )
 
     @classmethod
-    def _resumed(cls, left: drill.ResumedDrill, seed: int, name: str) -> Self:
-        panel = cls(left.state, seed, name, left.attempt_id, left.last)
+    def _resumed(cls, saved: drill.ResumedDrill, seed: int, name: str) -> Self:
+        """Rebuild a drill from the log, with the cards that were tapped and the gaps filled in."""
+        panel = cls(saved.state, seed, name, saved.attempt_id, saved.last)
         for card in panel._picked.saved_cards():
             panel = panel._tap(card)
         return replace(panel, in_the_gaps=saved_working(panel.gaps_name))
 
     def caught_up(self) -> Self:
-        left = drill.resume(self.name)
-        if left and left.last != self.last:
-            return replace(self._resumed(left, self.seed, self.name), overtaken=True)
-        if self.last and not left:  # The learner has started again.
+        saved = drill.resume(self.name)
+        if saved and saved.last != self.last:
+            return replace(self._resumed(saved, self.seed, self.name), overtaken=True)
+        if self.last and not saved:  # The learner has started again.
             state = DrillState.next_question(self.topic, self.style, drill.mastery(), self.seed)
             return type(self)(state, self.seed, self.name, overtaken=True)
-        mastery = left.state.mastery if left else drill.mastery()
+        mastery = saved.state.mastery if saved else drill.mastery()
         state = replace(self.state, mastery=mastery)
         return replace(self, state=state, in_the_gaps=saved_working(self.gaps_name))
 
@@ -131,6 +137,7 @@ class DrillPanel(Panel):
 
     @property
     def gaps_name(self) -> str:
+        """The name under which the log has the working in this question's diagram."""
         return f"gaps/{self.attempt_id}"
 
     @property
@@ -139,16 +146,18 @@ class DrillPanel(Panel):
         return Gaps(question, question.description, self.in_the_gaps)
 
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
-        made = () if self.made is before.made else self.made
-        return [*made, *self._picked.entries_since(before._picked)]
+        entries = () if self.new_entries is before.new_entries else self.new_entries
+        return [*entries, *self._picked.entries_since(before._picked)]
 
     def move_on(self, topic: str | None = None) -> Self:
-        """Deal the next question. One that had gone wrong, and is left, counts as not clean."""
+        """Deal the next question. Leaving a question after a slip counts as not clean."""
         attempt, chosen = self.state.attempt, Topic.read(topic or self.topic)
-        left = replace(self, made=()) if attempt.done or attempt.clean else self._make(Reveal())
-        state = DrillState.next_question(chosen, self.style, left.state.mastery, self.seed)
+        finished = (
+            replace(self, new_entries=()) if attempt.done or attempt.clean else self._make(Reveal())
+        )
+        state = DrillState.next_question(chosen, self.style, finished.state.mastery, self.seed)
         view = drill.view_of(state, self.name, new_id())
-        return self._logging(state, *left.made, last=view)
+        return self._logging(state, *finished.new_entries, last=view)
 
     def with_topic(self, topic: str) -> Self:
         return self.move_on(topic)
@@ -158,20 +167,22 @@ class DrillPanel(Panel):
         return self._logging(state, last=drill.view_of(state, self.name, self.attempt_id))
 
     def _make(self, move: Move) -> Self:
+        """Make a move in the attempt, and log it."""
         entry = drill.entry_for(move, self.state, self.name, self.attempt_id)
         return self._logging(self.state.after(move), last=entry)
 
     def _logging(
         self, state: DrillState, *first: LogEntry, last: DrillEntry | DrillViewEntry
     ) -> Self:
+        """Move to a new state, with the entries that record the move. `last` is the latest."""
         panel = type(self)(state, self.seed, self.name, last.attempt, last.id, (*first, last))
         same_question = last.attempt == self.attempt_id
         return replace(panel, in_the_gaps=self.in_the_gaps) if same_question else panel
 
     def _ready_for_working(self) -> Self:
-        """Working can come back only with its question, and a first question is not yet logged."""
+        """Log the first question if need be, since working can come back only with its question."""
         if self.last:
-            return replace(self, made=(), overtaken=False)
+            return replace(self, new_entries=(), overtaken=False)
         return self._logging(self.state, last=drill.view_of(self.state, self.name, self.attempt_id))
 
     def _tap(self, card: Card) -> Self:
@@ -184,8 +195,8 @@ class DrillPanel(Panel):
         if (typed := self._gaps.after(event)) == self.in_the_gaps:
             return self
         ready = self._ready_for_working()
-        made = (*ready.made, WorkingEntry(self.gaps_name, typed))
-        return replace(ready, in_the_gaps=typed, made=made)
+        entries = (*ready.new_entries, WorkingEntry(self.gaps_name, typed))
+        return replace(ready, in_the_gaps=typed, new_entries=entries)
 
     def apply(self, event: Event) -> Self:
         counting = self.counting
@@ -206,7 +217,9 @@ class DrillPanel(Panel):
 
     def draw(self) -> Markup:
         attempt, mastery = self.state.attempt, self.state.mastery
-        parts = _for_counting(self.counting) if self.counting else _for_typing(attempt, self._gaps)
+        parts = (
+            _counting_parts(self.counting) if self.counting else _typing_parts(attempt, self._gaps)
+        )
         hint = callout(line(attempt.hint), BLUE) if attempt.hint else NOTHING
         table = ui.box(
             "table",
@@ -214,11 +227,11 @@ class DrillPanel(Panel):
             tag("div", parts.controls, data_home=""),
             ui.alert(),
             ui.catching_up("This practice", self.overtaken),
-            ui.status(ui.reply(answers.verdict(attempt), hint)),
+            ui.status(ui.reply(answers.latest_verdict(attempt), hint)),
             # A verdict on a gap is a hint, so a question that can still be clean gets none.
             self._gaps.remarks(judging=attempt.done or not attempt.clean),
         )
-        summary = answers.table(mastery), answers.still_to_do(mastery, self.topic)
+        summary = answers.mastery_table(mastery), answers.still_to_do(mastery, self.topic)
         return ui.box(
             "page",
             ui.box("row", ui.switch("Topic", "topic", {t: t.label for t in Topic}, self.topic)),
@@ -232,33 +245,37 @@ class DrillPanel(Panel):
 
 
 class _Parts(NamedTuple):
+    """The parts of a drill that differ between a hand to count and a number to type."""
+
     question: Markup
     controls: Markup
     working: Markup
     styles: Markup = NOTHING
 
 
-def _for_typing(attempt: Attempt, gaps: Gaps) -> _Parts:
+def _typing_parts(attempt: Attempt, gaps: Gaps) -> _Parts:
     question = attempt.question
     asked = question.picture() + line(question.prompt) + gaps.diagram("gap", _ABOUT_THE_GAPS)
     if attempt.done:
-        return _Parts(asked, _next("Next question"), attempt.question.solution())
+        return _Parts(asked, _next_button("Next question"), attempt.question.solution())
     reveal = ui.button("Show the working", "reveal")
     return _Parts(asked, answers.typing_controls(attempt, reveal), NOTHING)
 
 
-def _for_counting(counting: Counting) -> _Parts:
+def _counting_parts(counting: Counting) -> _Parts:
     count = counting.count
     if counting.done:
-        controls = _next("Next hand")
-        working = answers.figure(count, count.steps) + counts.total(count) + counts.remarks(count)
+        controls = _next_button("Next hand")
+        working = (
+            answers.count_figure(count, count.steps) + counts.total(count) + counts.remarks(count)
+        )
     else:
         buttons = answers.counting_controls(counting, ui.button("Show the count", "reveal"))
-        controls = line(answers.prompt(counting)) + buttons
-        working = answers.figure(count, running_totals(counting.claimed))
+        controls = line(answers.counting_prompt(counting)) + buttons
+        working = answers.count_figure(count, running_totals(counting.claimed))
     styles = answers.style_switch(Style, counting.style)
-    return _Parts(answers.cards(counting), controls, working, styles)
+    return _Parts(answers.cards_to_count(counting), controls, working, styles)
 
 
-def _next(label: str) -> Markup:
+def _next_button(label: str) -> Markup:
     return ui.box("row", ui.main_button(label, "next"))

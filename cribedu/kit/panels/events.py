@@ -1,4 +1,4 @@
-"""Events about one card: cut the deck again and again, or see them in a diagram."""
+"""Events about one card: cut the deck again and again, or see the events in a diagram."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -14,25 +14,23 @@ from cribedu.display import charts, diagrams, faces
 from cribedu.display.colours import BLUE, GREY, INK, PALE_BLUE, WHITE
 from cribedu.display.html import div, joined, line, span, tag
 from cribedu.display.words import plural
-from cribedu.kit.panels import Declaration, Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.notation import CribbageError, Keyword, flag, whole_number
 from cribedu.odds.events import CardEvent, Ratio, Regions
 
-# The buttons that choose an event.
-
 _LABELS = {event: event.name_when().capitalize() for event in CardEvent}
 
 
-def event_switch(label: str, action: str, chosen: CardEvent) -> Markup:
+def _event_switch(label: str, action: str, chosen: CardEvent) -> Markup:
     return ui.box("events", ui.switch(label, action, _LABELS, chosen))
 
 
-# Cut the deck again and again, and watch a relative frequency settle.
+# Cutting the deck
 
-_MOST = 10_000
+_MOST_CUTS = 10_000
 _POINTS_ON_THE_LINE = 200
-_UP = charts.linear("Relative frequency", 1)
+_FREQUENCY_AXIS = charts.linear("Relative frequency", 1)
 
 
 @dataclass(frozen=True)
@@ -55,8 +53,8 @@ class CutSimulatorPanel(Panel):
     def start(
         cls, event: str = "worth-ten", *, exact: bool = False, seed: int | None = None
     ) -> Self:
-        number = None if seed is None else whole_number("seed", seed)
-        return cls(CardEvent.read(event), flag("exact", exact), number)
+        checked_seed = None if seed is None else whole_number("seed", seed)
+        return cls(CardEvent.read(event), flag("exact", exact), checked_seed)
 
     @property
     def frequency(self) -> int:
@@ -74,11 +72,11 @@ class CutSimulatorPanel(Panel):
                 return replace(self, event=CardEvent.read(event.value))
             case "clear":
                 return replace(self, cuts=())
-        raise unknown(event)
+        raise unknown_action(event)
 
     def _cut(self, more: int) -> Self:
-        if len(self.cuts) + more > _MOST:
-            raise CribbageError(f"It stops at {_MOST:,} cuts. Press Start again.")
+        if len(self.cuts) + more > _MOST_CUTS:
+            raise CribbageError(f"It stops at {_MOST_CUTS:,} cuts. Press Start again.")
         rng = Random(None if self.seed is None else f"{self.seed}/{len(self.cuts)}")
         return replace(self, cuts=(*self.cuts, *rng.choices(DECK, k=more)))
 
@@ -95,7 +93,7 @@ class CutSimulatorPanel(Panel):
                 ui.reply(ui.box("cut", card, ui.status(line(self._news()))), self._table()),
                 self._chart(),
             ),
-            event_switch("Event", "event", self.event),
+            _event_switch("Event", "event", self.event),
         )
 
     def picture(self) -> Markup:
@@ -122,15 +120,18 @@ class CutSimulatorPanel(Panel):
             chances = chance.chance, 1 - chance.chance
             rows.insert(1, ("expected frequency", [f"{float(p * trials):,.1f}" for p in chances]))
             rows.append(("probability", [_decimal(p) for p in chances]))
-        return diagrams.table([self.event.name_when(each) for each in (True, False)], rows)
+        return diagrams.table([self.event.name_when(happens) for happens in (True, False)], rows)
 
     def _chart(self) -> Markup:
-        last = next(
-            n for n in (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, _MOST) if n >= len(self.cuts)
+        """Draw the relative frequency after each cut, on an axis that grows in round steps."""
+        axis_end = next(
+            n
+            for n in (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, _MOST_CUTS)
+            if n >= len(self.cuts)
         )
         hits = list(enumerate(accumulate(map(self.event.holds_for, self.cuts)), 1))
-        every = max(1, len(hits) // _POINTS_ON_THE_LINE)
-        points = [(n / last, so_far / n) for n, so_far in (*hits[::every], *hits[-1:])]
+        stride = max(1, len(hits) // _POINTS_ON_THE_LINE)
+        points = [(n / axis_end, so_far / n) for n, so_far in (*hits[::stride], *hits[-1:])]
         shapes = [charts.path(points, stroke=BLUE, stroke_width=2.5)] if points else []
         keys = [div([span("━", f"color:{BLUE}"), " Your cuts"])]
         if self.exact:
@@ -139,15 +140,15 @@ class CutSimulatorPanel(Panel):
             shapes.append(charts.path([(0, level), (1, level)], **dashes))
             keys.append(div([span("╌", f"color:{GREY}"), f" Probability: {self.probability}"]))
         drawn = charts.drawing(shapes, "The relative frequency after each cut")
-        ruler = charts.ruler([f"{last * n // 5:,}" for n in range(6)])
-        return charts.frame(keys, _UP, drawn + ruler, "Cuts")
+        ruler = charts.ruler([f"{axis_end * n // 5:,}" for n in range(6)])
+        return charts.frame(keys, _FREQUENCY_AXIS, drawn + ruler, "Cuts")
 
 
 def _decimal(share: Fraction) -> str:
     return f"{float(share):.3f}"
 
 
-# One event or two, seen in the deck, in a Venn diagram and in a two-way table at once.
+# Events in a diagram
 
 _IN_A = f"background-color:{PALE_BLUE}"
 _IN_B = f"border:0.25em solid {diagrams.B_COLOUR}"
@@ -178,7 +179,7 @@ class EventExplorerPanel(Panel):
     b: CardEvent | None
     show: EventsView
     happens: bool = True
-    """With one event, False marks its complement instead."""
+    """Whether event A is shaded. If not, its complement is."""
 
     @classmethod
     def start(cls, a: str = "five", b: str | None = None, *, show: str = "counts") -> Self:
@@ -196,25 +197,28 @@ class EventExplorerPanel(Panel):
                 return replace(self, b=CardEvent.read(event.value))
             case "not":
                 return replace(self, happens=not self.happens)
-        raise unknown(event)
+        raise unknown_action(event)
 
     def draw(self) -> Markup:
-        first = ui.box("choice", _key("A", _IN_A), event_switch("Event A", "a", self.a))
+        first = ui.box("choice", _key("A", _IN_A), _event_switch("Event A", "a", self.a))
         if self.b:
-            second = ui.box("choice", _key("B", _IN_B), event_switch("Event B", "b", self.b))
+            second = ui.box("choice", _key("B", _IN_B), _event_switch("Event B", "b", self.b))
         else:
             second = ui.box("row", ui.button("Not A", "not", aria_pressed=not self.happens))
         return ui.box("page", first, second, self._figures(), ui.status(self._words()), ui.alert())
 
     def picture(self) -> Markup:
-        named = f"A, shaded: {self.a.name_when()}." + (
-            f" B, ringed: {self.b.name_when()}." if self.b else ""
-        )
-        return line(named) + self._figures() + self._words()
+        key = f"A, shaded: {self.a.name_when()}."
+        if self.b:
+            key += f" B, ringed: {self.b.name_when()}."
+        return line(key) + self._figures() + self._words()
 
     def _figures(self) -> Markup:
+        """Draw the deck, and for two events their Venn diagram and two-way table."""
         look = "display:grid;grid-template-columns:repeat(13,minmax(0,1fr));gap:2px;max-width:38em"
-        deck = tag("div", map(self._card, DECK), role="img", aria_label=self._marked(), style=look)
+        deck = tag(
+            "div", map(self._card, DECK), role="img", aria_label=self._deck_in_words(), style=look
+        )
         if not self.b:
             return deck
         a, b, regions = self.a.name_when(), self.b.name_when(), Regions.of(DECK, self.a, self.b)
@@ -228,56 +232,60 @@ class EventExplorerPanel(Panel):
         return self.a.holds_for(card) == self.happens
 
     def _card(self, card: Card) -> Markup:
-        marks = [_IN_A] * self._in_a(card) + [_IN_B] * bool(self.b and self.b.holds_for(card))
+        marks = [_IN_A] if self._in_a(card) else []
+        if self.b and self.b.holds_for(card):
+            marks.append(_IN_B)
         size = (
             "display:flex;align-items:center;justify-content:center;height:2.7em;text-align:center"
         )
         text = f"font-weight:bold;line-height:1;letter-spacing:-0.08em;color:{faces.ink(card)}"
         return span(faces.index(card), ";".join([size, text, _PLAIN, *marks]))
 
-    def _marked(self) -> str:
+    def _deck_in_words(self) -> str:
+        """Describe the marks on the deck, for a screen reader."""
         shaded = f"The deck, with each card that is {self.a.phrase(self.happens)} shaded"
         return f"{shaded}, and each that is {self.b.phrase()} ringed" if self.b else shaded
 
     def _words(self) -> Markup:
         if not self.b:
-            return joined(map(line, self._about_one()))
+            return joined(map(line, self._about_one_event()))
         regions = Regions.of(DECK, self.a, self.b)
-        about = {
-            EventsView.COUNTS: _counts,
-            EventsView.ADDITION: _addition,
-            EventsView.GIVEN: _given,
+        describe = {
+            EventsView.COUNTS: _about_counts,
+            EventsView.ADDITION: _about_addition,
+            EventsView.GIVEN: _about_independence,
         }[self.show]
-        return joined(map(line, about(regions)))
+        return joined(map(line, describe(regions)))
 
-    def _about_one(self) -> Iterator[str]:
+    def _about_one_event(self) -> Iterator[str]:
         ways = sum(map(self._in_a, DECK))
         yield f"Shaded: {plural(ways, 'card')} of {len(DECK)}."
-        taken = "" if self.happens else f"1 − {_of_all(len(DECK) - ways)} = "
-        yield f"P({self.a.name_when(self.happens)}) = {taken}{_in_full(_of_all(ways))}"
+        taken = "" if self.happens else f"1 − {_out_of_the_deck(len(DECK) - ways)} = "
+        yield f"P({self.a.name_when(self.happens)}) = {taken}{_in_full(_out_of_the_deck(ways))}"
 
 
 def _key(letter: str, mark: str) -> Markup:
+    """Draw an event's letter with the mark that its cards have in the deck."""
     size = "display:inline-block;width:1.9em;line-height:1.6;text-align:center"
     return span(letter, f"{size};font-weight:bold;color:{INK};{_PLAIN};{mark}")
 
 
-def _of_all(ways: int) -> Ratio:
+def _out_of_the_deck(ways: int) -> Ratio:
     return Ratio(ways, len(DECK))
 
 
 def _in_full(ratio: Ratio) -> str:
-    """As counted, and then in its lowest terms."""
+    """Write a ratio as it was counted, and then in its lowest terms if those differ."""
     return " = ".join(dict.fromkeys([str(ratio), str(ratio.chance)]))
 
 
-def _counts(regions: Regions) -> Iterator[str]:
-    yield f"P(A and B) = {_of_all(regions.both)}"
-    yield f"P(A or B) = {_of_all(regions.either)}"
+def _about_counts(regions: Regions) -> Iterator[str]:
+    yield f"P(A and B) = {_out_of_the_deck(regions.both)}"
+    yield f"P(A or B) = {_out_of_the_deck(regions.either)}"
 
 
-def _addition(regions: Regions) -> Iterator[str]:
-    a, b, both, either = map(_of_all, (regions.a, regions.b, regions.both, regions.either))
+def _about_addition(regions: Regions) -> Iterator[str]:
+    a, b, both, either = map(_out_of_the_deck, (regions.a, regions.b, regions.both, regions.either))
     if regions.both:
         yield f"P(A or B) = {a} + {b} − {both} = {either}"
         yield f"They overlap. Adding alone would count {plural(regions.both, 'card')} twice."
@@ -286,11 +294,11 @@ def _addition(regions: Regions) -> Iterator[str]:
         yield "No card is in both, so they are mutually exclusive."
 
 
-def _given(regions: Regions) -> Iterator[str]:
-    given, plain = Ratio(regions.both, regions.a), _of_all(regions.b)
-    yield f"P(B | A) = {_in_full(given)}, and P(B) = {_in_full(plain)}."
-    if given.chance == plain.chance:
+def _about_independence(regions: Regions) -> Iterator[str]:
+    conditional, plain = Ratio(regions.both, regions.a), _out_of_the_deck(regions.b)
+    yield f"P(B | A) = {_in_full(conditional)}, and P(B) = {_in_full(plain)}."
+    if conditional.chance == plain.chance:
         yield "Those are equal, so A and B are independent."
     else:
-        way = "more" if given.chance > plain.chance else "less"
+        way = "more" if conditional.chance > plain.chance else "less"
         yield f"Knowing A makes B {way} likely, so they are not independent."

@@ -10,7 +10,7 @@ from cribedu.display.faces import in_colour
 from cribedu.display.html import NOTHING, div, joined, tag
 from cribedu.kit.lessons import own_name
 from cribedu.kit.numbers import readings
-from cribedu.kit.panels import Declaration, Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.answers import AnswerBox
 from cribedu.kit.panels.controls import Host
@@ -20,8 +20,6 @@ from cribedu.kit.questions.exercise_kinds import own_question
 from cribedu.kit.questions.exercises import EXERCISES, exercise_entry
 from cribedu.kit.questions.question import NumberQuestion, Question
 from cribedu.notation import CribbageError
-
-# A box for an exercise's answer, where there is no cell to type it in.
 
 _EMPTY_BOX = AnswerBox("Your answer", "answer")
 
@@ -36,8 +34,8 @@ class LessonExercisePanel(Panel):
 
     name: str
     question: Question = field(compare=False)
-    words: str = ""
-    """Those of a teacher's own. Ours are in the lesson's prose."""
+    wording: str = ""
+    """The question, if it is a teacher's own. Our questions are in the lessons' prose."""
     box: AnswerBox = _EMPTY_BOX
 
     @classmethod
@@ -56,25 +54,25 @@ class LessonExercisePanel(Panel):
 
     def apply(self, event: Event) -> Self:
         if event.action != "check":
-            raise unknown(event)
+            raise unknown_action(event)
         return replace(self, box=self.box.checked(event, self.question))
 
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
         if self.box.feedback is None or self.box.typed == before.box.typed:
             return ()
         entry = exercise_entry(self.name, self.box.typed, self.box.feedback)
-        if self.words and isinstance(self.question, NumberQuestion):
-            return [replace(entry, question=self.words, right=str(self.question.right))]
+        if self.wording and isinstance(self.question, NumberQuestion):
+            return [replace(entry, question=self.wording, right=str(self.question.right))]
         return [entry]
 
     def draw(self) -> Markup:
-        return self._asked() + self.box.draw()
+        return self._question() + self.box.draw()
 
     def picture(self) -> Markup:
-        return joined(self._asked(), "Your answer: ", "_" * 16)
+        return joined(self._question(), "Your answer: ", "_" * 16)
 
-    def _asked(self) -> Markup:
-        return div(in_colour(self.words), "margin:0.4em 0") if self.words else NOTHING
+    def _question(self) -> Markup:
+        return div(in_colour(self.wording), "margin:0.4em 0") if self.wording else NOTHING
 
 
 class ExercisePanel(LessonExercisePanel):
@@ -106,9 +104,6 @@ class ExercisePanel(LessonExercisePanel):
         return cls(own_name(question), own_question(answer, hint, slips), question).caught_up()
 
 
-# A place for a guess, before a lesson shows its answer. It is kept, and is never marked.
-
-
 @dataclass(frozen=True)
 class PredictionPanel(Panel):
     """A place for a guess, before a lesson shows its answer. A guess is logged but not marked."""
@@ -119,7 +114,7 @@ class PredictionPanel(Panel):
 
     name: str
     choices: tuple[str, ...]
-    """With none, the guess is a number."""
+    """The guesses to choose from. If there are none, the guess is a number."""
     guess: str = ""
 
     @classmethod
@@ -132,7 +127,7 @@ class PredictionPanel(Panel):
 
     def apply(self, event: Event) -> Self:
         if event.action != "guess":
-            raise unknown(event)
+            raise unknown_action(event)
         if self.choices:
             return replace(self, guess=event.value)
         if not (typed := event.fields["guess"].strip()):
@@ -145,13 +140,15 @@ class PredictionPanel(Panel):
 
     def draw(self) -> Markup:
         if self.choices:
-            asking = ui.switch("Your guess", "guess", {c: c for c in self.choices}, self.guess)
+            controls = ui.switch(
+                "Your guess", "guess", {choice: choice for choice in self.choices}, self.guess
+            )
         else:
             box = ui.field("Your guess", "guess", "guess", example="", value=self.guess)
-            asking = box + ui.main_button("Guess", "guess")
-        # The page opens the answer when it sees this.
+            controls = box + ui.main_button("Guess", "guess")
+        # page.js opens the answer when it sees data-guessed.
         guessed = tag("div", "You guessed: ", tag("b", self.guess), data_guessed="")
-        return ui.box("row", asking) + ui.alert() + ui.status(guessed if self.guess else NOTHING)
+        return ui.box("row", controls) + ui.alert() + ui.status(guessed if self.guess else NOTHING)
 
     def picture(self) -> Markup:
         return joined("Your guess: ", " / ".join(self.choices) or "_" * 16)

@@ -1,4 +1,7 @@
-"""Panels that explore exact distributions: the explorer, the sketch and the sum of hands."""
+"""Panels that explore exact distributions: the explorer, the sketch and the sum of hands.
+
+Last come the bars that can be tapped for examples of a score, which the simulator uses too.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,8 +13,7 @@ from typing import Any, Self
 from markupsafe import Markup
 
 from cribedu.cards import Card, Cards, CardsLike, Rank, toggled
-from cribedu.display import bar_charts, charts, faces
-from cribedu.display import counts as threads
+from cribedu.display import bar_charts, charts, counts, faces
 from cribedu.display.bar_charts import BarChart, Look, Series, as_svg, chances
 from cribedu.display.chances import one_in, percent
 from cribedu.display.colours import AMBER, ORANGE
@@ -19,7 +21,7 @@ from cribedu.display.files import File
 from cribedu.display.html import aside, div, joined, line, row, span, tag
 from cribedu.display.words import listed, plural
 from cribedu.explanation import Explanation, explain
-from cribedu.kit.panels import Declaration, Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.working import saved_working
 from cribedu.kit.progress import log
@@ -39,96 +41,7 @@ from cribedu.odds.hands import examples
 from cribedu.odds.skilled import kept_hands
 from cribedu.scoring import PARTS
 
-# Bars that can be tapped, and what there is to say of the score whose bar was.
-
-_EXAMPLES = 4
-_JUST_UNDER_28 = (
-    "In fifteens, pairs and runs, only four fives with a card worth 10 pass 24, and they jump to "
-    "28. No hand with 24 holds a jack, for nobs. And no hand with a flush gets this far."
-)
-WHY_NEVER = {
-    19: "Fifteens, pairs and runs never come to 19, so the suits would have to help. Nobs would "
-    "need 18, which no hand with a jack has. A flush of four would need 15, which takes three of a "
-    "kind. A flush of five would need 13 or 14, but five different ranks make 12 at most.",
-    25: _JUST_UNDER_28,
-    26: _JUST_UNDER_28,
-    27: _JUST_UNDER_28,
-}
-
-
-def tappable(data: Distribution, chosen: int | None) -> bar_charts.SetOut:
-    def button(score: int, drawing: Markup) -> Markup:
-        return tag(
-            "div",
-            drawing,
-            kind="cb-bar",
-            style=bar_charts.COLUMN,
-            role="button",
-            aria_label=f"{data.about.axis} {score}: {percent(data.probability(score))}",
-            aria_pressed=score == chosen,
-            data_action="score",
-            data_value=score,
-        )
-
-    def set_out(drawn: Mapping[int, Markup]) -> Markup:
-        buttons = (button(*each) for each in drawn.items())
-        return bar_charts.in_a_row(buttons, role="group", aria_label="Scores", data_roving="")
-
-    return set_out
-
-
-def story(conditions: Conditions, data: Distribution, score: int | None) -> Markup:
-    """`data` is the distribution under those conditions."""
-    if score is None:
-        return div(ui.status(aside(f"Tap a bar to see {conditions.mode}s that make its score.")))
-    scores = bar_charts.scores_of(data)
-    # A bar is narrower than a finger, so a miss can be put right with these.
-    lower, higher = (
-        ui.button(arrow, "score", near, enabled=near in scores, repeats=True, aria_label=label)
-        for arrow, near, label in (("‹", score - 1, "Lower"), ("›", score + 1, "Higher"))
-    )
-    title = tag("b", data.about.scoring(score).capitalize())
-    words = _how_often(conditions, data, score) if data[score] else _never(conditions, data, score)
-    return div(ui.status(ui.reply(ui.box("row", lower, higher, title), words)))
-
-
-def _how_often(conditions: Conditions, data: Distribution, score: int) -> Markup:
-    chance = data.probability(score)
-    often = "so it is certain" if chance == 1 else f"which is {percent(chance)} or {one_in(chance)}"
-    counts = (
-        explain(*case, crib=conditions.crib) for case in examples(conditions, score, _EXAMPLES)
-    )
-    return (
-        line(f"{data[score]:,} of {plural(data.cases, 'case')}, {often}. {_or_more(data, score)}")
-        + aside("For example, with the starter last:")
-        + div(map(_example, counts))
-    )
-
-
-def _never(conditions: Conditions, data: Distribution, score: int) -> Markup:
-    why = WHY_NEVER.get(score, "") if conditions.part is None else ""
-    never = f"0 of {plural(data.cases, 'case')}, so it is impossible."
-    return line(f"{never} {why}".strip()) + line(_or_more(data, score))
-
-
-def _or_more(data: Distribution, score: int) -> str:
-    chance = data.at_least(score)
-    cases = f"{int(chance * data.cases):,} out of {data.cases:,}"
-    return f"The chance of {score} or more is {cases}, or {percent(chance)}."
-
-
-def _example(count: Explanation) -> Markup:
-    parts = [
-        threads.bead(f"{part.capitalize()} {points}", threads.COLOURS[kind], "padding:0 0.5em")
-        for part, kind in PARTS.items()
-        if (points := getattr(count, part))
-    ]
-    where = row(parts, "0.2em", "font-size:0.85em")
-    cards = faces.small_show(count.hand, count.starter)
-    return row([cards, where], "0.1em 0.6em", "align-items:center;margin:0.3em 0")
-
-
-# Ask the deck a question by clicking.
+# The explorer
 
 _NO_CARDS = Cards()
 
@@ -174,6 +87,7 @@ class DistributionExplorerPanel(Panel):
     picking: Picking = Picking.HELD
     chosen_against: Against = Against.RANDOM
     pinned: Distribution | None = None
+    """The answer to an earlier question, which the learner has pinned to compare with."""
 
     @classmethod
     def start(
@@ -200,7 +114,10 @@ class DistributionExplorerPanel(Panel):
 
     @property
     def comparisons(self) -> dict[Against, str]:
-        """Only those that count the same points as the question. Kept hands are whole scores."""
+        """The labels of the distributions that count the same points as the question does.
+
+        Kept hands have only whole scores, so they are left out when one part is asked about.
+        """
         labels = {Against.RANDOM: "Random cards"}
         if self.part is None:
             labels |= {Against.PONE: "Kept by pone", Against.DEALER: "Kept by the dealer"}
@@ -210,10 +127,12 @@ class DistributionExplorerPanel(Panel):
 
     @property
     def against(self) -> Against:
+        """The comparison that the learner chose, or random cards while that one is not on offer."""
         return self.chosen_against if self.chosen_against in self.comparisons else Against.RANDOM
 
     @property
     def baseline(self) -> Distribution:
+        """The distribution that is drawn as an outline."""
         match self.against:
             case Against.PONE | Against.DEALER:
                 return kept_hands(dealer=self.against is Against.DEALER)
@@ -231,6 +150,7 @@ class DistributionExplorerPanel(Panel):
 
     @property
     def code(self) -> str:
+        """The line of Python that gives the distribution on show."""
         arguments = self.conditions.arguments()
         written = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
         return f"cb.distribution({written})".replace("'", '"')
@@ -239,13 +159,14 @@ class DistributionExplorerPanel(Panel):
         """Change some conditions, checking that they still make sense together."""
         new = replace(self, **changes)
         conditions = read_conditions(new.crib, new.holding, new.starter, new.excluding, new.part)
-        read = {
+        as_read = {
             name: getattr(conditions, name)
             for name in ("holding", "starter", "excluding", "crib", "part")
         }
-        return replace(new, **read)
+        return replace(new, **as_read)
 
     def pick(self, card: Card) -> Self:
+        """Put back a card that is already picked, or else pick it for whatever is being chosen."""
         if card == self.starter:
             return self.asking(starter=None)
         if card in self.holding:
@@ -305,79 +226,79 @@ class DistributionExplorerPanel(Panel):
                 return self.asking(
                     holding=(), starter=None, excluding=(), score=None, picking=Picking.HELD
                 )
-        raise unknown(event)
+        raise unknown_action(event)
 
     def draw(self) -> Markup:
-        data = self.distribution
-        chart = bar_charts.compared(data, self.baseline, self.log_scale).html(
-            tappable(data, self.score)
+        distribution = self.distribution
+        chart = bar_charts.compared(distribution, self.baseline, self.log_scale).html(
+            tappable_bars(distribution, self.score)
         )
         deck = ui.deck(self.holding, self.excluding, self.starter)
         return ui.box(
             "page cb-explorer",
             ui.box("figure", _question(self), chart),
-            story(self.conditions, data, self.score),
+            about_score(self.conditions, distribution, self.score),
             ui.box("picker", _views(self), _targets(self), deck),
-            ui.box("settings", _settings(self), _comparing(self), _python(self)),
+            ui.box("settings", _settings(self), _comparing(self), _as_python(self)),
         )
 
     def picture(self) -> Markup:
         chart = bar_charts.compared(self.distribution, self.baseline, self.log_scale).html()
-        return _question(self) + chart + _python(self)
+        return _question(self) + chart + _as_python(self)
 
 
-def _question(state: DistributionExplorerPanel) -> Markup:
-    held = faces.chips(state.holding) if state.holding else "any"
+def _question(explorer: DistributionExplorerPanel) -> Markup:
+    held = faces.chips(explorer.holding) if explorer.holding else "any"
     starter = "any"
-    if state.starter:
-        starter = span(faces.chip(state.starter), f"padding:0.2em;background-color:{AMBER}")
+    if explorer.starter:
+        starter = span(faces.chip(explorer.starter), f"padding:0.2em;background-color:{AMBER}")
     parts = (div([tag("b", "Held: "), held]), div([tag("b", "Starter: "), starter]))
     return row(parts, "0 1.5em", "align-items:center;min-height:2em")
 
 
-def _views(state: DistributionExplorerPanel) -> Markup:
+def _views(explorer: DistributionExplorerPanel) -> Markup:
     scales = {"linear": "Linear", "log": "Log"}
-    scale = ui.switch("Scale", "scale", scales, "log" if state.log_scale else "linear")
-    return ui.box("row", scale, ui.mode_switch(state.crib), ui.button("Clear", "clear"))
+    scale = ui.switch("Scale", "scale", scales, "log" if explorer.log_scale else "linear")
+    return ui.box("row", scale, ui.mode_switch(explorer.crib), ui.button("Clear", "clear"))
 
 
-def _targets(state: DistributionExplorerPanel) -> Markup:
+def _targets(explorer: DistributionExplorerPanel) -> Markup:
     targets = {
         Picking.HELD: "Held cards",
         Picking.STARTER: "The starter",
         Picking.ELSEWHERE: "Cards elsewhere",
     }
-    return ui.box("row", "Pick", ui.switch("The deck picks", "target", targets, state.picking))
+    return ui.box("row", "Pick", ui.switch("The deck picks", "target", targets, explorer.picking))
 
 
-def _settings(state: DistributionExplorerPanel) -> Markup:
+def _settings(explorer: DistributionExplorerPanel) -> Markup:
     ranks = {"": "Any"} | {RANK_CODES[rank]: RANK_LABELS[rank] for rank in RANKS}
     parts = {"": "All points"} | {part: part.capitalize() for part in PARTS}
-    starter = state.starter.code if state.starter else ""
+    starter = explorer.starter.code if explorer.starter else ""
     return joined(
         ui.box("row", "Starter's rank", ui.switch("Starter's rank", "rank", ranks, starter)),
         ui.alert("rank"),
-        ui.box("row", ui.switch("Part", "part", parts, state.part or "")),
+        ui.box("row", ui.switch("Part", "part", parts, explorer.part or "")),
     )
 
 
-def _comparing(state: DistributionExplorerPanel) -> Markup:
-    against = ui.switch("Compare with", "against", state.comparisons, state.against)
+def _comparing(explorer: DistributionExplorerPanel) -> Markup:
+    against = ui.switch("Compare with", "against", explorer.comparisons, explorer.against)
     buttons = ui.button("Pin this question", "pin") + ui.button("Save the chart", "save")
     return ui.box("row", "Compare with", against, buttons)
 
 
-def _python(state: DistributionExplorerPanel) -> Markup:
-    return div("In Python: " + tag("code", state.code), "margin:0.5em 0")
+def _as_python(explorer: DistributionExplorerPanel) -> Markup:
+    return div("In Python: " + tag("code", explorer.code), "margin:0.5em 0")
 
 
-# Draw the distribution that you expect, and then see the true one over it.
+# The sketch
 
-_NAME = "sketch-of-all-hands"
+_SKETCH_NAME = "sketch-of-all-hands"
 _SCORES = range(30)
 _FLAT = (0,) * len(_SCORES)
 _TALLEST = 30  # Per cent.
-_UP = charts.shares("Chance", Fraction(_TALLEST, 100))
+_SKETCH_AXIS = charts.shares("Chance", Fraction(_TALLEST, 100))
 
 
 @dataclass(frozen=True)
@@ -395,9 +316,9 @@ class DistributionSketcherPanel(Panel):
     )
 
     sketch: tuple[int, ...] = ()
-    """Each bar's height in per cent, once it is finished."""
+    """Each bar's height in per cent, once the sketch is finished."""
     draft: tuple[int, ...] = _FLAT
-    """The heights so far, while it is being drawn."""
+    """The heights so far, while the sketch is being drawn."""
     score: int | None = None
 
     @classmethod
@@ -405,32 +326,32 @@ class DistributionSketcherPanel(Panel):
         return cls().caught_up()
 
     def caught_up(self) -> Self:
-        last = log.latest(GuessEntry, _NAME)
-        draft = _heights(saved_working(_NAME).get("heights", "")) or _FLAT
-        return replace(self, sketch=_heights(last.answer) if last else (), draft=draft)
+        last = log.latest(GuessEntry, _SKETCH_NAME)
+        draft = _read_heights(saved_working(_SKETCH_NAME).get("heights", "")) or _FLAT
+        return replace(self, sketch=_read_heights(last.answer) if last else (), draft=draft)
 
     def apply(self, event: Event) -> Self:
         match event.action:
             case "reveal" if not self.sketch:
-                if not any(sketch := _heights(event.fields["sketch"])):
+                if not any(sketch := _read_heights(event.fields["sketch"])):
                     raise CribbageError("Draw some bars first. A rough guess will do.")
                 return type(self)(sketch)
             case "draw" if not self.sketch:
-                return replace(self, draft=_heights(event.fields["sketch"]) or self.draft)
+                return replace(self, draft=_read_heights(event.fields["sketch"]) or self.draft)
             case "reveal" | "draw":
                 return self
             case "again":
                 return type(self)()
             case "score":
                 return replace(self, score=int(event.value))
-        raise unknown(event)
+        raise unknown_action(event)
 
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
         entries: list[LogEntry] = []
         if self.draft != before.draft:
-            entries.append(WorkingEntry(_NAME, {"heights": _written(self.draft)}))
+            entries.append(WorkingEntry(_SKETCH_NAME, {"heights": _write_heights(self.draft)}))
         if self.sketch != before.sketch:
-            entries.append(GuessEntry(_NAME, _written(self.sketch)))
+            entries.append(GuessEntry(_SKETCH_NAME, _write_heights(self.sketch)))
         return entries
 
     def draw(self) -> Markup:
@@ -438,13 +359,13 @@ class DistributionSketcherPanel(Panel):
             how = "Drag across the chart to draw. Or tab to it, and use the arrow keys."
             button = ui.main_button("Show the true bars", "reveal")
             pad = _sketched(self.draft, partial(_to_draw_on, self.draft))
-            return ui.box("page", pad, aside(how), _then(button))
+            return ui.box("page", pad, aside(how), _button_row(button))
         return ui.box(
             "page",
             self._compared(),
             line(self._verdict()),
-            story(Conditions(), of_all_hands(), self.score),
-            _then(ui.button("Sketch again", "again")),
+            about_score(Conditions(), of_all_hands(), self.score),
+            _button_row(ui.button("Sketch again", "again")),
         )
 
     def picture(self) -> Markup:
@@ -452,8 +373,8 @@ class DistributionSketcherPanel(Panel):
 
     def _compared(self) -> Markup:
         truth = Series("The true bars", chances(of_all_hands(), _SCORES), Look.OUTLINE)
-        chart = BarChart(_SCORES, [_as_series(self.sketch), truth], _UP, "Score")
-        return chart.html(tappable(of_all_hands(), self.score))
+        chart = BarChart(_SCORES, [_as_series(self.sketch), truth], _SKETCH_AXIS, "Score")
+        return chart.html(tappable_bars(of_all_hands(), self.score))
 
     def _verdict(self) -> str:
         peaks = [score for score in _SCORES if self.sketch[score] == max(self.sketch)]
@@ -464,14 +385,14 @@ class DistributionSketcherPanel(Panel):
         )
 
 
-def _heights(text: str) -> tuple[int, ...]:
-    """Nothing, unless there is one for each score."""
+def _read_heights(text: str) -> tuple[int, ...]:
+    """Read a height for each score, or return no heights if any is missing."""
     allowed = {str(height): height for height in range(_TALLEST + 1)}
     heights = tuple(allowed[word] for word in text.split() if word in allowed)
     return heights if len(heights) == len(_SCORES) else ()
 
 
-def _written(heights: Sequence[int]) -> str:
+def _write_heights(heights: Sequence[int]) -> str:
     return " ".join(map(str, heights))
 
 
@@ -480,10 +401,11 @@ def _as_series(heights: Sequence[int]) -> Series:
 
 
 def _sketched(heights: Sequence[int], set_out: bar_charts.SetOut) -> Markup:
-    return BarChart(_SCORES, [_as_series(heights)], _UP, "Score").html(set_out)
+    return BarChart(_SCORES, [_as_series(heights)], _SKETCH_AXIS, "Score").html(set_out)
 
 
 def _to_draw_on(heights: Sequence[int], drawn: Mapping[int, Markup]) -> Markup:
+    """Set out the sketch's columns as sliders, which `sketch.js` lets the learner drag."""
     sliders = (
         tag(
             "div",
@@ -499,15 +421,15 @@ def _to_draw_on(heights: Sequence[int], drawn: Mapping[int, Markup]) -> Markup:
         for score, column in drawn.items()
     )
     pad = {"role": "group", "aria_label": "Your sketch", "data_sketch": "sketch"}
-    kept = {"data_keep": "draw", "data_heights": _written(heights)}
-    return bar_charts.in_a_row(sliders, **pad, **kept, data_roving="", data_key="blank")
+    for_the_log = {"data_keep": "draw", "data_heights": _write_heights(heights)}
+    return bar_charts.in_a_row(sliders, **pad, **for_the_log, data_roving="", data_key="blank")
 
 
-def _then(button: Markup) -> Markup:
+def _button_row(button: Markup) -> Markup:
     return tag("div", ui.box("row", button), data_home="") + ui.alert()
 
 
-# Add up more and more kept hands, and watch their total turn into a bell.
+# The sum of hands
 
 _HANDS = range(1, 17)
 _SPREADS_SHOWN = 4
@@ -515,6 +437,7 @@ _SPREADS_SHOWN = 4
 
 @cache
 def _total_of(hands: int) -> Distribution:
+    """Work out the distribution of the total of so many of pone's kept hands."""
     one = kept_hands(dealer=False)
     return one if hands == 1 else _total_of(hands - 1) + one
 
@@ -545,12 +468,14 @@ class HandAdderPanel(Panel):
 
     def apply(self, event: Event) -> Self:
         if event.action != "slide":
-            raise unknown(event)
+            raise unknown_action(event)
         return self.with_hands(int(event.fields["hands"]))
 
     def draw(self) -> Markup:
         slider = ui.slider("Hands added", "hands", "slide", _HANDS, self.hands)
-        return ui.box("page", slider, ui.alert(), ui.status(self._summary()), self._chart(True))
+        return ui.box(
+            "page", slider, ui.alert(), ui.status(self._summary()), self._chart(with_bell=True)
+        )
 
     def picture(self) -> Markup:
         return self._summary() + self._chart(with_bell=False)
@@ -573,8 +498,108 @@ class HandAdderPanel(Panel):
         if not with_bell:
             return chart.html()
         curve = (((n + 0.5) / len(scores), up.height(bell.pdf(x))) for n, x in enumerate(scores))
-        about = "A bell with the same mean and spread"
+        description = "A bell with the same mean and spread"
         return chart.html(
-            overlay=charts.drawing(charts.path(curve, stroke=ORANGE, stroke_width=2.5), about),
-            overlay_key=div([span("━", f"color:{ORANGE}"), f" {about}"]),
+            overlay=charts.drawing(
+                charts.path(curve, stroke=ORANGE, stroke_width=2.5), description
+            ),
+            overlay_key=div([span("━", f"color:{ORANGE}"), f" {description}"]),
         )
+
+
+# Bars that can be tapped
+
+_EXAMPLES = 4
+_JUST_UNDER_28 = (
+    "In fifteens, pairs and runs, only four fives with a card worth 10 pass 24, and they jump to "
+    "28. No hand with 24 holds a jack, for nobs. And no hand with a flush gets this far."
+)
+WHY_NEVER = {
+    19: "Fifteens, pairs and runs never come to 19, so the suits would have to help. Nobs would "
+    "need 18, which no hand with a jack has. A flush of four would need 15, which takes three of a "
+    "kind. A flush of five would need 13 or 14, but five different ranks make 12 at most.",
+    25: _JUST_UNDER_28,
+    26: _JUST_UNDER_28,
+    27: _JUST_UNDER_28,
+}
+
+
+def tappable_bars(distribution: Distribution, chosen: int | None) -> bar_charts.SetOut:
+    """Make a way to set out a chart's columns as buttons, each of which sends its score."""
+
+    def button(score: int, drawing: Markup) -> Markup:
+        chance = percent(distribution.probability(score))
+        return tag(
+            "div",
+            drawing,
+            kind="cb-bar",
+            style=bar_charts.COLUMN,
+            role="button",
+            aria_label=f"{distribution.about.axis} {score}: {chance}",
+            aria_pressed=score == chosen,
+            data_action="score",
+            data_value=score,
+        )
+
+    def set_out(drawn: Mapping[int, Markup]) -> Markup:
+        buttons = (button(score, drawing) for score, drawing in drawn.items())
+        return bar_charts.in_a_row(buttons, role="group", aria_label="Scores", data_roving="")
+
+    return set_out
+
+
+def about_score(conditions: Conditions, distribution: Distribution, score: int | None) -> Markup:
+    """Say how often a score is made under some conditions, which have this distribution."""
+    if score is None:
+        return div(ui.status(aside(f"Tap a bar to see {conditions.mode}s that make its score.")))
+    scores = bar_charts.scores_of(distribution)
+    # A bar is narrower than a finger, so a miss can be put right with these.
+    lower, higher = (
+        ui.button(arrow, "score", near, enabled=near in scores, repeats=True, aria_label=label)
+        for arrow, near, label in (("‹", score - 1, "Lower"), ("›", score + 1, "Higher"))
+    )
+    title = tag("b", distribution.about.scoring(score).capitalize())
+    words = (
+        _how_often(conditions, distribution, score)
+        if distribution[score]
+        else _never(conditions, distribution, score)
+    )
+    return div(ui.status(ui.reply(ui.box("row", lower, higher, title), words)))
+
+
+def _how_often(conditions: Conditions, distribution: Distribution, score: int) -> Markup:
+    chance = distribution.probability(score)
+    often = "so it is certain" if chance == 1 else f"which is {percent(chance)} or {one_in(chance)}"
+    explanations = (
+        explain(*case, crib=conditions.crib) for case in examples(conditions, score, _EXAMPLES)
+    )
+    cases = f"{distribution[score]:,} of {plural(distribution.cases, 'case')}"
+    return (
+        line(f"{cases}, {often}. {_or_more(distribution, score)}")
+        + aside("For example, with the starter last:")
+        + div(map(_example, explanations))
+    )
+
+
+def _never(conditions: Conditions, distribution: Distribution, score: int) -> Markup:
+    why = WHY_NEVER.get(score, "") if conditions.part is None else ""
+    never = f"0 of {plural(distribution.cases, 'case')}, so it is impossible."
+    return line(f"{never} {why}".strip()) + line(_or_more(distribution, score))
+
+
+def _or_more(distribution: Distribution, score: int) -> str:
+    chance = distribution.at_least(score)
+    cases = f"{int(chance * distribution.cases):,} out of {distribution.cases:,}"
+    return f"The chance of {score} or more is {cases}, or {percent(chance)}."
+
+
+def _example(count: Explanation) -> Markup:
+    """Draw a small hand, with the points that it has for each part of the count."""
+    parts = [
+        counts.bead(f"{part.capitalize()} {points}", counts.COLOURS[kind], "padding:0 0.5em")
+        for part, kind in PARTS.items()
+        if (points := getattr(count, part))
+    ]
+    where = row(parts, "0.2em", "font-size:0.85em")
+    cards = faces.small_show(count.hand, count.starter)
+    return row([cards, where], "0.1em 0.6em", "align-items:center;margin:0.3em 0")

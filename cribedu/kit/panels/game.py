@@ -1,4 +1,7 @@
-"""A game against the computer, with a coach, and the same game with a guide for a first deal."""
+"""A game against the computer with a coach, and the same game with a guide for a first deal.
+
+These panels turn presses into moves. `game_scene` and `game_review` draw the game.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,7 +20,15 @@ from cribedu.display.words import listed
 from cribedu.game.players import Level
 from cribedu.kit.coach import coached_game, first_deal, review
 from cribedu.kit.coach.coached_game import CoachedGame, Stage
-from cribedu.kit.panels import Declaration, Event, Panel, answers, game_review, game_scene, unknown
+from cribedu.kit.panels import (
+    Declaration,
+    Event,
+    Panel,
+    answers,
+    game_review,
+    game_scene,
+    unknown_action,
+)
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.analyser import AnalyserPanel
 from cribedu.kit.panels.working import Picked
@@ -29,9 +40,7 @@ from cribedu.notation import CribbageError, flag, read_choice, whole_number
 from cribedu.pegging import LIMIT
 from cribedu.scoring import Kind
 
-# A game against the computer, in which the learner counts, and a coach looks on.
-
-_NOT_WHOLE = "Part of your saved game could not be read. This is what could."
+_PARTLY_READ = "Part of your saved game could not be read. This is what could."
 
 
 @dataclass(frozen=True)
@@ -46,16 +55,19 @@ class GamePanel(Panel):
 
     game: CoachedGame
     name: str
-    """Which game this is, so that it can pick up where it was left."""
+    """The game's name in the log, by which it picks up where it was left."""
     last: str = ""
     """The id of the latest move in the log."""
-    made: tuple[LogEntry, ...] = ()
-    """The entries that the last change made."""
+    new_entries: tuple[LogEntry, ...] = ()
+    """The entries for the log that the latest change made."""
     picked: tuple[Card, ...] = ()
+    """The cards that are picked to be thrown."""
     hint: str = ""
     warning: str = ""
     quitting: bool = False
+    """Whether the learner is being asked if they mean to give up."""
     overtaken: bool = False
+    """Whether another tab has just moved the game on."""
     analyser: AnalyserPanel | None = None
     """A position from the review, while it is open in place of the game."""
 
@@ -63,27 +75,30 @@ class GamePanel(Panel):
     def start(
         cls, level: str = "casual", *, seed: int | None = None, muggins: bool = False
     ) -> Self:
-        number = Random().getrandbits(32) if seed is None else whole_number("seed", seed)
+        dealing_seed = Random().getrandbits(32) if seed is None else whole_number("seed", seed)
         options = moves.Options(Level.read(level), muggins=flag("muggins", muggins))
-        return cls._opened(coached_game.name_for(options, seed), number, options)
+        return cls._opened(coached_game.name_for(options, seed), dealing_seed, options)
 
     @staticmethod
     def _begin(seed: int, options: moves.Options) -> CoachedGame:
+        """Make a new game. The first deal overrides this, to use its chosen cards."""
         return CoachedGame.begin(seed, options)
 
     @classmethod
     def _opened(cls, name: str, seed: int, options: moves.Options) -> Self:
-        warning = _NOT_WHOLE if log.latest(GameEntry, name) else ""
+        """Resume the game that the log has under this name, or else begin a new game."""
+        warning = _PARTLY_READ if log.latest(GameEntry, name) else ""
         panel = cls._resumed(name) or cls(cls._begin(seed, options), name, warning=warning)
         return panel.with_saved_picks()
 
     @classmethod
     def _resumed(cls, name: str) -> Self | None:
-        if not (left := coached_game.resume(name, cls._begin)):
+        """Replay the game that the log has under this name, if it has one that can be read."""
+        if not (saved := coached_game.resume(name, cls._begin)):
             return None
-        hint = review.hint(left.game) if left.hinted else ""
-        warning = "" if left.whole else _NOT_WHOLE
-        return cls(left.game, name, left.last, hint=hint, warning=warning)
+        hint = review.hint(saved.game) if saved.hinted else ""
+        warning = "" if saved.whole else _PARTLY_READ
+        return cls(saved.game, name, saved.last, hint=hint, warning=warning)
 
     def caught_up(self) -> Self:
         latest = log.latest(GameEntry, self.name)
@@ -106,6 +121,7 @@ class GamePanel(Panel):
         return Picked(self.name, self.last, counting.tapped if counting else self.picked)
 
     def with_saved_picks(self) -> Self:
+        """Pick again the cards that the log has as picked since the latest move."""
         panel = self
         with suppress(CribbageError):  # A damaged entry may name cards that cannot be picked.
             for card in self._picks.saved_cards():
@@ -113,11 +129,11 @@ class GamePanel(Panel):
         return panel
 
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
-        made = () if self.made is before.made else self.made
-        return [*made, *self._picks.entries_since(before._picks)]
+        entries = () if self.new_entries is before.new_entries else self.new_entries
+        return [*entries, *self._picks.entries_since(before._picks)]
 
     def apply(self, event: Event) -> Self:
-        """A press that was on its way when the game moved on does nothing."""
+        """Make the move that a press means, or none if the game has moved on since the press."""
         game, options = self.game, self.game.options
         match event.action:
             case "open":
@@ -129,20 +145,20 @@ class GamePanel(Panel):
             case "quit" | "stay":
                 return replace(self, quitting=event.action == "quit")
             case "new":
-                may = self.quitting or game.stage is Stage.OVER
+                may_restart = self.quitting or game.stage is Stage.OVER
                 # The next seed keeps a class that shares one together.
-                return self._new_game(game.state.seed + 1, options) if may else self
+                return self._new_game(game.state.seed + 1, options) if may_restart else self
             case "level" | "target" | "style" if event.value == str(getattr(options, event.action)):
                 return self
             case "level":
-                return self._change(level=Level.read(event.value))
+                return self._change_options(level=Level.read(event.value))
             case "target":
                 target = int(read_choice("target", event.value, list(map(str, moves.TARGETS))))
-                return self._change(target=target) if game.stage is Stage.CUT else self
+                return self._change_options(target=target) if game.stage is Stage.CUT else self
             case "style":
-                return self._change(style=Style.read(event.value))
+                return self._change_options(style=Style.read(event.value))
             case action if action in game_scene.TOGGLES:
-                return self._change(**{action: not getattr(options, action)})
+                return self._change_options(**{action: not getattr(options, action)})
             case "hint":
                 return self._hint()
             case "pick" | "tap":
@@ -163,12 +179,13 @@ class GamePanel(Panel):
                 return self._challenge(event.fields.get("really", "")) if game.checking else self
             case "claim" | "complete" | "total":
                 return self._count(game.counting, event) if game.counting else self
-        raise unknown(event)
+        raise unknown_action(event)
 
-    def _make(self, *made: moves.GameMove) -> Self:
+    def _make(self, *moves_made: moves.GameMove) -> Self:
+        """Make some moves and log them. The game's opening is logged with its first move."""
         entries = [] if self.last else [coached_game.opening(self.name, self.game)]
         game = self.game
-        for move in made:
+        for move in moves_made:
             game = game.after(move)
             entries.append(GameEntry(self.name, entries[-1].id if entries else self.last, move))
         logged = (*entries, *coached_game.miscounts(self.game, game))
@@ -178,13 +195,14 @@ class GamePanel(Panel):
         opening = coached_game.opening(self.name, fresh := self._begin(seed, options))
         return type(self)(fresh, self.name, opening.id, (opening,))
 
-    def _change(self, **changes: object) -> Self:
+    def _change_options(self, **changes: object) -> Self:
         return replace(self._make(moves.ChangeOptions(changes)), picked=self.picked)
 
     def _computers_cards(self) -> Cards:
         return self.game.computers_cards()
 
     def _next(self) -> Self:
+        """Take the step that needs no choice: the cut, the computer's card, a show or a deal."""
         match self.game.stage:
             case Stage.CUT:
                 return self._make(moves.CutForDeal())
@@ -221,6 +239,7 @@ class GamePanel(Panel):
         return self._make(answers.move_for(event, counting.tapped))
 
     def _pick(self, card: Card) -> Self:
+        """Pick or put back a card, either for a combination in a count or for the throw."""
         if counting := self.game.counting:
             return replace(
                 self, game=replace(self.game, counting=counting.tap(card)), overtaken=False
@@ -242,38 +261,41 @@ class GamePanel(Panel):
         return ui.box(
             "page cb-game",
             div(callout(line(self.warning), ORANGE) if self.warning else ""),
-            ui.box("score", game_scene.score(game)),
+            ui.box("score", game_scene.scoreboard(game)),
             ui.box("table", self._table(), ui.catching_up("This game", self.overtaken)),
-            game_review.on_the_game(game) if over else ui.box("count", game_scene.working(game)),
+            game_review.on_the_game(game)
+            if over
+            else ui.box("count", game_scene.count_so_far(game)),
             ui.box("options", self._options()),
             ui.log_trouble(),
         )
 
     def _table(self) -> Content:
         game = self.game
-        hint = attempt.hint if (attempt := game.counting or game.calling) else self.hint
+        attempt = game.counting or game.calling
+        hint = attempt.hint if attempt else self.hint
         coaching, prompt = game_review.on_the_deal(game), game_scene.prompt(game)
         words = (prompt, coaching) if game.stage is Stage.OVER else (coaching, prompt)
         return (
             game_scene.scene(game, self.picked),
             ui.status(game_scene.news(game), words),
-            game_scene.due(game, game_scene.for_the_move(game, len(self.picked))),
+            game_scene.replaced_each_stage(game, game_scene.move_buttons(game, len(self.picked))),
             ui.thinking(),
             ui.alert(),
             tag("div", ui.reply(callout(line(hint), BLUE) if hint else ""), aria_live="polite"),
         )
 
     def _options(self) -> Markup:
-        return game_scene.for_the_options(self.game, self.quitting)
+        return game_scene.option_buttons(self.game, self.quitting)
 
     def picture(self) -> Markup:
         return game_scene.picture(self.game)
 
 
-# The game, with a guide through its first deal. After that it is the ordinary game.
+# The first deal
 
-_NAME = "first-deal"
-_OPTIONS = moves.Options(calling=True)
+_FIRST_DEAL_NAME = "first-deal"
+_FIRST_DEAL_OPTIONS = moves.Options(calling=True)
 _KINDS_HELD = (Kind.FIFTEEN, Kind.PAIR, Kind.RUN)
 
 
@@ -287,11 +309,11 @@ class FirstDealPanel(GamePanel):
     declaration = Declaration("FirstDeal", read_only=("scores",), waits_for_the_log=True)
 
     cutting: bool = False
-    """The throw is chosen, and is made when the learner cuts."""
+    """Whether the throw has been chosen. It is made when the learner cuts."""
 
     @classmethod
     def start(cls) -> Self:  # type: ignore[override]
-        return cls._opened(_NAME, first_deal.SEED, _OPTIONS)
+        return cls._opened(_FIRST_DEAL_NAME, first_deal.SEED, _FIRST_DEAL_OPTIONS)
 
     @staticmethod
     def _begin(seed: int, options: moves.Options) -> CoachedGame:
@@ -307,10 +329,11 @@ class FirstDealPanel(GamePanel):
 
     def apply(self, event: Event) -> Self:
         if event.action == "again":
-            return self._new_game(first_deal.SEED, _OPTIONS)
-        return self._guided(event) if self.guided else super().apply(event)
+            return self._new_game(first_deal.SEED, _FIRST_DEAL_OPTIONS)
+        return self._apply_with_guide(event) if self.guided else super().apply(event)
 
-    def _guided(self, event: Event) -> Self:
+    def _apply_with_guide(self, event: Event) -> Self:
+        """Act on a press during the first deal, and refuse any move but the one that is taught."""
         step, stage = self.step, self.game.stage
         match event.action, stage:
             case "pick", _ if self.cutting:
@@ -345,10 +368,12 @@ class FirstDealPanel(GamePanel):
         news = game_scene.news(game) if game.state.deal else NOTHING
         rule = ui.box("rule", faces.in_colour(step.rule)) if step.rule else NOTHING
         return (
-            _to_cut(game) if self.cutting else game_scene.scene(game, self.picked, helping=True),
+            _scene_before_the_cut(game)
+            if self.cutting
+            else game_scene.scene(game, self.picked, helping=True),
             ui.reply(
                 ui.status(news, rule, ui.box("prompt", faces.in_colour(step.prompt))),
-                game_scene.due(game, ui.box("row", self._controls())),
+                game_scene.replaced_each_stage(game, ui.box("row", self._controls())),
             ),
             ui.alert(),
         )
@@ -361,13 +386,14 @@ class FirstDealPanel(GamePanel):
             case Stage.THROW:
                 return ui.main_button("Throw", "throw")
             case Stage.LAY | Stage.GO:
-                return ui.button("Go", "go") if game.deal.turns_taken[3:] else NOTHING
+                go_is_taught = len(game.deal.turns_taken) > 3
+                return ui.button("Go", "go") if go_is_taught else NOTHING
             case Stage.REPLY:
-                return game_scene.by_itself(game, game_scene.pause(game) or 0)
+                return game_scene.automatic_next(game, game_scene.pause(game) or 0)
             case Stage.CALL:
-                return game_scene.calls(range(1, 5))
+                return game_scene.call_buttons(range(1, 5))
             case Stage.COUNT if self.step.right:
-                return game_scene.calls(range(7, 11))
+                return game_scene.call_buttons(range(7, 11))
             case Stage.COUNT:
                 return (ui.button(kind.capitalize(), "claim", kind.value) for kind in _KINDS_HELD)
         label = "Play on" if game.stage is Stage.DEAL else "Next"
@@ -384,7 +410,8 @@ class FirstDealPanel(GamePanel):
         return super().picture() + line(self.step.rule if self.guided else "")
 
 
-def _to_cut(game: CoachedGame) -> Markup:
+def _scene_before_the_cut(game: CoachedGame) -> Markup:
+    """Draw the table after the throw is chosen and before the starter is cut."""
     kept = [card for card in game.view.cards if card not in first_deal.THROW]
     piles = faces.labelled("The deck", [faces.back()]), faces.labelled("The crib", [faces.back()])
     return div(

@@ -11,7 +11,7 @@ from cribedu.display.files import File
 from cribedu.display.html import aside, div, headline, joined, line, tag
 from cribedu.display.words import listed, plural
 from cribedu.kit.marking.papers import Worksheet, deal_paper
-from cribedu.kit.panels import Declaration, Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.answers import AnswerBox, Gaps
 from cribedu.kit.panels.controls import Host
@@ -75,7 +75,7 @@ class PaperPanel(Panel):
                 return type(self)(self.link, news="That paper has been cleared from this browser.")
             case "hand-in" | "clear":
                 return self
-        raise unknown(event)
+        raise unknown_action(event)
 
     def caught_up(self) -> Self:
         if not self.name:

@@ -9,7 +9,7 @@ from cribedu.cards import DECK, Card, Cards, CardsLike, codes, in_order, parse_c
 from cribedu.display import faces, results
 from cribedu.display.html import line, verdict
 from cribedu.kit.numbers import read_points
-from cribedu.kit.panels import Declaration, Event, unknown
+from cribedu.kit.panels import Declaration, Event, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.working import WorkingPanel
 from cribedu.kit.progress.entries import Working
@@ -34,8 +34,9 @@ class PeggingTrainerPanel(WorkingPanel):
     last: bool = False
     """Whether the newest card ends the count."""
     guess: int | None = None
+    """The points that the learner predicted for the newest card."""
     before: Self | None = field(default=None, compare=False, repr=False)
-    """What Undo brings back."""
+    """The state that Undo brings back."""
 
     @classmethod
     def start(cls, laid: CardsLike = ()) -> Self:
@@ -64,7 +65,8 @@ class PeggingTrainerPanel(WorkingPanel):
         return peg(self.laid, last=self.last and not self.pending) if self.laid else Plays()
 
     @property
-    def over(self) -> bool:
+    def count_is_over(self) -> bool:
+        """Whether the count has ended, so that the next card starts a new one."""
         return count_of(self.laid) == LIMIT or (self.last and not self.pending)
 
     def with_laid(self, cards: CardsLike) -> Self:
@@ -74,14 +76,16 @@ class PeggingTrainerPanel(WorkingPanel):
         return self._afresh(laid)
 
     def _afresh(self, laid: Cards, pending: Card | None = None, before: Self | None = None) -> Self:
+        """Lay these cards, with no prediction made and the count not ended."""
         return replace(self, laid=laid, pending=pending, last=False, guess=None, before=before)
 
     def pick(self, card: Card) -> Self:
+        """Choose the next card to lay, or take back the card that is waiting."""
         if card == self.pending:
             return self.undo()
         if self.pending:  # A change of mind.
             return self.undo().pick(card)
-        so_far = Cards() if self.over else self.laid
+        so_far = Cards() if self.count_is_over else self.laid
         if card in so_far:
             raise CribbageError(f"{card} has been laid already. Press Undo to take a card back.")
         peg((*so_far, card))  # Raises if it would pass 31.
@@ -89,7 +93,7 @@ class PeggingTrainerPanel(WorkingPanel):
 
     @property
     def can_end(self) -> bool:
-        """A count that has reached 31 has ended by itself."""
+        """Whether the learner may end the count. A count of 31 has ended by itself."""
         return self.pending is not None or 0 < count_of(self.laid) < LIMIT
 
     def toggle_last(self) -> Self:
@@ -99,6 +103,7 @@ class PeggingTrainerPanel(WorkingPanel):
         return replace(self, last=not self.last, guess=None, before=self)
 
     def predict(self, answer: str) -> Self:
+        """Lay the waiting card, and take the learner's prediction of its points."""
         if self.pending is None:
             raise CribbageError("Pick a card to lay first.")
         return replace(
@@ -120,7 +125,7 @@ class PeggingTrainerPanel(WorkingPanel):
                 return self.undo()
             case "clear":
                 return self._afresh(Cards(), before=self)
-        raise unknown(event)
+        raise unknown_action(event)
 
     def draw(self) -> Markup:
         waiting = self.pending is not None
@@ -154,20 +159,20 @@ class PeggingTrainerPanel(WorkingPanel):
         )
 
 
-def _news(state: PeggingTrainerPanel) -> Markup:
-    if state.pending:
-        return line(f"How many points will {state.pending} peg? Type your answer, then Check.")
+def _news(trainer: PeggingTrainerPanel) -> Markup:
+    if trainer.pending:
+        return line(f"How many points will {trainer.pending} peg? Type your answer, then Check.")
     prompt = line(
         "That ends the count. Your next card starts a new one."
-        if state.over
-        else f"The count is {count_of(state.laid)}. Pick a card to lay."
+        if trainer.count_is_over
+        else f"The count is {count_of(trainer.laid)}. Pick a card to lay."
     )
-    if state.guess is None:
-        if not state.last:
+    if trainer.guess is None:
+        if not trainer.last:
             return prompt
-        return line(f"Nobody can follow {state.laid[-1]}, so it pegs 1 for the go.") + prompt
-    play = state.plays[-1]
-    right = state.guess == play.points
-    lead = "Right" if right else f"Not {state.guess}"
-    said = verdict(right, f"{lead}. The {play.card} pegs {play.points}: {play.reason}.")
-    return ui.about(["points"], said) + prompt
+        return line(f"Nobody can follow {trainer.laid[-1]}, so it pegs 1 for the go.") + prompt
+    play = trainer.plays[-1]
+    right = trainer.guess == play.points
+    lead = "Right" if right else f"Not {trainer.guess}"
+    judgement = verdict(right, f"{lead}. The {play.card} pegs {play.points}: {play.reason}.")
+    return ui.remark_on(["points"], judgement) + prompt

@@ -12,7 +12,7 @@ from cribedu.display.html import NOTHING, aside, div, line, tag, verdict
 from cribedu.display.words import plural
 from cribedu.kit import drill
 from cribedu.kit.lessons import Lesson, outline, syllabus
-from cribedu.kit.panels import Declaration, Event, Panel, answers, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, answers, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.controls import Host
 from cribedu.kit.progress import log
@@ -73,7 +73,7 @@ class MyProgressPanel(Panel):
                 return replace(calm, news=news, name="", learners=self.learners + 1)
             case "add" | "replace" | "clear":
                 return self
-        raise unknown(event)
+        raise unknown_action(event)
 
     def restored(self, copy: Copy, *, replacing: bool) -> Self:
         """The work here is now the file's owner's, so the last learner's name must not stay."""
@@ -93,7 +93,7 @@ class MyProgressPanel(Panel):
     def draw(self) -> Markup:
         tried = log.entries(ExerciseEntry)
         passed = {entry.name for entry in tried if entry.correct}
-        practice = answers.table(drill.mastery())
+        practice = answers.mastery_table(drill.mastery())
         lead = self._next_up(passed, tried[-1].name if tried else "")
         record = div(self._heading("Your practice") + practice if practice else "")
         return ui.box("page", lead, self._contents(passed), record, self._keeping())

@@ -12,7 +12,7 @@ from cribedu.display import counts, faces
 from cribedu.display.faces import board
 from cribedu.display.html import headline, line, row, verdict
 from cribedu.explanation import Explanation, explain
-from cribedu.kit.panels import Declaration, Event, Panel, answers, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, answers, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.notation import CribbageError, whole_number
 from cribedu.scoring import fifteens, pairs, runs
@@ -22,6 +22,8 @@ _NAMES = {Seat.PONE: "Pone", Seat.DEALER: "The dealer"}
 
 @dataclass(frozen=True)
 class StepperPanel(Panel):
+    """A panel with Back and Next, which shows one scene for each step."""
+
     step: int
     last_step: int
 
@@ -36,13 +38,14 @@ class StepperPanel(Panel):
                 return self.with_step(max(self.step - 1, 0))
             case "next":
                 return self.with_step(min(self.step + 1, self.last_step))
-        raise unknown(event)
+        raise unknown_action(event)
 
     def draw(self) -> Markup:
         return ui.box("page", ui.back_and_next(self.step, self.last_step), ui.alert(), self.scene())
 
     @abstractmethod
-    def scene(self) -> Markup: ...
+    def scene(self) -> Markup:
+        """Draw the present step."""
 
 
 @dataclass(frozen=True)
@@ -61,35 +64,40 @@ class HandStepperPanel(StepperPanel):
         cls, hand: CardsLike, starter: CardsLike | None = None, *, crib: bool = False
     ) -> Self:
         count = explain(hand, starter, crib=crib)
+        # There is a step for each card, for each combination, and for the total.
         return cls(0, 5 + len(count.combinations) + 1, count)
 
     def scene(self) -> Markup:
         count, finished = self.count, self.step == self.last_step
         cards = (*count.hand, count.starter)[: self.step]
         steps = count.steps[: max(self.step - 5, 0)]
-        lit = () if finished else steps[-1].combination.cards if steps else cards[-1:]
+        newest = steps[-1].combination.cards if steps else cards[-1:]
+        lit = () if finished else newest
         *held, starter = faces.in_slots((ui.still_card(card, card in lit) for card in cards), 5)
         if finished:
             caption = counts.total(count)
         else:
-            caption = answers.so_far(steps[-1]) if steps else line(_building(cards))
+            caption = answers.so_far(steps[-1]) if steps else line(_laying_caption(cards))
         laid = faces.spread(held, starter, count.crib)
         return ui.reply(
             ui.box("total", ui.status(caption)),
-            answers.figure(count, steps, laid, current=not finished),
+            answers.count_figure(count, steps, laid, current=not finished),
         ) + (counts.remarks(count) if finished else "")
 
     def picture(self) -> Markup:
-        """Face down, since a lesson may ask for a guess at them."""
+        """Draw the cards face down, since a lesson may ask for a guess at them."""
         return faces.spread([faces.back()] * 4, faces.back(), self.count.crib)
 
 
-def _building(cards: tuple[Card, ...]) -> str:
+def _laying_caption(cards: tuple[Card, ...]) -> str:
+    """Say what the latest card adds, while the hand is still being laid out."""
     if not cards:
         return "No card is laid yet."
     if len(cards) == 5:
         return f"Turn up {cards[-1]} as the starter. Now count, one combination at a time."
-    points = sum(found.points for rule in (fifteens, pairs, runs) for found in rule(cards))
+    points = sum(
+        combination.points for rule in (fifteens, pairs, runs) for combination in rule(cards)
+    )
     return f"Take {cards[-1]}. Fifteens, pairs and runs come to {points} so far."
 
 
@@ -104,6 +112,7 @@ class DealStepperPanel(StepperPanel):
     declaration = Declaration("DealStepper", settable=("step",), read_only=("last_step", "scores"))
 
     history: tuple[Deal, ...]
+    """The deal as it stands at each step."""
 
     @classmethod
     def start(
@@ -130,10 +139,14 @@ class DealStepperPanel(StepperPanel):
 
     def scene(self) -> Markup:
         board = ui.box("board", _board(self.deal))
-        return _scores(self.deal) + board + ui.reply(ui.status(_news(self.deal)), _table(self.deal))
+        return (
+            _scores(self.deal)
+            + board
+            + ui.reply(ui.status(_news(self.deal)), _cards_on_the_table(self.deal))
+        )
 
     def picture(self) -> Markup:
-        return _scores(self.deal) + _board(self.deal) + _table(self.deal)
+        return _scores(self.deal) + _board(self.deal) + _cards_on_the_table(self.deal)
 
 
 def _board(deal: Deal) -> Markup:
@@ -166,7 +179,8 @@ def _news(deal: Deal) -> Markup:
     return line(news, "font-size:1.15em") + (verdict(True, ending) if deal.winner else "")
 
 
-def _table(deal: Deal) -> Markup:
+def _cards_on_the_table(deal: Deal) -> Markup:
+    """Draw the cards of a deal at this step, or the count if a hand has just been shown."""
     if deal.entries and (count := deal.entries[-1].explanation):
         return counts.explanation(count)
     groups = [faces.labelled("Starter", [ui.still_card(deal.starter)])]

@@ -1,4 +1,4 @@
-"""Choose a discard, then see what it cost."""
+"""Choosing a discard: the trainer asks for a choice first, and the adviser answers at once."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from cribedu.display.chances import rounded
 from cribedu.display.html import NOTHING, aside, headline, line, tag, verdict
 from cribedu.display.tables import Table
 from cribedu.display.words import in_words, listed, plural
-from cribedu.kit.panels import Declaration, Event, unknown
+from cribedu.kit.panels import Declaration, Event, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.working import WorkingPanel
 from cribedu.kit.progress.entries import Working
@@ -92,12 +92,14 @@ class DiscardTrainerPanel(WorkingPanel):
         return panel.reveal() if working["shown"] else panel
 
     @property
-    def size(self) -> int:
+    def cards_dealt(self) -> int:
+        """The number of cards that each player is dealt."""
         return CARDS_DEALT[self.players]
 
     @property
     def ready(self) -> bool:
-        return (len(self.deal), len(self.toss)) == (self.size, self.size - 4)
+        """Whether the deal is whole and the throw is chosen."""
+        return (len(self.deal), len(self.toss)) == (self.cards_dealt, self.cards_dealt - 4)
 
     def with_opponent(self, opponent: str) -> Self:
         chosen = read_opponent(opponent, self.players)
@@ -115,6 +117,7 @@ class DiscardTrainerPanel(WorkingPanel):
 
     @property
     def choice(self) -> Discard | None:
+        """The learner's own throw in the ranking, once it is chosen."""
         return self.ranking.throwing(self.toss) if self.ready else None
 
     @property
@@ -123,10 +126,9 @@ class DiscardTrainerPanel(WorkingPanel):
 
     def with_deal(self, cards: CardsLike) -> Self:
         deal = parse_cards(cards)
-        if len(deal) > self.size:
-            raise CribbageError(
-                f"A deal is {in_words(self.size)} cards, not {described(deal)}. Put one back."
-            )
+        if len(deal) > self.cards_dealt:
+            size = in_words(self.cards_dealt)
+            raise CribbageError(f"A deal is {size} cards, not {described(deal)}. Put one back.")
         return replace(self, deal=deal, toss=Cards(), revealed=False, notes=())
 
     def with_dealer(self, dealer: bool) -> Self:
@@ -137,15 +139,14 @@ class DiscardTrainerPanel(WorkingPanel):
         toss = parse_cards(cards)
         if strangers := [card for card in toss if card not in self.deal]:
             raise CribbageError(f"You were not dealt {listed(strangers, 'or')}.")
-        if len(toss) > self.size - 4:
+        if len(toss) > self.cards_dealt - 4:
             raise CribbageError("That is too many to throw. Tap one to take it back.")
         return replace(self, toss=toss, revealed=False)
 
     def reveal(self) -> Self:
         if not self.ready:
-            raise CribbageError(
-                f"Choose {in_words(self.size - 4)} of {in_words(self.size)} cards to throw first."
-            )
+            thrown, dealt = in_words(self.cards_dealt - 4), in_words(self.cards_dealt)
+            raise CribbageError(f"Choose {thrown} of {dealt} cards to throw first.")
         return replace(self, revealed=True)
 
     def after(self, event: Event) -> Self:
@@ -161,7 +162,7 @@ class DiscardTrainerPanel(WorkingPanel):
             case "players":
                 return self.with_players(int(event.value))
             case "deal":
-                return self.with_deal(sorted(Random().sample(DECK, self.size)))
+                return self.with_deal(sorted(Random().sample(DECK, self.cards_dealt)))
             case "clear":
                 return self.with_deal(())
             case "type":
@@ -169,7 +170,7 @@ class DiscardTrainerPanel(WorkingPanel):
                 return replace(self.with_deal(typed.cards), notes=typed.notes)
             case "reveal":
                 return self.reveal()
-        raise unknown(event)
+        raise unknown_action(event)
 
     def draw(self) -> Markup:
         cards = [
@@ -192,26 +193,26 @@ class DiscardTrainerPanel(WorkingPanel):
         return ui.box("columns cb-trainer", _picker(self), table) + self.ending("This deal")
 
     def picture(self) -> Markup:
-        deck = NOTHING if len(self.deal) == self.size else faces.many(DECK)
+        deck = NOTHING if len(self.deal) == self.cards_dealt else faces.many(DECK)
         return deck + _dealt(self, list(map(faces.face, self.deal)))
 
 
 @dataclass(frozen=True)
 class DiscardAdviserPanel(DiscardTrainerPanel):
-    """It gives the ranking as soon as it has the cards."""
+    """The table tool that gives the ranking as soon as it has the cards."""
 
     def resumed(self, *name_parts: object) -> Self:
-        """The adviser takes no answer, so it keeps nothing in the log."""
+        """Leave the panel unnamed, so that it logs nothing. The adviser takes no answer."""
         return self
 
     def draw(self) -> Markup:
-        whole = len(self.deal) == self.size
+        whole = len(self.deal) == self.cards_dealt
         best = self.ranking[0].toss if whole else Cards()
         cards = [
             ui.card_button(card, "pick", f"Put back the {card.name}", lit=card in best)
             for card in self.deal
         ]
-        missing = f"Pick {plural(self.size - len(self.deal), 'card')}."
+        missing = f"Pick {plural(self.cards_dealt - len(self.deal), 'card')}."
         advice = headline(f"Throw {listed(best)}") if whole else line(missing)
         table = ui.box(
             "table",
@@ -221,69 +222,77 @@ class DiscardAdviserPanel(DiscardTrainerPanel):
         return ui.box("columns cb-trainer", _picker(self, _opponents(self)), table)
 
 
-def _picker(state: DiscardTrainerPanel, *more: Markup) -> Markup:
+def _picker(trainer: DiscardTrainerPanel, *more: Markup) -> Markup:
     return ui.box(
         "picker",
-        ui.deck(state.deal),
+        ui.deck(trainer.deal),
         more,
-        ui.box("row", "Players", ui.switch("Players", "players", _PLAYERS, str(state.players))),
+        ui.box("row", "Players", ui.switch("Players", "players", _PLAYERS, str(trainer.players))),
         ui.alert("players"),
-        ui.card_box("2C 3D 7H 8S 8C KD", state.notes),
+        ui.card_box("2C 3D 7H 8S 8C KD", trainer.notes),
     )
 
 
-def _seats(state: DiscardTrainerPanel, *more: Markup) -> Markup:
-    seats = {Seat.DEALER: "Dealer", Seat.PONE: "Pone" if state.players == 2 else "Not the dealer"}
-    switch = ui.switch("You are", "seat", seats, Seat.of(state.dealer))
+def _seats(trainer: DiscardTrainerPanel, *more: Markup) -> Markup:
+    seats = {Seat.DEALER: "Dealer", Seat.PONE: "Pone" if trainer.players == 2 else "Not the dealer"}
+    switch = ui.switch("You are", "seat", seats, Seat.of(trainer.dealer))
     return ui.box("row", switch, ui.button("Clear", "clear"), more)
 
 
-def _opponents(state: DiscardTrainerPanel) -> Markup:
-    switch = ui.switch("Opponent", "opponent", _OPPONENTS, state.opponent)
+def _opponents(trainer: DiscardTrainerPanel) -> Markup:
+    switch = ui.switch("Opponent", "opponent", _OPPONENTS, trainer.opponent)
     return ui.box("row", "Opponent", switch) + ui.alert("opponent")
 
 
-def _dealt(state: DiscardTrainerPanel, cards: list[Markup]) -> Markup:
-    label = results.whose_crib(state.dealer, state.players)
-    return faces.labelled(label, faces.in_slots(cards, state.size))
+def _dealt(trainer: DiscardTrainerPanel, cards: list[Markup]) -> Markup:
+    label = results.whose_crib(trainer.dealer, trainer.players)
+    return faces.labelled(label, faces.in_slots(cards, trainer.cards_dealt))
 
 
-def _prompt(state: DiscardTrainerPanel) -> str:
-    if missing := state.size - len(state.deal):
+def _prompt(trainer: DiscardTrainerPanel) -> str:
+    if missing := trainer.cards_dealt - len(trainer.deal):
         return f"Pick {plural(missing, 'card')} from the deck, or press Random deal."
-    if wanted := state.size - 4 - len(state.toss):
+    if wanted := trainer.cards_dealt - 4 - len(trainer.toss):
         return f"Tap {plural(wanted, 'card')} of these to throw."
-    return f"You are throwing {listed(state.toss)}."
+    return f"You are throwing {listed(trainer.toss)}."
 
 
-def _verdict(state: DiscardTrainerPanel) -> Markup:
-    if not state.cost:
-        return verdict(True, f"Nothing beats throwing {listed(state.toss)}.")
+def _verdict(trainer: DiscardTrainerPanel) -> Markup:
+    if not trainer.cost:
+        return verdict(True, f"Nothing beats throwing {listed(trainer.toss)}.")
+    has_one_best = trainer.ranking.cost(trainer.ranking[1]) > 0
     return verdict(
         False,
-        f"Throwing {listed(state.toss)} costs {rounded(state.cost, 3, 0)} points on average. "
-        f"{'The' if state.ranking.cost(state.ranking[1]) else 'One'} best throw is "
-        f"{listed(state.ranking[0].toss)}.",
+        f"Throwing {listed(trainer.toss)} costs {rounded(trainer.cost, 3, 0)} points on average. "
+        f"{'The' if has_one_best else 'One'} best throw is "
+        f"{listed(trainer.ranking[0].toss)}.",
     )
 
 
-def _ranking(state: DiscardTrainerPanel) -> Markup:
-    """The best few and the learner's own. The rest are folded."""
-    ranking, places = state.ranking, range(len(state.ranking))
-    first = [n for n in places if n < _BEST_SHOWN or ranking[n] is state.choice]
-    net = f"Net is the hand's mean {'plus' if state.dealer else 'minus'} the crib's."
+def _ranking(trainer: DiscardTrainerPanel) -> Markup:
+    """Draw the best few throws and the learner's own, with all of the throws in a fold."""
+    ranking, places = trainer.ranking, range(len(trainer.ranking))
+    first = [n for n in places if n < _BEST_SHOWN or ranking[n] is trainer.choice]
+    net = f"Net is the hand's mean {'plus' if trainer.dealer else 'minus'} the crib's."
     everything = tag(
-        "details", tag("summary", f"All {len(ranking)} throws"), _ranked(state, places)
+        "details", tag("summary", f"All {len(ranking)} throws"), _ranked(trainer, places)
     )
-    return _ranked(state, first) + everything + aside(f"{net} {ranking[0].assumptions}")
+    return _ranked(trainer, first) + everything + aside(f"{net} {ranking[0].assumptions}")
 
 
-def _ranked(state: DiscardTrainerPanel, places: Iterable[int]) -> Markup:
+def _ranked(trainer: DiscardTrainerPanel, places: Iterable[int]) -> Markup:
+    """Draw a table of the throws at these places in the ranking."""
+
     def cells(place: int) -> tuple[object, ...]:
-        choice = state.ranking[place]
+        choice = trainer.ranking[place]
         means = (f"{float(mean):.2f}" for mean in (choice.hand_mean, choice.crib_mean, choice.net))
-        cost = rounded(state.ranking.cost(choice), 2, 0)
-        return (f"{place + 1}{' You' if choice is state.choice else ''}", choice.toss, *means, cost)
+        cost = rounded(trainer.ranking.cost(choice), 2, 0)
+        return (
+            f"{place + 1}{' You' if choice is trainer.choice else ''}",
+            choice.toss,
+            *means,
+            cost,
+        )
 
     header = ("Place", "Throw", "Hand", "Crib", "Net", "Cost")
     return Table([header, *map(cells, places)], 2, tight=True).html()

@@ -11,7 +11,7 @@ from cribedu.display import diagrams, faces
 from cribedu.display.colours import INK, PALE_AMBER
 from cribedu.display.diagrams import Branch
 from cribedu.display.html import NOTHING, Content, div, line, span, tag
-from cribedu.kit.panels import Declaration, Event, unknown
+from cribedu.kit.panels import Declaration, Event, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.answers import AnswerBox
 from cribedu.kit.panels.working import WorkingPanel, read_count
@@ -22,10 +22,10 @@ from cribedu.notation import CribbageError, flag, read_choice
 from cribedu.odds.events import PATHS, CardEvent, Ratio, Regions, TwoDraws
 from cribedu.pegging import LIMIT
 
-# Build the tree for two cards, a branch at a time.
+# Building a tree
 
-_SMALL = 6
-"""Every way to draw from a pile of this size can be shown."""
+_LARGEST_PILE_DRAWN = 6
+"""The size of the largest pile for which every way to draw two cards is shown."""
 _LIT = f"background-color:{PALE_AMBER};color:{INK};font-weight:bold"
 _GAP = "display:inline-block;width:2.6em;line-height:1.8;border:1px dashed;border-radius:0.3em"
 _WAYS = {"out": "Keep it out", "back": "Put it back"}
@@ -47,7 +47,7 @@ class TreeBuilderPanel(WorkingPanel):
     filled: int = 0
     """How many of the tree's places have their chance."""
     filled_the_other_way: int = 0
-    """The same for the tree that is not on show, so that a look at that tree loses neither."""
+    """How many places are filled in the tree that is not on show, so that switching loses none."""
     box: AnswerBox = _EMPTY_BOX
 
     @classmethod
@@ -70,13 +70,17 @@ class TreeBuilderPanel(WorkingPanel):
 
     @property
     def due(self) -> TreePlace | None:
+        """The place in the tree whose chance is asked for next, until the tree is full."""
         return PLACES[self.filled] if self.filled < len(PLACES) else None
 
     @property
     def asked(self) -> DiagramStep | None:
+        """The question for the place that is due."""
         if not self.due:
             return None
-        return tree_step(self.draws, self.event, self.due, listed=len(self.pile) <= _SMALL)
+        return tree_step(
+            self.draws, self.event, self.due, listed=len(self.pile) <= _LARGEST_PILE_DRAWN
+        )
 
     @property
     def working(self) -> Working:
@@ -107,9 +111,10 @@ class TreeBuilderPanel(WorkingPanel):
                 return replace(self, filled=self.filled + 1, box=_EMPTY_BOX)
             case "check" | "show":
                 return self
-        raise unknown(event)
+        raise unknown_action(event)
 
     def _the_other_way(self) -> Self:
+        """Switch between putting the first card back and keeping it out."""
         return replace(
             self,
             put_back=not self.put_back,
@@ -158,9 +163,9 @@ class TreeBuilderPanel(WorkingPanel):
         return diagrams.tree(("First card", "Second card", "Whole path"), firsts, seconds, paths)
 
     def _cards(self) -> Markup:
-        """What can come next, or for a whole path, every way to draw two."""
+        """Draw the cards that can come next or, for a whole path, every way to draw two."""
         due = self.due
-        if len(self.pile) > _SMALL:
+        if len(self.pile) > _LARGEST_PILE_DRAWN:
             hits = self.draws.wanted
             sorts = f"{hits} “{self.event.name_when()}” and {len(self.pile) - hits} others"
             return line(f"To start with, there are {len(self.pile)} cards: {sorts}.")
@@ -173,6 +178,8 @@ class TreeBuilderPanel(WorkingPanel):
         return div(faces.labelled(label, shown), "font-size:0.8em;margin:0.5em 0")
 
     def _every_way(self, due: TreePlace | None) -> Markup:
+        """Draw a table of every first and second card, with stars on the path that is due."""
+
         def square(first: Card, second: Card) -> Markup:
             if first == second and not self.put_back:
                 return NOTHING
@@ -184,11 +191,11 @@ class TreeBuilderPanel(WorkingPanel):
         return div([caption, diagrams.table(list(map(str, self.pile)), rows)], "font-size:0.9em")
 
 
-# Read a frequency tree backward: what does the other player's move say about their cards?
+# Reading a tree backward
 
 
 class _Story(NamedTuple):
-    """The first event is hidden, and the second is seen."""
+    """The words and numbers for one tree, in which a friend's move hints at their hidden cards."""
 
     held: tuple[str, str]
     did: tuple[str, str]
@@ -202,12 +209,13 @@ class _Story(NamedTuple):
 
 
 def _on_a_count(count: int) -> Regions:
-    found = [(card.value == 10, count + card.value > LIMIT) for card in DECK]
-    return Regions(*map(found.count, PATHS))
+    """Sort the 52 cards by whether each is worth 10, and whether it forces a go at this count."""
+    paths = [(card.value == 10, count + card.value > LIMIT) for card in DECK]
+    return Regions(*map(paths.count, PATHS))
 
 
 def _after_a_king(tenths: int) -> Regions:
-    """Of 100 deals, 30 have a five."""
+    """Sort 100 deals, of which 30 have a five, for a friend who lays it so many times in ten."""
     return Regions(30 - 3 * tenths, 3 * tenths, 70, 0)
 
 
@@ -245,7 +253,8 @@ class TreeReaderPanel(WorkingPanel):
 
     story: _Story
     setting: int
-    kept: frozenset[int] = frozenset()
+    """Where the story's slider is."""
+    chosen_ends: frozenset[int] = frozenset()
     """The ends of the tree that the learner has found to fit what was seen."""
 
     @classmethod
@@ -255,11 +264,11 @@ class TreeReaderPanel(WorkingPanel):
 
     @property
     def working(self) -> Working:
-        return {"ends": " ".join(map(str, sorted(self.kept)))}
+        return {"ends": " ".join(map(str, sorted(self.chosen_ends)))}
 
     def with_working(self, working: Working) -> Self:
         ends = map(int, working["ends"].split())
-        return replace(self, kept=frozenset(end for end in ends if PATHS[end][1]))
+        return replace(self, chosen_ends=frozenset(end for end in ends if PATHS[end][1]))
 
     @property
     def regions(self) -> Regions:
@@ -270,18 +279,18 @@ class TreeReaderPanel(WorkingPanel):
             case "slide" if (setting := int(event.fields["setting"])) in self.story.span:
                 return replace(self, setting=setting)
             case "end" if PATHS[int(event.value)][1]:
-                return replace(self, kept=self.kept ^ {int(event.value)})
+                return replace(self, chosen_ends=self.chosen_ends ^ {int(event.value)})
             case "end":
                 raise CribbageError(
                     f"At that end, your friend {self.story.did[1]}. That did not happen."
                 )
-        raise unknown(event)
+        raise unknown_action(event)
 
     def draw(self) -> Markup:
         def end(number: int, words: str, cases: int) -> Markup:
             label = f"{words}: {cases}"
             return ui.button(
-                str(cases), "end", number, aria_pressed=number in self.kept, aria_label=label
+                str(cases), "end", number, aria_pressed=number in self.chosen_ends, aria_label=label
             )
 
         label = self.story.slider.format(self.setting)
@@ -294,6 +303,7 @@ class TreeReaderPanel(WorkingPanel):
         return self._tree(lambda _number, _words, cases: tag("b", str(cases)))
 
     def _tree(self, end: Callable[[int, str, int], Content]) -> Markup:
+        """Draw the frequency tree. `end` draws an end, from its number, its words and its cases."""
         held, did, regions = self.story.held, self.story.did, self.regions
         totals = regions.a, regions.total - regions.a
         firsts = [Branch(name, tag("b", str(n))) for name, n in zip(held, totals, strict=True)]
@@ -305,7 +315,7 @@ class TreeReaderPanel(WorkingPanel):
 
     def _words(self) -> Markup:
         story, regions = self.story, self.regions
-        if len(self.kept) < 2:
+        if len(self.chosen_ends) < 2:
             return ui.box("prompt", f"{story.seen} Tap the two ends of the tree that fit that.")
         before, now = Ratio(regions.a, regions.total), Ratio(regions.both, regions.b)
         left = f"That leaves {regions.both} + {regions.only_b} = {regions.b} {story.cases}."

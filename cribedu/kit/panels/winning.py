@@ -1,6 +1,12 @@
-"""The chance of winning: a tiny race to solve by hand, and a map of every pair of scores."""
+"""Three panels on the chance of winning.
 
+A tiny race is solved by hand, a map shows the chance from every pair of scores, and matches with a
+known chance show how often an interval misses it.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from random import Random
 from typing import Self
 
 from markupsafe import Markup
@@ -8,10 +14,11 @@ from markupsafe import Markup
 from cribedu.deal import GAME, Rules
 from cribedu.display import charts, diagrams
 from cribedu.display.chances import roughly
-from cribedu.display.colours import AMBER, BLUE, ORANGE_TO_BLUE, tint
-from cribedu.display.html import div, headline, joined, line, row, span, tag
+from cribedu.display.colours import AMBER, BLUE, GREY, ORANGE, ORANGE_TO_BLUE, tint
+from cribedu.display.html import aside, div, headline, joined, line, row, span, tag
+from cribedu.game.matches import Match
 from cribedu.game.winning import win_chance
-from cribedu.kit.panels import Declaration, Event, Panel, unknown
+from cribedu.kit.panels import Declaration, Event, Panel, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.answers import AnswerBox
 from cribedu.kit.panels.working import WorkingPanel, read_count
@@ -24,9 +31,9 @@ from cribedu.kit.questions.exercise_kinds import (
     square_question,
 )
 from cribedu.kit.questions.question import Feedback
-from cribedu.notation import Keyword
+from cribedu.notation import CribbageError, Keyword, whole_number
 
-# Solve a tiny race by hand, one square at a time, backward from the end.
+# The race
 
 _NEEDS = (1, 2, 3)
 # Each square leads only to those with less left to score. Whoever needs 1 wins at once.
@@ -50,6 +57,7 @@ class RaceSolverPanel(WorkingPanel):
 
     @property
     def square(self) -> Square | None:
+        """The square that is to be solved next, until the race is solved."""
         return _TO_SOLVE[self.solved] if self.solved < len(_TO_SOLVE) else None
 
     @property
@@ -63,7 +71,7 @@ class RaceSolverPanel(WorkingPanel):
         return replace(race, box=race.box.judged(working["answer"], square_question(race.square)))
 
     def after(self, event: Event) -> Self:
-        """A press of Show me that was meant for an earlier square does nothing."""
+        """Check or show a square. A Show me that was meant for an earlier square does nothing."""
         match event.action:
             case "check" if self.square:
                 if (box := self.box.checked(event, square_question(self.square))).feedback:
@@ -74,7 +82,7 @@ class RaceSolverPanel(WorkingPanel):
                 return self._next_square(Feedback(False, shown, tried=False))
             case "check" | "show":
                 return self
-        raise unknown(event)
+        raise unknown_action(event)
 
     def _next_square(self, news: Feedback) -> Self:
         return replace(self, solved=self.solved + 1, box=self.box.emptied(news))
@@ -120,29 +128,33 @@ class RaceSolverPanel(WorkingPanel):
 
 
 def _worked_out(square: Square) -> str:
+    """Write out the sum that gives a square's chance."""
     halves = " + ".join(f"1/2 × {chance_after(square, points)}" for points in TOSSES.values())
     return f"{halves} = {mover_wins(square)}"
 
 
 def _leads_to(square: Square | None) -> str:
+    """Say what follows a toss that leads to this square, or that wins if there is no square."""
     if not square:
         return "you win."
     needs = f"needing {square.mover} to your {square.other}"
     return f"they toss, {needs}. Their chance is {mover_wins(square)}."
 
 
-# The chance of winning from every pair of scores, as a heat map to move about in.
+# The map
 
 _LABELLED_EVERY = 6
 
 
 class Zoom(Keyword):
+    """The part of the map that is on show."""
+
     WHOLE_GAME = "whole-game"
     THE_FINISH = "the-finish"
 
     @property
     def scores(self) -> range:
-        """Those that have a square."""
+        """The scores that have a square on the map."""
         return range(0, GAME, 5) if self is Zoom.WHOLE_GAME else range(GAME - 25, GAME)
 
 
@@ -179,9 +191,10 @@ class WinMapPanel(Panel):
                 return self._moved(dealer, pone, self.zoom)
             case "zoom":
                 return self._moved(self.dealer, self.pone, Zoom.read(event.value))
-        raise unknown(event)
+        raise unknown_action(event)
 
     def _moved(self, dealer: int, pone: int, zoom: Zoom) -> Self:
+        """Move to these scores, or to the lowest that this zoom shows."""
         return type(self)(max(dealer, zoom.scores[0]), max(pone, zoom.scores[0]), zoom)
 
     def draw(self) -> Markup:
@@ -190,7 +203,7 @@ class WinMapPanel(Panel):
             ui.slider("Dealer", "dealer", "slide", reach, self.dealer),
             ui.slider("Pone", "pone", "slide", reach, self.pone),
         )
-        zooms = ui.switch("Show", "zoom", {each: each.label for each in Zoom}, self.zoom)
+        zooms = ui.switch("Show", "zoom", {zoom: zoom.label for zoom in Zoom}, self.zoom)
         side = div([ui.status(self._reading()), sliders, ui.box("row", zooms)], "flex:1 1 17em")
         return ui.box("page cb-win-map", row([self._map(live=True), side], "0 2em"), ui.alert())
 
@@ -203,7 +216,11 @@ class WinMapPanel(Panel):
 
     def _map(self, live: bool) -> Markup:
         scores = self.zoom.scores
-        here = tuple(min(scores, key=lambda each: abs(each - n)) for n in (self.dealer, self.pone))
+
+        def nearest(score: int) -> int:
+            return min(scores, key=lambda on_the_map: abs(on_the_map - score))
+
+        here = nearest(self.dealer), nearest(self.pone)
         squares = [
             [_square(dealer, pone, (dealer, pone) == here, live) for dealer in scores]
             for pone in reversed(scores)
@@ -216,8 +233,12 @@ class WinMapPanel(Panel):
             up="Pone's score",
             along="The dealer's score",
         )
-        about = "A heat map. The dealer's chance rises with their score, and falls with pone's."
-        return div([tag("div", drawn, role="img", aria_label=about), _key()], "width:fit-content")
+        description = (
+            "A heat map. The dealer's chance rises with their score, and falls with pone's."
+        )
+        return div(
+            [tag("div", drawn, role="img", aria_label=description), _map_key()], "width:fit-content"
+        )
 
 
 def _square(dealer: int, pone: int, here: bool, live: bool) -> charts.HeatSquare:
@@ -226,7 +247,7 @@ def _square(dealer: int, pone: int, here: bool, live: bool) -> charts.HeatSquare
     return charts.HeatSquare(ORANGE_TO_BLUE[tenth], is_ringed=here, attributes=button)
 
 
-def _key() -> Markup:
+def _map_key() -> Markup:
     bands = (
         span("", f"flex-grow:1;height:0.7em;background-color:{band}") for band in ORANGE_TO_BLUE
     )
@@ -234,3 +255,127 @@ def _key() -> Markup:
     return div(bands, "display:flex;margin-top:0.4em") + div(
         ends, "display:flex;justify-content:space-between"
     )
+
+
+# Matches
+
+_TRUE_CHANCES = {"50": "50%", "55": "55%", "70": "70%"}
+_MATCH_LENGTHS = {"20": "20", "100": "100", "400": "400"}
+_MATCHES_SHOWN = 40
+_MOST_MATCHES = 10_000
+_ROW_HEIGHT = 0.4  # In em.
+
+
+@dataclass(frozen=True)
+class MatchSimulatorPanel(Panel):
+    """Toss a weighted coin for each game of many matches, and see which intervals miss the truth.
+
+    The `matches`, and the number of `misses`, can be read and observed.
+    """
+
+    declaration = Declaration("MatchSimulator", read_only=("matches", "misses"))
+
+    seed: int | None
+    percent: int = 50
+    """The first player's true chance of winning a game."""
+    games: int = 20
+    matches: tuple[Match, ...] = ()
+
+    @classmethod
+    def start(cls, *, seed: int | None = None) -> Self:
+        return cls(None if seed is None else whole_number("seed", seed))
+
+    @property
+    def misses(self) -> int:
+        return sum(not _interval_holds(match, self.percent) for match in self.matches)
+
+    def played(self, more: int) -> Self:
+        """Play some more matches."""
+        if len(self.matches) + more > _MOST_MATCHES:
+            raise CribbageError(f"It stops at {_MOST_MATCHES:,} matches. Press Start again.")
+        numbers = range(len(self.matches), len(self.matches) + more)
+        return replace(self, matches=(*self.matches, *map(self._match, numbers)))
+
+    def _match(self, number: int) -> Match:
+        coin = Random(None if self.seed is None else f"{self.seed}/{number}")
+        wins = sum(coin.random() < self.percent / 100 for _ in range(self.games))
+        return Match(self.games, wins)
+
+    def apply(self, event: Event) -> Self:
+        match event.action:
+            case "play":
+                return self.played(int(event.value))
+            case "chance":
+                return self._playing(int(event.value), self.games)
+            case "games":
+                return self._playing(self.percent, int(event.value))
+            case "clear":
+                return replace(self, matches=())
+        raise unknown_action(event)
+
+    def _playing(self, percent: int, games: int) -> Self:
+        """Change the true chance or the length, and drop matches that can no longer be compared."""
+        if (percent, games) == (self.percent, self.games):
+            return self
+        return replace(self, percent=percent, games=games, matches=())
+
+    def draw(self) -> Markup:
+        chance = ui.switch("True chance", "chance", _TRUE_CHANCES, str(self.percent))
+        games = ui.switch("Games in a match", "games", _MATCH_LENGTHS, str(self.games))
+        play = (ui.main_button(f"Play {n}", "play", n, repeats=True) for n in (1, 20))
+        return ui.box(
+            "page cb-matches",
+            ui.box("row", ui.box("row", "True chance", chance), ui.box("row", "Games", games)),
+            ui.box("row", *play, ui.button("Start again", "clear", enabled=bool(self.matches))),
+            ui.alert(),
+            ui.reply(ui.status(map(line, self._news())), self._pile()),
+            aside("To be quick, each game here is settled by a coin with the true chance."),
+        )
+
+    def picture(self) -> Markup:
+        return line("Each match's interval will be drawn here.") + self._pile()
+
+    def _news(self) -> Iterator[str]:
+        if not self.matches:
+            yield f"The first player's true chance is {self.percent}%. Will a match find it?"
+            return
+        last, played = self.matches[-1], len(self.matches)
+        low, high = last.interval
+        yield f"Latest: won {last.wins} of {last.games}, an interval of {low:.1%} to {high:.1%}."
+        tally = f"Missed the truth: {self.misses:,} of {played:,} ({self.misses / played:.0%})."
+        above_half = sum(match.interval[0] > 0.5 for match in self.matches)
+        yield tally if self.percent == 50 else f"{tally} Wholly above 50%: {above_half:,}."
+
+    def _pile(self) -> Markup:
+        """Draw the latest matches' intervals, one above another, across the line of the truth."""
+        layer = f"grid-area:1/1;height:{_MATCHES_SHOWN * _ROW_HEIGHT:g}em"
+        shown = list(enumerate(self.matches))[-_MATCHES_SHOWN:]
+        pile = div(
+            (self._interval(number, match) for number, match in shown),
+            f"{layer};display:flex;flex-direction:column-reverse",
+        )
+        half = div("", f"{layer};width:50%;border-right:1px solid {GREY}")
+        truth = div("", f"{layer};width:{self.percent}%;border-right:2px dashed")
+        ruler = charts.ruler([f"{n}%" for n in range(0, 101, 25)])
+        keys = (
+            div([span("━", f"color:{BLUE}"), " Hits"]),
+            div([span("━", f"color:{ORANGE}"), " Misses ✗"]),
+            div(f"┆ The truth: {self.percent}%"),
+        )
+        along = div("Share won →", "font-size:0.85em;font-weight:bold;text-align:right")
+        plot = div([half, truth, pile, ruler], "display:grid")
+        return div([row(keys, "0 1.5em", "font-size:0.9em"), plot, along], "max-width:46em")
+
+    def _interval(self, number: int, match: Match) -> Markup:
+        (low, high), hit = match.interval, _interval_holds(match, self.percent)
+        look = f"width:{high - low:.1%};height:60%;background-color:{BLUE if hit else ORANGE}"
+        drawn = span("", f"margin-left:{low:.1%};{look};border-radius:2px")
+        cross = "" if hit else span("✗", "font-size:0.8em;margin-left:0.3em")
+        style = f"display:flex;align-items:center;height:{_ROW_HEIGHT}em"
+        return tag("div", drawn, cross, kind="cb-interval", data_key=number, style=style)
+
+
+def _interval_holds(match: Match, percent: int) -> bool:
+    """Say whether a match's interval has the true chance in it."""
+    low, high = match.interval
+    return low <= percent / 100 <= high

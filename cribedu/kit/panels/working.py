@@ -20,7 +20,7 @@ from cribedu.notation import CribbageError
 
 
 def saved_working(name: str) -> Working:
-    """The latest working that the log has under this name. It is empty if the log has none."""
+    """Find the latest working under this name in the log. It is empty if the log has none."""
     latest = log.latest(WorkingEntry, name)
     return latest.working if latest else {}
 
@@ -34,35 +34,42 @@ class WorkingPanel(Panel):
     at_first: Working = field(default_factory=dict, compare=False)
     """The working that the widget's arguments gave, which Start again brings back."""
     overtaken: bool = False
+    """Whether another tab has just changed the working."""
 
     @property
     @abstractmethod
     def working(self) -> Working:
-        """All that must come back after a reload."""
+        """All of the panel's state that must come back after a reload."""
 
     @abstractmethod
     def with_working(self, working: Working) -> Self:
-        """The panel with this working in place of its own. It may raise if that is damaged."""
+        """Put this working in place of the panel's own. Damaged working may raise an error."""
 
     @abstractmethod
     def after(self, event: Event) -> Self:
-        """The panel after any press but that of Start again."""
+        """Return the state after any press but that of Start again."""
 
     def resumed(self, *name_parts: object) -> Self:
-        """This new panel as the learner left it. Its name is the widget's, with the arguments."""
+        """Bring a new panel to where the learner left it.
+
+        `name_parts` are the widget's name and its arguments, which together name its working.
+        """
         named = replace(self, name="/".join(map(str, name_parts)), at_first=self.working)
         return replace(named.caught_up(), overtaken=False)
 
     def apply(self, event: Event) -> Self:
-        calm = replace(self, overtaken=False) if self.overtaken else self
-        return calm.with_working(self.at_first) if event.action == "again" else calm.after(event)
+        panel = replace(self, overtaken=False) if self.overtaken else self
+        return panel.with_working(self.at_first) if event.action == "again" else panel.after(event)
 
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
         changed = self.name and self.working != before.working
         return [WorkingEntry(self.name, self.working)] if changed else ()
 
     def caught_up(self) -> Self:
-        if not self.name or (saved := saved_working(self.name) or self.at_first) == self.working:
+        if not self.name:
+            return self
+        saved = saved_working(self.name) or self.at_first
+        if saved == self.working:
             return self
         try:
             now = self.with_working(saved)
@@ -77,7 +84,7 @@ class WorkingPanel(Panel):
         return ui.button("Start again", "again", enabled=self.working != self.at_first)
 
     def ending(self, what: str) -> Markup:
-        """Start again, and the notice that `what` was changed in another tab."""
+        """Draw Start again, and the notice that `what` was changed in another tab."""
         return ui.box("row", self.start_again_button()) + ui.catching_up(what, self.overtaken)
 
 
@@ -92,7 +99,7 @@ class Picked(NamedTuple):
     where: str
     """The name of the drill or the game."""
     after: str
-    """The id of its latest entry in the log."""
+    """The id of the latest entry in the log for that drill or game."""
     cards: tuple[Card, ...] = ()
 
     @property
@@ -100,6 +107,7 @@ class Picked(NamedTuple):
         return f"picked/{self.where}/{self.after}"
 
     def saved_cards(self) -> Cards:
+        """Read the cards that the log has as picked at this point in the drill or the game."""
         try:
             return parse_cards(saved_working(self.name).get("cards", ""))
         except CribbageError:  # A damaged entry is passed over.

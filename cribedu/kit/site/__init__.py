@@ -1,1 +1,5 @@
-"""The course as static web pages. `build` writes them, and `in_page` runs inside them."""
+"""The course as static web pages.
+
+`build` writes the pages. `in_page` runs their widgets in the browser, and `running` runs a
+learner's code there, by the plan that `needs` makes.
+"""

@@ -37,7 +37,7 @@ from cribedu.kit.panels import declared_panels
 from cribedu.kit.panels.controls import Host
 from cribedu.kit.site.bundles import EVERY_PAGE
 from cribedu.kit.site.needs import Piece, lacking
-from cribedu.kit.site.prose import Output, PageProse, highlighted, sections_menu
+from cribedu.kit.site.prose import CellOutput, PageProse, highlighted, sections_menu
 from cribedu.notation import CribbageError
 
 _ENLARGE = tag("button", "Enlarge", type="button", kind="enlarge")
@@ -123,7 +123,7 @@ class Body:
             self._warn(cell, f"in a page, this widget starts without its {listed(note['lost'])}.")
         return _widget(note["widget"], note["arguments"], note["options"])
 
-    def _output(self, cell: Cell, output: dict[str, Any]) -> Output:
+    def _output(self, cell: Cell, output: dict[str, Any]) -> CellOutput:
         """Draw one saved output in the richest of its forms that a page can show."""
         forms = {media_type: "".join(lines) for media_type, lines in output.get("data", {}).items()}
         for media_type in _IMAGE_SUFFIXES:
@@ -131,16 +131,16 @@ class Body:
                 image = text.encode() if media_type == _SVG else b64decode(text)
                 width = output.get("metadata", {}).get(media_type, {}).get("width")
                 figure = self._figure(cell, media_type, image, _alt_text(cell), width)
-                return Output(figure, has_figure=True)
+                return CellOutput(figure, has_figure=True)
         if html := forms.get("text/html"):
             if note := widget_note(output):
                 self._warn(cell, "this widget cannot be started in a page, so it is a picture.")
             return self._prose.output(note.get("picture", html))
         if markdown := forms.get("text/markdown") or forms.get("text/latex"):
-            return Output(self._prose.render(markdown))
+            return CellOutput(self._prose.render(markdown))
         if "ename" in output:
-            return Output(tag("pre", f"{output['ename']}: {output['evalue']}"))
-        return Output(tag("pre", forms.get("text/plain") or "".join(output.get("text", ""))))
+            return CellOutput(tag("pre", f"{output['ename']}: {output['evalue']}"))
+        return CellOutput(tag("pre", forms.get("text/plain") or "".join(output.get("text", ""))))
 
     def _figure(
         self, cell: Cell, media_type: str, data: bytes, alt: str, width: int | None = None
@@ -211,7 +211,7 @@ def _folded(label: str, content: Markup, kind: str) -> Markup:
     return tag("details", tag("summary", label), content, kind=kind)
 
 
-def _output_box(cell: Cell, outputs: Sequence[Output]) -> Markup:
+def _output_box(cell: Cell, outputs: Sequence[CellOutput]) -> Markup:
     enlarge = _ENLARGE if any(output.has_figure for output in outputs) else ""
     content = (output.html for output in outputs)
     return tag("div", content, enlarge, kind="output", data_cell=cell["id"])

@@ -1,4 +1,8 @@
-"""Host panels in a web page. This runs in the browser's Python, and `worker.js` calls `handle`."""
+"""Host panels in a web page. This module runs in the browser's Python.
+
+`worker.js` passes each request to `Page.handle`. Python cannot wait for the browser's database, so
+a request brings what is newly stored, and its answer carries the changes to store.
+"""
 
 import json
 import traceback
@@ -17,105 +21,57 @@ from cribedu.kit.progress import log
 from cribedu.kit.progress.format import Record
 from cribedu.kit.progress.log import Log, Note, NotStored
 
-# The progress log in a browser. `storage.js` reads and writes it, before and after a request.
-
-_FULL = "This browser's storage is full."
-_BLOCKED = "This browser has blocked its storage."
-
-
-class Stored(NamedTuple):
-    rows: Sequence[str] = ()
-    """Each is a whole small log, so that no tab's writing can spoil another's."""
-    afresh: bool = False
-    """Whether these are all of the rows, and not just the new ones."""
-    notes: Mapping[str, str] = {}
-
-
-@dataclass
-class Changes:
-    """They are stored all together, or not at all."""
-
-    rows: list[str] = field(default_factory=list)
-    afresh: bool = False
-    """Whether the rows that have been seen are to be removed."""
-    notes: dict[str, str] = field(default_factory=dict)
-
-
-class BrowserLog(Log):
-    may_be_cleared = True
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._changes_due = Changes()
-        self._notes: dict[str, str] = {}
-        self._set_aside: list[str] = []
-        self._refusal = ""
-        self._held: list[Record] = []
-        """What was still unsaved before the last request."""
-
-    def see(self, stored: Stored, refusal: str | None) -> None:
-        """`refusal` is the name of the error that any writing would meet, if there is one."""
-        if refusal:
-            self._unsaved = self._held
-        self._held, self._notes = list(self._unsaved), dict(stored.notes)
-        self._refusal = (_FULL if refusal == "QuotaExceededError" else _BLOCKED) if refusal else ""
-        if stored.afresh:
-            self._set_aside, self._warning = [], ""
-            self._start_over()
-        self._read(stored.rows)
-
-    def take_changes(self) -> dict[str, Any] | None:
-        changes, self._changes_due = self._changes_due, Changes()
-        return None if changes == Changes() else asdict(changes)
-
-    def recall(self, note: Note) -> str:
-        return self._notes.get(note, "")
-
-    def remember(self, note: Note, text: str) -> None:
-        if text != self.recall(note):
-            self._writing().notes[note] = self._notes[note] = text
-
-    def _read(self, rows: Sequence[str]) -> None:
-        bodies, usual = [], form.header().strip()
-        for row in rows:
-            first, _, body = row.partition("\n")
-            if first != usual and (fault := form.read_header(first).fault):
-                self._set_aside.append(row)
-                which = plural(len(self._set_aside), "saved record")
-                self._warning = f"Set aside, and left as it is: {which}. One {fault}."
-            else:
-                bodies.append(body)
-        records, damaged = form.records_in("\n".join(bodies))
-        self.damaged += damaged
-        self._take_in(records)
-
-    def _refresh(self) -> None:
-        """Python cannot wait for the browser, so `see` is given what is new."""
-
-    def _append(self, records: Sequence[Record]) -> None:
-        if records:
-            self._writing().rows.append(form.header() + form.lines(records))
-
-    def _rewrite(self, records: Sequence[Record]) -> str:
-        changes = self._writing()
-        changes.rows, changes.afresh = [], True
-        self._append(records)
-        # What could not be read is not ours to delete, but the next learner need not hear of it.
-        unread = filter(None, [self.recall(Note.SET_ASIDE), *self._set_aside])
-        self.remember(Note.SET_ASIDE, "\n".join(unread))
-        self._set_aside = []
-        return ""
-
-    def _writing(self) -> Changes:
-        if self._refusal:
-            raise NotStored(self._refusal)
-        return self._changes_due
-
-
-# Host panels in a web page. This runs in the browser's Python, and `worker.js` calls `handle`.
-
 _TEACHERS_ONLY = "cribedu.kit.panels.desk"
 """A module that is too large to put in every learner's snapshot."""
+
+
+class Page:
+    """The live panels of one page, by number, and the log that they share."""
+
+    def __init__(self) -> None:
+        self._live: dict[int, Live] = {}
+        self._live_before: dict[int, Live] = {}
+        """The panels as they were before the last request."""
+        self._log = BrowserLog()
+        log.keep_in(self._log)
+
+    def handle(self, text: str) -> str:
+        """Answer a request, in JSON, with every panel's markup and the changes to store.
+
+        A request has what is newly `stored`. It may also `start` a `panel`, bring a panel a
+        `message`, or deliver a message that was `left_over` by an earlier page. If the browser will
+        not store the changes, the same request comes again with the browser's `refusal`.
+        """
+        request = json.loads(text)
+        if refusal := request.get("refusal"):
+            self._live = self._live_before
+        self._live_before = {number: copy(live) for number, live in self._live.items()}
+        self._log.see(RowsRead(**request["stored"]), refusal)
+        number, reply = request.get("panel"), {}
+        try:
+            reply = self._act(number, request)
+        except Exception:
+            if "start" in request and number is not None:
+                raise
+            traceback.print_exc()  # The panel has said so, and the rest of the page can go on.
+        for live in self._live.values():
+            live.catch_up()
+        markup = {number: live.markup for number, live in self._live.items()}
+        changes, trouble = self._log.take_changes(), self._log.trouble
+        return json.dumps({"markup": markup, "reply": reply, "store": changes, "trouble": trouble})
+
+    def _act(self, number: int | None, request: Mapping[str, Any]) -> dict[str, Any]:
+        """Do what a request asks, and return the reply for `panel.js`."""
+        if number is not None and "start" in request:
+            self._live[number] = Live(_start_from(request))
+        elif number is not None:
+            return self._live[number].receive(request["message"])
+        elif "left_over" in request:
+            left_over = json.loads(request["left_over"])
+            # The message is dated when it was sent, so that it cannot replace a later answer.
+            sent = datetime.fromisoformat(left_over["at"])
+            Live(_start_from(left_over)).receive(left_over["message"], sent)
+        return {}
 
 
 def start_panel(
@@ -132,6 +88,7 @@ def start_panel(
 
 
 def _panel_in(module: str, name: str) -> type[Panel] | None:
+    """Import a module, and find the panel in it that pages know by this name."""
     try:
         panels = declared_panels(Host.SITE, [module])
     except ModuleNotFoundError:  # The module has moved, or this page lacks its libraries.
@@ -162,45 +119,104 @@ def warm_up() -> None:
     Live(explorer.HandAdderPanel.start())
 
 
-class Page:
+# The progress log in a browser
+
+_FULL = "This browser's storage is full."
+_BLOCKED = "This browser has blocked its storage."
+
+
+class RowsRead(NamedTuple):
+    """What `storage.js` has read from the browser's database, before a request."""
+
+    rows: Sequence[str] = ()
+    """Each row is a whole small log, so that no tab's writing can spoil another's."""
+    afresh: bool = False
+    """Whether these are all of the rows, and not just the new ones."""
+    notes: Mapping[str, str] = {}
+
+
+@dataclass
+class RowsToWrite:
+    """What `storage.js` is to write after a request. It stores all of the changes, or none."""
+
+    rows: list[str] = field(default_factory=list)
+    afresh: bool = False
+    """Whether the rows that have been seen are to be removed."""
+    notes: dict[str, str] = field(default_factory=dict)
+
+
+class BrowserLog(Log):
+    """A log that is told what the browser has stored, and collects changes for it to store."""
+
+    may_be_cleared = True
+
     def __init__(self) -> None:
-        self._live: dict[int, Live] = {}
-        self._before: dict[int, Live] = {}
-        """The panels as they were before the last request."""
-        self._log = BrowserLog()
-        log.keep_in(self._log)
+        super().__init__()
+        self._changes_due = RowsToWrite()
+        self._notes: dict[str, str] = {}
+        self._set_aside: list[str] = []
+        self._refusal = ""
+        self._unsaved_before: list[Record] = []
+        """The records that were still unsaved before the last request."""
 
-    def handle(self, text: str) -> str:
-        """A request has what is newly `stored`, and may be about a `panel`, or be `left_over`.
+    def see(self, stored: RowsRead, refusal: str | None) -> None:
+        """Take in what is stored. `refusal` names the error that any writing would meet."""
+        if refusal:
+            self._unsaved = self._unsaved_before
+        self._unsaved_before, self._notes = list(self._unsaved), dict(stored.notes)
+        cause = _FULL if refusal == "QuotaExceededError" else _BLOCKED
+        self._refusal = cause if refusal else ""
+        if stored.afresh:
+            self._set_aside, self._warning = [], ""
+            self._start_over()
+        self._read(stored.rows)
 
-        If the browser then will not store the answer, the request comes again with its `refusal`.
-        """
-        request = json.loads(text)
-        if refusal := request.get("refusal"):
-            self._live = self._before
-        self._before = {number: copy(live) for number, live in self._live.items()}
-        self._log.see(Stored(**request["stored"]), refusal)
-        number, reply = request.get("panel"), {}
-        try:
-            reply = self._act(number, request)
-        except Exception:
-            if "start" in request and number is not None:
-                raise
-            traceback.print_exc()  # The panel has said so, and the rest of the page can go on.
-        for live in self._live.values():
-            live.catch_up()
-        markup = {number: live.markup for number, live in self._live.items()}
-        changes, trouble = self._log.take_changes(), self._log.trouble
-        return json.dumps({"markup": markup, "reply": reply, "store": changes, "trouble": trouble})
+    def take_changes(self) -> dict[str, Any] | None:
+        """Hand over the changes that are due to be stored, if there are any."""
+        changes, self._changes_due = self._changes_due, RowsToWrite()
+        return None if changes == RowsToWrite() else asdict(changes)
 
-    def _act(self, number: int | None, request: Mapping[str, Any]) -> dict[str, Any]:
-        if number is not None and "start" in request:
-            self._live[number] = Live(_start_from(request))
-        elif number is not None:
-            return self._live[number].receive(request["message"])
-        elif "left_over" in request:
-            left_over = json.loads(request["left_over"])
-            # It counts from when it was sent, so that it cannot replace a later answer.
-            sent = datetime.fromisoformat(left_over["at"])
-            Live(_start_from(left_over)).receive(left_over["message"], sent)
-        return {}
+    def recall(self, note: Note) -> str:
+        return self._notes.get(note, "")
+
+    def remember(self, note: Note, text: str) -> None:
+        if text != self.recall(note):
+            self._writing().notes[note] = self._notes[note] = text
+
+    def _read(self, rows: Sequence[str]) -> None:
+        """Take in the rows' records, and set aside any row whose header is not understood."""
+        bodies, usual_header = [], form.header().strip()
+        for row in rows:
+            header, _, body = row.partition("\n")
+            if header != usual_header and (fault := form.read_header(header).fault):
+                self._set_aside.append(row)
+                records_set_aside = plural(len(self._set_aside), "saved record")
+                self._warning = f"Set aside, and left as it is: {records_set_aside}. One {fault}."
+            else:
+                bodies.append(body)
+        records, damaged = form.records_in("\n".join(bodies))
+        self.damaged += damaged
+        self._take_in(records)
+
+    def _refresh(self) -> None:
+        """Do nothing, since Python cannot wait for the browser. `see` is given what is new."""
+
+    def _append(self, records: Sequence[Record]) -> None:
+        if records:
+            self._writing().rows.append(form.header() + form.lines(records))
+
+    def _rewrite(self, records: Sequence[Record]) -> str:
+        changes = self._writing()
+        changes.rows, changes.afresh = [], True
+        self._append(records)
+        # What could not be read is not ours to delete, but the next learner need not hear of it.
+        unread = filter(None, [self.recall(Note.SET_ASIDE), *self._set_aside])
+        self.remember(Note.SET_ASIDE, "\n".join(unread))
+        self._set_aside = []
+        return ""
+
+    def _writing(self) -> RowsToWrite:
+        """Return the changes to add to, or raise NotStored if the browser would refuse them."""
+        if self._refusal:
+            raise NotStored(self._refusal)
+        return self._changes_due

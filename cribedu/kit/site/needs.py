@@ -16,8 +16,8 @@ from types import CodeType
 from typing import NamedTuple
 
 JUPYTER = "Jupyter"
-# What these parts of cribedu would load, and a page has not.
-_BEHIND = {"plots": "matplotlib", "widgets": JUPYTER, "classroom": "files"}
+# What each of these parts of cribedu needs, and a page does not have.
+_NEEDED_BY_PART = {"plots": "matplotlib", "widgets": JUPYTER, "classroom": "files"}
 # Every Jupyter kernel starts with these names.
 _IN_THE_KERNEL = {"get_ipython", "In", "Out", "_"}
 _PROVIDED = {*dir(builtins), *_IN_THE_KERNEL, "display"}
@@ -53,67 +53,82 @@ class Statement(NamedTuple):
     """One statement at the top level of a piece, with the global names that it mentions."""
 
     place: int
+    """The position of the statement's piece among the page's pieces."""
     node: ast.stmt
     reads: frozenset[str]
     binds: frozenset[str]
     lacks: frozenset[str]
-    """The libraries that it needs and that a page does not have."""
+    """The libraries that the statement needs and that a page does not have."""
 
 
 class PlannedStep(NamedTuple):
-    """A statement above the piece that is run."""
+    """A statement above the piece that is run, with what decides whether it is run too."""
 
     statement: Statement
     changes: frozenset[str]
-    """The names whose values may be wrong if it is left out."""
+    """The names whose values may be wrong if the statement is left out."""
     is_avoided: bool
-    """Whether there is a reason to leave it out."""
+    """Whether there is a reason to leave the statement out."""
     is_needed: bool = False
-    """Whether it could affect the piece that is run."""
+    """Whether the statement could affect the piece that is run."""
 
 
 def cell_name(place: int) -> str:
+    """Make the file name under which a piece is compiled, and which a traceback then shows."""
     return f"<code {place}>"
 
 
 def lacking(pieces: Sequence[Piece]) -> list[str]:
-    """What the last piece needs that a page does not have."""
+    """List what the last piece needs that a page does not have, such as "pandas"."""
     try:
-        steps, own = plan(pieces)
-    except SyntaxError:  # It ran in a notebook, so it is Python that only Jupyter reads.
+        steps, last_piece = plan(pieces)
+    except SyntaxError:  # The code ran in a notebook, so it is Python that only Jupyter reads.
         return [JUPYTER]
-    statements = [*(step.statement for step in steps if step.is_needed), *own]
+    statements = [*(step.statement for step in steps if step.is_needed), *last_piece]
     # A teacher's data files are not published.
     files = {"files" for statement in statements if "open" in statement.reads}
     return sorted(files.union(*(statement.lacks for statement in statements)))
 
 
 def plan(pieces: Sequence[Piece]) -> tuple[list[PlannedStep], list[Statement]]:
-    """Give the steps above the last piece, in order, and that piece's own statements."""
-    statements = [each for place in range(len(pieces)) for each in _statements(pieces, place)]
-    bound = set[str]().union(*(each.binds for each in statements))
-    in_the_kernel = _IN_THE_KERNEL - bound
+    """Return the steps above the last piece, in order, and the last piece's statements."""
+    statements = [s for place in range(len(pieces)) for s in _statements(pieces, place)]
+    bound = _union(statement.binds for statement in statements)
+    kernels_names = _IN_THE_KERNEL - bound
     statements = [
-        each._replace(lacks=each.lacks | {JUPYTER}) if each.reads & in_the_kernel else each
-        for each in statements
+        s._replace(lacks=s.lacks | {JUPYTER}) if s.reads & kernels_names else s for s in statements
     ]
-    own = [each for each in statements if each.place == len(pieces) - 1]
-    variables = frozenset[str]().union(
-        *(each.binds for each in statements if not _is_a_stateless_import(each.node))
-    )
-    wanted = _taken_from_above(own) | {_ANY_NAME}
+    above = [statement for statement in statements if statement.place < len(pieces) - 1]
+    last_piece = statements[len(above) :]
+
+    variables = _union(s.binds for s in statements if not _is_a_stateless_import(s.node))
+    wanted = frozenset({*_taken_from_above(last_piece), _ANY_NAME})
     if _ANY_NAME in variables:  # After `from random import *`, any unknown name may hold state.
-        unknown = set[str]().union(*(each.reads for each in statements)) - bound - _PROVIDED
+        unknown = _union(statement.reads for statement in statements) - bound - _PROVIDED
         variables, wanted = variables | unknown, wanted | unknown
-    above = statements[: len(statements) - len(own)]
     steps = list(_steps(above, pieces, variables))
+    return _with_needs_marked(steps, wanted, variables), last_piece
+
+
+def _with_needs_marked(
+    steps: list[PlannedStep], wanted: frozenset[str], variables: frozenset[str]
+) -> list[PlannedStep]:
+    """Mark each step that changes a wanted name. The names in such a step are then wanted too."""
     while True:
-        everything = bool(wanted & _REACH_EVERY_NAME - variables)
-        steps = [s._replace(is_needed=everything or bool(s.changes & wanted)) for s in steps]
-        needed = (step.statement for step in steps if step.is_needed)
-        if (linked := wanted.union(*(each.reads | each.binds for each in needed))) == wanted:
-            return steps, own
+        reaches_every_name = bool(wanted & (_REACH_EVERY_NAME - variables))
+        steps = [
+            step._replace(is_needed=reaches_every_name or bool(step.changes & wanted))
+            for step in steps
+        ]
+        needed = [step.statement for step in steps if step.is_needed]
+        linked = wanted | _union(statement.reads | statement.binds for statement in needed)
+        if linked == wanted:
+            return steps
         wanted = linked
+
+
+def _union(sets: Iterable[frozenset[str]]) -> frozenset[str]:
+    return frozenset[str]().union(*sets)
 
 
 def _steps(
@@ -125,7 +140,7 @@ def _steps(
     first_edit = next(edited, len(pieces))
     for statement in above:
         piece = pieces[statement.place]
-        is_slow = "slow" in piece.tags and ast.unparse(statement.node) in _each_of(piece.original)
+        is_slow = "slow" in piece.tags and _is_in(statement, piece.original)
         if only_draws := _only_draws(statement, drawing, variables):
             drawing = drawing | statement.binds
         # The tag promises that the lesson's own code changes no value, until the learner edits it.
@@ -134,12 +149,14 @@ def _steps(
         yield PlannedStep(statement, changes, is_avoided=is_slow or bool(statement.lacks))
 
 
-def _each_of(source: str) -> list[str]:
-    return [ast.unparse(node) for node in ast.parse(_SETUP_MAGIC.sub(r"\1pass", source)).body]
+def _is_in(statement: Statement, source: str) -> bool:
+    """Say whether some code has this statement, however either of them is laid out."""
+    nodes = ast.parse(_SETUP_MAGIC.sub(r"\1pass", source)).body
+    return ast.unparse(statement.node) in map(ast.unparse, nodes)
 
 
 def _only_draws(statement: Statement, drawing: set[str], variables: frozenset[str]) -> bool:
-    """Whether it makes a plot or a widget, and calls nothing that could change other values."""
+    """Say whether a statement makes a plot or a widget, and can change no other value."""
     if modules := _imported(statement.node):
         return all(f"{module}.".startswith(_DRAWING) for module in modules)
 
@@ -160,17 +177,17 @@ def _only_draws(statement: Statement, drawing: set[str], variables: frozenset[st
 
 
 def _first_name(node: ast.AST) -> str:
-    """The `ax` of `ax.spines["top"].set_visible`."""
+    """Find the name that an expression starts with, such as `ax` in `ax.spines["top"].set`."""
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def _taken_from_above(own: Iterable[Statement]) -> set[str]:
-    """The names that a piece reads before it has made them itself."""
+def _taken_from_above(statements: Iterable[Statement]) -> set[str]:
+    """Find the names that a piece reads before it has made them itself."""
     taken: set[str] = set()
     made: set[str] = set()
-    for statement in own:
+    for statement in statements:
         if isinstance(loop := statement.node, ast.For):
             made |= _names_in(loop.target) - _names_in(loop.iter)
         taken |= statement.reads - made
@@ -182,7 +199,10 @@ def _taken_from_above(own: Iterable[Statement]) -> set[str]:
 
 
 def _names_in(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+
+
+# Reading a piece's statements
 
 
 def _statements(pieces: Sequence[Piece], place: int) -> list[Statement]:
@@ -193,7 +213,11 @@ def _statements(pieces: Sequence[Piece], place: int) -> list[Statement]:
     for text, lacks in ((source, ()), (plain, ()), (untimed, (JUPYTER,))):
         try:
             nodes = ast.parse(text, cell_name(place)).body
-            return [_statement(place, each, lacks) for node in nodes for each in _singly(node)]
+            return [
+                _statement(place, single, lacks)
+                for node in nodes
+                for single in _one_import_each(node)
+            ]
         except SyntaxError as error:
             fault = error
     if "raises-exception" in pieces[place].tags and place < len(pieces) - 1:
@@ -204,8 +228,8 @@ def _statements(pieces: Sequence[Piece], place: int) -> list[Statement]:
     return [Statement(place, ast.Pass(), frozenset(), frozenset(_ANY_NAME), frozenset([JUPYTER]))]
 
 
-def _singly(node: ast.stmt) -> list[ast.stmt]:
-    """Split an import, since a page may have only some of its modules."""
+def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
+    """Split an import into one for each name, since a page may have only some of its modules."""
     if isinstance(node, ast.Import):
         return [ast.copy_location(ast.Import([name]), node) for name in node.names]
     if isinstance(node, ast.ImportFrom):
@@ -215,12 +239,15 @@ def _singly(node: ast.stmt) -> list[ast.stmt]:
 
 
 def _statement(place: int, node: ast.stmt, lacks: Iterable[str]) -> Statement:
+    """Find the global names that a statement reads and binds, from its compiled code."""
     code = compile(ast.Module([node], []), cell_name(place), "exec")
     reads = {*_operands(code, {"LOAD_NAME", "LOAD_GLOBAL"})}
     binds = {*_operands(code, {"STORE_GLOBAL", "DELETE_GLOBAL"})}
     # Below the top level, these two operations make the names of a class.
     binds |= {
-        i.argval for i in dis.get_instructions(code) if i.opname in ("STORE_NAME", "DELETE_NAME")
+        step.argval
+        for step in dis.get_instructions(code)
+        if step.opname in ("STORE_NAME", "DELETE_NAME")
     }
     for module in _imported(node):
         binds |= {_ANY_NAME} if module.endswith("*") else set()
@@ -233,17 +260,18 @@ def _statement(place: int, node: ast.stmt, lacks: Iterable[str]) -> Statement:
 
 
 def _operands(code: CodeType, operations: Collection[str]) -> Iterator[str]:
-    """The names that those operations use, in this code and in the functions within it."""
-    yield from (each.argval for each in dis.get_instructions(code) if each.opname in operations)
+    """Yield the names that some bytecode operations use, in code and in the functions within it."""
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname in operations)
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from _operands(inner, operations)
 
 
 def _imported(node: ast.AST) -> list[str]:
+    """List the dotted names that a node imports, if it is an import."""
     if isinstance(node, ast.ImportFrom):
-        return [f"{node.module}.{each.name}" for each in node.names]
-    return [each.name for each in node.names] if isinstance(node, ast.Import) else []
+        return [f"{node.module}.{alias.name}" for alias in node.names]
+    return [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
 
 
 def _is_a_stateless_import(node: ast.stmt) -> bool:
@@ -251,14 +279,15 @@ def _is_a_stateless_import(node: ast.stmt) -> bool:
 
 
 def _missing_libraries(statement: ast.stmt) -> Iterator[str]:
+    """Yield the libraries that a statement uses and that a page does not have."""
     for node in ast.walk(statement):
         for first, *rest in (module.split(".") for module in _imported(node)):
             if first == "cribedu":
-                yield from (_BEHIND[name] for name in rest[:1] if name in _BEHIND)
+                yield from (_NEEDED_BY_PART[name] for name in rest[:1] if name in _NEEDED_BY_PART)
             elif first not in sys.stdlib_module_names:
                 yield first
         match node:
-            case ast.Attribute(ast.Name("cb" | "cribedu"), part) if part in _BEHIND:
-                yield _BEHIND[part]
+            case ast.Attribute(ast.Name("cb" | "cribedu"), part) if part in _NEEDED_BY_PART:
+                yield _NEEDED_BY_PART[part]
             case ast.Attribute(attr="to_pandas"):
                 yield "pandas"

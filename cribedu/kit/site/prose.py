@@ -26,14 +26,14 @@ DrawPicture: TypeAlias = Callable[[str, str], Markup]
 _FIGURE_CLASSES = {"cribedu-chart", "cribedu-count", "cribedu-heat"}
 
 
-class Section(NamedTuple):
+class SectionHeading(NamedTuple):
     """A second-level heading, as a page's list of sections links to it."""
 
     anchor: str
     heading: Markup
 
 
-class Output(NamedTuple):
+class CellOutput(NamedTuple):
     """The HTML for what a code cell showed."""
 
     html: Markup
@@ -51,7 +51,7 @@ class PageProse(mistune.HTMLRenderer):
     def __init__(self, published: Container[str], under_title: Markup = NOTHING) -> None:
         super().__init__(escape=False)
         self.has_title = False
-        self.sections: list[Section] = []
+        self.sections: list[SectionHeading] = []
         self._published, self._under_title = published, under_title
         self._markdown = mistune.create_markdown(renderer=self, plugins=["table", "math"])
         self._in_boxes = False
@@ -64,10 +64,10 @@ class PageProse(mistune.HTMLRenderer):
         self._in_boxes, self._written = in_boxes, _WrittenHtml(self, draw_picture)
         return Markup(self._markdown(markdown))
 
-    def output(self, html: str) -> Output:
+    def output(self, html: str) -> CellOutput:
         """Take in the HTML that a cell showed, without any style sheet that came with it."""
         written = _WrittenHtml(self, keeps_styles=False)
-        return Output(Markup(written.rewritten(html)), written.has_figure)
+        return CellOutput(Markup(written.rewritten(html)), written.has_figure)
 
     def is_dead_link(self, url: str) -> bool:
         target = urlsplit(url)
@@ -89,7 +89,7 @@ class PageProse(mistune.HTMLRenderer):
 
     def heading(self, text: str, level: int, **attrs: Any) -> str:
         if level == 2:
-            self.sections.append(Section(attrs["anchor"], Markup(text)))
+            self.sections.append(SectionHeading(attrs["anchor"], Markup(text)))
         heading = tag(f"h{level}", Markup(text), id=attrs["anchor"])
         return str(heading + self.after_main_heading() if level == 1 else heading)
 

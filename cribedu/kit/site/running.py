@@ -1,4 +1,8 @@
-"""Run a learner's code. `runner.js` calls this, in a Python that can reach nothing of theirs."""
+"""Run a learner's code. `runner.js` calls `run`, in a Python that can reach none of their work.
+
+The running comes first, then the words for its errors, and last the output that it sends to the
+page.
+"""
 
 import ast
 import builtins
@@ -29,67 +33,26 @@ from cribedu.notation import CribbageError
 _MOST_PRINTED = 50_000
 _MOST_DRAWN = 3_000_000
 _MOST_SAVED = 10 * 2**20
-# Each counts for this much more than its length, so that a flood of tiny ones is stopped too.
-_A_LINE, _A_RESULT = 10, 10_000
+_MOST_FILES = 20
+# A line or a result counts for this much more than its length, so that tiny ones are limited too.
+_COST_OF_A_LINE, _COST_OF_A_RESULT = 10, 10_000
 # Files from the code above are given this date, to tell them from those of the piece that is run.
 _WRITTEN_ABOVE = 0
 
 
 class _TooMuch(BaseException):
-    """A learner's `except Exception` does not catch it."""
+    """The output is over its limit. A learner's `except Exception` does not catch this."""
 
 
 class _NeedsJupyter(SyntaxError):
-    """Like any SyntaxError, it names the line at fault without having run it."""
-
-
-class _Nowhere(io.TextIOBase):
-    """Takes what the code above prints."""
-
-    def write(self, text: str) -> int:
-        return len(text)
-
-
-class _Screen(io.TextIOBase):
-    """Passes output to the page as it comes, so that it is still there after Stop."""
-
-    def __init__(self, send: Callable[[str], object]) -> None:
-        self._send, self._line = send, ""
-        self._printed = self._drawn = 0
-
-    def send(self, **output: str) -> None:
-        self._send(json.dumps(output))
-
-    def write(self, text: str) -> int:
-        room = max(_MOST_PRINTED - self._printed, 0)
-        self._printed += len(text) + _A_LINE * text.count("\n")
-        self._line += text[:room]
-        if len(text) > room:
-            raise _TooMuch
-        if "\n" in text:
-            self.flush()
-        return len(text)
-
-    def flush(self) -> None:
-        if self._line:
-            self.send(text=self._line)
-        self._line = ""
-
-    def display(self, *values: Any) -> None:
-        """As Jupyter's does."""
-        for value in values:
-            html = getattr(type(value), "_repr_html_", lambda _: None)(value)
-            self._drawn += len(html or "") + _A_RESULT
-            if self._drawn > _MOST_DRAWN:
-                raise _TooMuch
-            self.flush()
-            self.send(html=html) if html else self.write(f"{value!r}\n")
+    """A line needs Jupyter. As a SyntaxError, this can name the line without having run it."""
 
 
 def run(request: str, send: Callable[[str], object]) -> str:
-    """The request has the `cells` down to the one to run, each as the fields of a `Piece`.
+    """Run the last of a request's `cells`, each the fields of a `Piece`, and `send` its output.
 
-    It gives the `verdict` that the learner saw, and their `tries` at exercises.
+    The JSON that is returned has the `verdict` that the learner saw, their `tries` at exercises,
+    and whether this Python is `spent` for lack of memory.
     """
     pieces = [Piece(*fields) for fields in json.loads(request)["cells"]]
     for place, piece in enumerate(pieces):
@@ -101,25 +64,28 @@ def run(request: str, send: Callable[[str], object]) -> str:
     with TemporaryDirectory() as folder, chdir(folder):
         try:
             screen.send(state="above")
-            own = _run_above(pieces, names)
+            last_piece = _run_above(pieces, names)
             screen.send(state="running")
-            said = _verdict(_run_own(own, names, screen))
+            outcome = _verdict_in(_run_last_piece(last_piece, names, screen))
         except BaseException as error:
             spent = isinstance(error, MemoryError)
-            said, where = _trouble(error), _where(error, [piece.label for piece in pieces])
+            outcome, where = (
+                _explanation(error),
+                _line_at_fault(error, [piece.label for piece in pieces]),
+            )
             screen.flush()
-            screen.send(html=framed(verdict(False, said, where)))
+            screen.send(html=framed(verdict(False, outcome, where)))
         screen.flush()
         _offer_files(screen)
     tries = [(entry.name, entry.answer, entry.correct) for entry in log.entries(ExerciseEntry)]
-    return json.dumps({"verdict": said, "tries": tries, "spent": spent})
+    return json.dumps({"verdict": outcome, "tries": tries, "spent": spent})
 
 
 def _run_above(pieces: Sequence[Piece], names: dict[str, Any]) -> list[Statement]:
-    """Run the code above the last piece, showing nothing. Give the last piece's statements."""
+    """Run the code above the last piece, showing nothing. Return the last piece's statements."""
     log.keep_in(BrowserLog())
     try:
-        steps, own = plan(pieces)
+        steps, last_piece = plan(pieces)
         names["display"] = lambda *_: None
         left_out: set[str] = set()
         with redirect_stdout(nowhere := _Nowhere()), redirect_stderr(nowhere):
@@ -130,7 +96,7 @@ def _run_above(pieces: Sequence[Piece], names: dict[str, Any]) -> list[Statement
                     for step in steps_of_piece:
                         if not _was_run(step, names, left_out):
                             left_out |= step.changes
-        return own
+        return last_piece
     finally:
         # This log is never stored. It only collects what `check` notes in the last piece.
         log.keep_in(BrowserLog())
@@ -139,20 +105,22 @@ def _run_above(pieces: Sequence[Piece], names: dict[str, Any]) -> list[Statement
 
 
 def _was_run(step: PlannedStep, names: dict[str, Any], left_out: set[str]) -> bool:
-    """Run a step, unless it cannot affect the result and there is a reason to leave it out."""
+    """Run a step, unless there is a reason to leave it out. Say whether it was run."""
     if not step.is_needed and (step.is_avoided or step.statement.reads & left_out):
         return False
     try:
         _execute(step.statement, names)
-    except (FileNotFoundError, ModuleNotFoundError):  # The notebook had it, and a page has not.
+    except (FileNotFoundError, ModuleNotFoundError):  # The notebook had what a page lacks.
         if step.is_needed:
             raise
         return False
     return True
 
 
-def _run_own(statements: Sequence[Statement], names: dict[str, Any], screen: _Screen) -> object:
-    """As in a notebook, a final expression is shown unless a semicolon follows it."""
+def _run_last_piece(
+    statements: Sequence[Statement], names: dict[str, Any], screen: "_Screen"
+) -> object:
+    """Run the last piece, and show its final expression unless a semicolon follows that."""
     names["display"], value = screen.display, None
     with redirect_stdout(screen), redirect_stderr(screen):
         for statement in statements:
@@ -164,7 +132,7 @@ def _run_own(statements: Sequence[Statement], names: dict[str, Any], screen: _Sc
 
 
 def _execute(statement: Statement, names: dict[str, Any]) -> object:
-    """Give the statement's value, if it is an expression."""
+    """Run a statement, and return its value if it is an expression."""
     node, file = statement.node, cell_name(statement.place)
     if JUPYTER in statement.lacks:
         raise _NeedsJupyter(JUPYTER, (file, getattr(node, "lineno", 1), 1, ""))
@@ -183,13 +151,18 @@ def _no_input(_prompt: object = "") -> NoReturn:
     raise CribbageError("A page cannot stop to ask for input. Put the value in your code.")
 
 
-def _verdict(value: object) -> str:
+def _verdict_in(value: object) -> str:
+    """Find the words to log for a piece's final value, if that is a check or a match."""
     if isinstance(value, cribedu.Feedback | cribedu.ScorerReport):
         return value.message
     return repr(value) if type(value).__module__.startswith("cribedu.game") else ""
 
 
-def _trouble(error: BaseException) -> str:
+# Errors
+
+
+def _explanation(error: BaseException) -> str:
+    """Explain an error to the learner."""
     if isinstance(error, _TooMuch):
         return "That is too much to show, so it was stopped. Is there a loop that never ends?"
     if isinstance(error, MemoryError):
@@ -202,30 +175,82 @@ def _trouble(error: BaseException) -> str:
         return f"NameError: {error}. Put this line above it: import cribedu as cb"
     if isinstance(error, SyntaxError):
         return f"{type(error).__name__}: {error.msg}"
-    said = "" if isinstance(error, CribbageError) else f"{type(error).__name__}: "
-    return " ".join([f"{said}{str(error)[:1000]}", *getattr(error, "__notes__", ())])
+    prefix = "" if isinstance(error, CribbageError) else f"{type(error).__name__}: "
+    return " ".join([f"{prefix}{str(error)[:1000]}", *getattr(error, "__notes__", ())])
 
 
-def _where(error: BaseException, labels: Sequence[str]) -> Iterator[Markup]:
-    """The last of the learner's own lines that it passed through."""
-    names = [cell_name(place) for place in range(len(labels))]
-    lines = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
+def _line_at_fault(error: BaseException, labels: Sequence[str]) -> Iterator[Markup]:
+    """Show the last of the learner's own lines that an error passed through."""
+    files = [cell_name(place) for place in range(len(labels))]
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [(frame.f_code.co_filename, number) for frame, number in frames]
     if isinstance(error, SyntaxError):
         lines.append((error.filename or "", error.lineno or 1))
-    for name, number in [each for each in lines if each[0] in names][-1:]:
-        above = "" if name == names[-1] else f" of {labels[names.index(name)]}, further up"
+    if learners_lines := [(file, number) for file, number in lines if file in files]:
+        file, number = learners_lines[-1]
+        above = "" if file == files[-1] else f" of {labels[files.index(file)]}, further up"
         yield line(f"At line {number}{above}:")
-        yield tag("pre", linecache.getline(name, number).strip())
+        yield tag("pre", linecache.getline(file, number).strip())
+
+
+# Output
 
 
 def _files() -> list[Path]:
     return sorted(path for path in Path().rglob("*") if path.is_file())
 
 
-def _offer_files(screen: _Screen) -> None:
-    """A page's files last only for the run, so the learner is given those that the piece wrote."""
+def _offer_files(screen: "_Screen") -> None:
+    """Offer the files that the piece wrote as downloads, since they last only for the run."""
     room = _MOST_SAVED
     for path in (path for path in _files() if path.stat().st_mtime != _WRITTEN_ABOVE):
-        if (room := room - max(path.stat().st_size, _MOST_SAVED // 20)) < 0:
+        room -= max(path.stat().st_size, _MOST_SAVED // _MOST_FILES)
+        if room < 0:
             return screen.send(html=framed(aside("There are more files than a page can offer.")))
         screen.send(file=path.name, data=b64encode(path.read_bytes()).decode())
+
+
+class _Nowhere(io.TextIOBase):
+    """A stream that discards what the code above prints."""
+
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+class _Screen(io.TextIOBase):
+    """A stream that sends output to the page as it comes, so that it is still there after Stop."""
+
+    def __init__(self, send: Callable[[str], object]) -> None:
+        self._send, self._line = send, ""
+        self._printed = self._drawn = 0
+
+    def send(self, **output: str) -> None:
+        self._send(json.dumps(output))
+
+    def write(self, text: str) -> int:
+        room = max(_MOST_PRINTED - self._printed, 0)
+        self._printed += len(text) + _COST_OF_A_LINE * text.count("\n")
+        self._line += text[:room]
+        if len(text) > room:
+            raise _TooMuch
+        if "\n" in text:
+            self.flush()
+        return len(text)
+
+    def flush(self) -> None:
+        if self._line:
+            self.send(text=self._line)
+        self._line = ""
+
+    def display(self, *values: Any) -> None:
+        """Show each value as Jupyter's `display` would, in HTML if the value has any."""
+        for value in values:
+            html = getattr(type(value), "_repr_html_", lambda _: None)(value)
+            self._drawn += len(html or "") + _COST_OF_A_RESULT
+            if self._drawn > _MOST_DRAWN:
+                raise _TooMuch
+            self.flush()
+            if html:
+                self.send(html=html)
+            else:
+                self.write(f"{value!r}\n")

@@ -20,6 +20,7 @@ _WIDTH, _HEIGHT, _MARGIN = 120, 84, 10
 
 
 def thumbnail(lesson: str) -> bytes:
+    """Draw a lesson's picture as an SVG file. A teacher's new lesson gets a fan of cards."""
     shapes = _PICTURES.get(lesson, lambda: _fan("AC 2D 3H 4S"))()
     table = tag("rect", width=_WIDTH, height=_HEIGHT, rx=8, fill=BAIZE)
     frame = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {_WIDTH} {_HEIGHT}"}
@@ -27,7 +28,7 @@ def thumbnail(lesson: str) -> bytes:
 
 
 def _fan(cards: str, raised: int = 0) -> Iterator[Markup]:
-    """The first few may be raised, as if to be thrown."""
+    """Draw a fan of cards. The first few may be `raised`, as if to be thrown."""
     held = parse_cards(cards)
     for place, card in enumerate(held):
         angle, y = 11 * (place - (len(held) - 1) / 2), 9 if place < raised else 18
@@ -41,16 +42,16 @@ def _fan(cards: str, raised: int = 0) -> Iterator[Markup]:
 
 
 def _line(points: Iterable[tuple[float, float]], colour: str = CHALK, width: float = 2) -> Markup:
-    """Through places along and heights, each from 0 to 1."""
+    """Draw a line through points, each given as how far along and how far up, from 0 to 1."""
     wide, tall = _WIDTH - 2 * _MARGIN, _HEIGHT - 2 * _MARGIN
     places = " ".join(f"{_MARGIN + x * wide:.1f},{_MARGIN + (1 - y) * tall:.1f}" for x, y in points)
     return tag("polyline", points=places, fill="none", stroke=colour, stroke_width=width)
 
 
-def _bars(data: Distribution, scores: range) -> Iterator[Markup]:
+def _bars(counts: Distribution, scores: range) -> Iterator[Markup]:
     for place, score in enumerate(scores):
-        x, colour = (place + 0.5) / len(scores), PALE_AMBER if score == data.mode else CHALK
-        yield _line([(x, 0), (x, data[score] / data[data.mode])], colour, 78 / len(scores))
+        x, colour = (place + 0.5) / len(scores), PALE_AMBER if score == counts.mode else CHALK
+        yield _line([(x, 0), (x, counts[score] / counts[counts.mode])], colour, 78 / len(scores))
 
 
 def _running_means() -> Iterator[Markup]:

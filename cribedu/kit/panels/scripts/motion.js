@@ -5,7 +5,7 @@ import { all } from "./dom.js";
 const TIMING = { duration: 260, easing: "ease-out" };
 
 /**
- * Where each is within the panel, so that scrolling does not count as moving.
+ * Where each element is within the panel, so that scrolling does not count as moving.
  * @param {HTMLElement} root
  */
 function places(root) {

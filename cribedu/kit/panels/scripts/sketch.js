@@ -28,7 +28,7 @@ function setHeight(slider, wanted) {
 }
 
 /**
- * A quick stroke skips columns, so every one between its ends is drawn.
+ * A quick stroke skips columns, so every column between its ends is drawn.
  * @param {HTMLElement} pad
  * @param {PointerEvent} from
  * @param {PointerEvent} to

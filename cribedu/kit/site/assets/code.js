@@ -19,7 +19,7 @@ let cold = false;
 /** @type {Piece | undefined} */
 let running;
 /**
- * For each output that a run has made: the request that made it. Any other is the lesson's.
+ * The request that made each output, if a run made it. Any other output is the lesson's.
  * @type {WeakMap<Element, string>}
  */
 const madeBy = new WeakMap();
@@ -54,7 +54,7 @@ class Piece {
   editor;
   /** @type {number | undefined} */
   pause;
-  /** How many of its versions Python has yet to answer for. Until then, its answers are stale. */
+  /** How many versions Python has yet to answer for. Until it has, its answers are stale. */
   sending = 0;
   refused = false;
 
@@ -137,7 +137,7 @@ class Piece {
   }
 
   /**
-   * Show another version, and no result that is not its own.
+   * Show another version of the code, and no result that this version did not make.
    * @param {string} source
    */
   async become(source) {
@@ -182,7 +182,7 @@ class Piece {
   }
 }
 
-/** The run that it ends has tidied up by the time that this returns. */
+/** Stop the current run, and wait until that run has tidied up. */
 async function stop() {
   sandbox?.stop();
   sandbox = undefined;

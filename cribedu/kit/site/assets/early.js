@@ -60,11 +60,11 @@
     const fault = (await Promise.all((page.dataset.files ?? "").split(" ").map(faultIn))).find(
       Boolean,
     );
-    const said = message.trim().split("\n").pop() ?? "";
+    const lastLine = message.trim().split("\n").pop() ?? "";
     if (fault) return fault;
-    if (name === "RangeError" || /memory/i.test(said)) return ["memory", said];
+    if (name === "RangeError" || /memory/i.test(lastLine)) return ["memory", lastLine];
     const tooOld = !window.WebAssembly || /CompileError|SyntaxError/.test(name + message);
-    return [tooOld ? "browser" : "other", said];
+    return [tooOld ? "browser" : "other", lastLine];
   };
 
   /** @param {{name?: string, message?: string}} error */

@@ -96,14 +96,14 @@ class Python {
 }
 
 /**
- * early.js finds the cause, and shows it.
+ * Report that Python has failed. early.js finds the cause, and shows it.
  * @param {{name?: string, message?: string}} detail
  */
 function fail(detail) {
   dispatchEvent(new CustomEvent("python-failed", { detail }));
 }
 
-/** Once for each, so that one that is shut again stays shut. */
+/** Open each answer only once, so that an answer that is shut again stays shut. */
 function openGuessedAnswers() {
   for (const prediction of document.querySelectorAll(".predict:not(.guessed)")) {
     if (!prediction.querySelector("[data-guessed]")) continue;
@@ -152,7 +152,7 @@ async function mount(holder, number, python) {
     model.listeners["msg:custom"](reply);
   });
   python.models[number] = model;
-  // Its first markup may not be where this learner left off, so a tap on it could mislead.
+  // The first markup may not be where this learner left off, so a tap on it could mislead.
   el.inert = "waits" in holder.dataset || ("address" in holder.dataset && hasCardsInLink());
   if (holder.matches(".panel-Code"))
     return mountCode(model, () => python.ask({ panel: number, ...starting }));
@@ -166,7 +166,7 @@ async function mount(holder, number, python) {
 }
 
 /**
- * Its panel has nothing to show, and only keeps the edits.
+ * Make the page's code live. The code's panel has nothing to show, and only keeps the edits.
  * @param {Model} model
  * @param {() => Promise<unknown>} start
  */

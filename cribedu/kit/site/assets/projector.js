@@ -1,6 +1,6 @@
 // Enlarges one widget or figure to fill the screen. It is moved and not copied, so it stays live.
 
-// It is laid out at whichever of these widths lets it be enlarged most.
+// The widget is laid out at whichever of these widths lets it be enlarged most.
 const WIDTHS = [1172, 960, 728, 560];
 const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("projector"));
 const room = /** @type {HTMLElement} */ (dialog.lastElementChild);

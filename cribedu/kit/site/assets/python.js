@@ -10,7 +10,7 @@ const PYODIDE = new URL(`../${RELEASE}/`, import.meta.url).href;
 const ZIPS = QUERY.getAll("zip").map((name) => `${name}.zip`);
 
 /**
- * Any other is removed.
+ * Save a snapshot of this Python, and remove every other snapshot but this build's warm one.
  * @param {any} python
  * @param {import("./snapshots.js").Kind} kind
  */
@@ -61,7 +61,7 @@ from cribedu.kit.site import in_page`);
   return python;
 }
 
-/** Nothing of a learner's is in it yet, and so none is ever in a snapshot. */
+/** Start Python. A snapshot is taken before any of a learner's work is read, so it holds none. */
 export async function startPython() {
   const snapshot = await best(RELEASE);
   const restored = snapshot && (await load(snapshot).catch(() => undefined));

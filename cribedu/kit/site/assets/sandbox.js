@@ -73,7 +73,7 @@ export class Sandbox {
     });
   }
 
-  /** It cannot be used again. */
+  /** End this Python, which cannot then be used again. */
   stop() {
     this.#channel.port1.close();
     this.#frame.remove();

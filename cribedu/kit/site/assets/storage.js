@@ -1,7 +1,7 @@
 // The progress log's place in the browser, for the worker. Python decides what goes in it.
 
 /**
- * See `Stored` and `Changes` in _browser_log.py.
+ * See `RowsRead` and `RowsToWrite` in in_page.py.
  * @typedef {{rows: string[], afresh: boolean, notes: Record<string, string>}} Contents
  */
 
@@ -13,7 +13,7 @@ const EDITION = "edition";
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let connection;
-/** @type {{edition: string | undefined, row: IDBValidKey} | undefined} how far it has been read */
+/** @type {{edition: string | undefined, row: IDBValidKey} | undefined} how far the log has been read */
 let seen;
 
 /**
