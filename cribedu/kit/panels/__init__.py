@@ -142,7 +142,7 @@ class Live:
         """The log's revision, when the panel last matched it."""
         self._uploaded_pieces: tuple[tuple[str, bytes], ...] = ()
         """The pieces of files that are on their way, each with the key of its upload."""
-        self._show(panel)
+        self.show(panel)
 
     def receive(self, message: Mapping[str, Any], at: datetime | None = None) -> dict[str, Any]:
         """Act on a message from `panel.js`, and return the reply. The log dates it `at`, or now."""
@@ -157,9 +157,9 @@ class Live:
                 self.change(lambda panel: panel.apply(event), at)
                 downloads = self.panel.downloads(event)
         except CribbageError as error:
-            self._show(self.panel, error_from(event.action, str(error)))
+            self.show(self.panel, error_from(event.action, str(error)))
         except Exception as error:  # A host shows nothing for an exception, so the panel must.
-            self._show(self.panel, error_from(event.action, f"Something went wrong: {error!r}"))
+            self.show(self.panel, error_from(event.action, f"Something went wrong: {error!r}"))
             raise
         encoded = [{"name": name, "data": b64encode(data).decode()} for name, data in downloads]
         return {"files": encoded}
@@ -174,7 +174,7 @@ class Live:
         if progress := log.current():
             progress.add(*panel.entries_since(self.panel), at=at)
             self._revision_seen = progress.revision
-        self._show(panel)
+        self.show(panel)
 
     def catch_up(self) -> bool:
         """Take in what is new in the log, and say whether that has overtaken the panel."""
@@ -183,11 +183,12 @@ class Live:
             return False
         before = self.panel
         if (now := before.caught_up()) is not before:
-            self._show(now)
+            self.show(now)
         self._revision_seen = progress.revision
         return self.panel.was_overtaken(before)
 
-    def _show(self, panel: Panel, error: str = "") -> None:
+    def show(self, panel: Panel, error: str = "") -> None:
+        """Make this the latest state, without logging it, and draw it with any error."""
         with drawing_for(self._host):
             self.markup = str(panel.draw() + error)
         self.panel = panel
