@@ -58,9 +58,12 @@ class Playouts:
     def wins(self, card):
         return self.sure_points(card) >= self.view.needs[0]
 
-    def laying(self, cards):
-        """What these cards peg in a row, if the opponent holds only high cards and lays none."""
-        deal = self.extremes()[1]
+    def laying(self, cards, *, against_low_cards=False):
+        """What these cards peg in a row, if the opponent lays none between them.
+
+        The opponent holds only high cards, which may give me the go, or else only low cards.
+        """
+        deal = self.extremes()[0 if against_low_cards else 1]
         for card in cards:
             assert deal.turn is self.me
             deal = deal.lay(card)

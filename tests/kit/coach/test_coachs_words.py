@@ -137,7 +137,7 @@ says("There is little to choose between the cards that fit")(
 
 def is_sure(t, n, cards):
     cards = cards if isinstance(cards, list) else [cards]
-    return t.truth.laying(cards) == t.sure(cards[0]) == n == most(t)
+    return t.truth.laying(cards, against_low_cards=True) == t.sure(cards[0]) == n == most(t)
 
 
 for POINTS in ("WHY with CARD", "a sure N points? with CARDS"):
