@@ -22,8 +22,8 @@ from cribedu.game.analysis import analyse, how_exact
 from cribedu.game.view import View
 from cribedu.kit import lab as course
 from cribedu.kit.coach import advice
+from cribedu.kit.marking.papers import WORKSHEET_FILES
 from cribedu.kit.marking.report import canvas_file
-from cribedu.kit.marking.worksheets import FILES
 from cribedu.kit.numbers import read_whole
 from cribedu.kit.questions.mistakes import Difficulty, Topic
 from cribedu.kit.typed import Typed, read_play, typed_cards, typed_show
@@ -236,7 +236,7 @@ def worksheet(args: Namespace) -> None:
     """Write a printable worksheet, its key, and sheets for the answers."""
     options = ("topic", "hands", "seed", "students", "encoding", "name_column", "difficulty")
     classroom.worksheet(args.out, **{name: getattr(args, name) for name in options})
-    for name in FILES:
+    for name in WORKSHEET_FILES:
         say(f"Wrote {args.out / name}")
 
 

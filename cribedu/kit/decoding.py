@@ -1,32 +1,32 @@
-"""Turn the bytes of anyone's file into text."""
+"""Turn the bytes of anyone's file into text, in whichever encoding chardet finds."""
 
-import re
 from typing import NamedTuple
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman"]
-_NO_LIMIT = 100  # On how odd a text may look. A row of suit symbols looks very odd.
+_CERTAIN = (
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+)
+# What Excel's plain "CSV" is on Windows and on a Mac, in western Europe and the Americas.
+_GUESSED = ("cp1252", "mac-roman")
 
 
 class Decoded(NamedTuple):
     text: str
-    encoding: str
-
-    @property
-    def is_unicode(self) -> bool:
-        """The older encodings cannot be told apart for sure, so the user should be told."""
-        return self.encoding.startswith("utf")
+    guess: str | None
+    """The encoding, if it is an older one that cannot be known for sure. Tell the user of it."""
 
 
 def decode(data: bytes) -> Decoded:
-    """The library's own first choice is the likeliest prose, which makes nonsense of a Russian
-    name in an English table. Our files are mostly cards and numbers, so we take the plainest."""
-    from charset_normalizer import from_bytes  # Late: few of the site's pages have it.
+    """Read bytes as text. A byte that is not text in the encoding becomes U+FFFD."""
+    import chardet  # Late: few of the site's pages have it.
 
-    found = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=_NO_LIMIT, preemptive_behaviour=False
+    detected = chardet.detect(
+        data,
+        include_encodings=_CERTAIN + _GUESSED,
+        max_bytes=len(data) + 1,  # The only accent in a file may be in its last row.
+        prefer_superset=False,
+        compat_names=False,
     )
-    return max((Decoded(str(match), match.encoding) for match in found), key=_share_of_ascii)
-
-
-def _share_of_ascii(decoded: Decoded) -> float:
-    return len(re.sub(r"[^\t\r\n -~]+", "", decoded.text)) / (len(decoded.text) or 1)
+    encoding = detected["encoding"] or "utf-8"  # None means that it does not look like text.
+    return Decoded(data.decode(encoding, "replace"), encoding if encoding in _GUESSED else None)

@@ -14,9 +14,9 @@ TERM = 5_000
 SETUP = """
 from pathlib import Path
 from cribedu.classroom import mark
-from cribedu.classroom.marking import mark_files
-from cribedu.classroom.reading.options import ReadOptions
-from cribedu.files import File
+from cribedu.display.files import File
+from cribedu.kit.marking.files import ReadOptions
+from cribedu.kit.marking.pipeline import mark_files
 """
 COMMAND = "str(mark({folder!r}))"
 DESK = (

@@ -1,6 +1,14 @@
-"""Everything that reads a teacher's file, in three steps.
+"""Set worksheets and mark them. Start at `pipeline`, which calls the five steps in order.
 
-`sources` turns bytes into grids, `layouts` finds which of a few layouts a grid has, and `cells`
-reads what is in it. Where two readings are possible, a file is refused and the fix is named.
-`batch` takes a whole folder or zip through them, and its logs through `hand_ins`.
+    bytes     `files`      opens folders and zips, and sorts tables from hand-ins
+    rows      `rows`       turns text or a workbook into rows of cells
+    layout    `layouts`    finds which columns hold the answers, with the help of `columns`
+    answers   `answers`    reads each question and each answer
+    marks     `marks`      marks them, and `hand_ins` does the same for progress logs
+
+`class_list` says who is who, and `report` shows the marks. `papers` deals and prints a worksheet,
+and `spreadsheets` writes CSV and workbooks. Those two import none of the readers, so a student's
+page stays small.
+
+Where a file could be read in two ways, it is refused and the message names the fix.
 """

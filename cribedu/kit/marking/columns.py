@@ -1,22 +1,26 @@
-"""Find a grid's header, and what each column holds: names, IDs, times or answers."""
+"""What each column of a table holds. Both the layouts and the class list are read with this.
+
+In order: what a heading means, finding the header, and the columns of IDs, of times and of names.
+A column's role is the heading that it would have in a tidy file, such as "hand" or "last name".
+"""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain, count, islice
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from cribedu.display.words import listed, quoted
-from cribedu.kit.marking.files import Fix, Fixable, Grid, Row, tidy
-from cribedu.kit.marking.rows import Source
+from cribedu.kit.marking.files import Fix, Fixable, Problem, tidy
+from cribedu.kit.marking.rows import Grid, Row, Source
 from cribedu.kit.marking.spreadsheets import unguarded
 from cribedu.notation import CribbageError
 
-# What a column's heading means.
+# What a heading means.
 
 CARD_COLUMNS = ("card1", "card2", "card3", "card4")
 # Beside one of these, a plain "answer" may well be the teacher's key.
@@ -42,6 +46,14 @@ _THREE_CODES = re.compile(
     re.IGNORECASE,
 )
 
+CARD = re.compile(r"(?<![A-Za-z])(?:(?:10|[2-9])[CDHScdhs?]|[AJQKT][CDHS?])(?![A-Za-z])|[♠-♧]")
+CRIB = r"(?<![a-z])(?:cribs?|box|kitty)(?![a-z])"
+# Wordings in which a box is where the answer goes, and is not the crib.
+ANSWER_BOX = (
+    r"(?:type|write|enter|put|answer)\b[^:]*?\bbox|(?:text|tick) ?box|box (?:below|provided)"
+)
+NAME_THE_MODE = "If it tells hands from cribs, call the column 'mode' or 'is_crib'."
+# A question's number at the start of a heading, as in "Q1:" or "1.".
 LABEL = re.compile(
     r"(?:q|question)[\s_.]*{0}[\s_]*[.):-]?|{0}\s*[.):]".format(
         r"(\d{1,4}(?:\.\d{1,2}(?=[\s:)])|[a-z](?=[:)]))?)(?!\d)"  # 1, 1.2 or 1b
@@ -52,12 +64,12 @@ LABEL = re.compile(
 MARKS_BESIDE = re.compile(r"^(points|feedback) - |\[(score|feedback)\]$", re.IGNORECASE)
 NAME_ROLES = ("student", "first name", "last name")
 # A longer heading is known by its words, unless it is about someone or something else.
-_NAME_WORDS = {
-    "student": r"\b(full ?name|(first|fore)\w* (name )?(and|&) (last|sur)|last,? first)",
-    "last name": r"\b(surname|last ?name|family name)s?\d?\b",
-    "first name": r"\b(forename|first ?name|given name)s?\d?\b",
-    "": r"\bnames?\d?\b",
-}
+_NAME_WORDS = (
+    ("student", r"\b(full ?name|(first|fore)\w* (name )?(and|&) (last|sur)|last,? first)"),
+    ("last name", r"\b(surname|last ?name|family name)s?\d?\b"),
+    ("first name", r"\b(forename|first ?name|given name)s?\d?\b"),
+    ("student", r"\bnames?\d?\b"),
+)
 _NOT_THE_STUDENTS = re.compile(
     r"\b(teacher|tutor|parent|guardian|contact|partner|class|school|course|section|group|team|"
     r"quiz|test|file|user|login|middle|former|hand|card)",
@@ -66,7 +78,7 @@ _NOT_THE_STUDENTS = re.compile(
 
 
 def _plain(heading: str) -> str:
-    """Without case, spaces, punctuation, or a remark in brackets that changes nothing."""
+    """Strip a heading of case, spaces, punctuation, and any harmless remark in brackets."""
     heading = unicodedata.normalize("NFKC", heading).casefold().replace("#", " number")
     if not re.search(r"\b(id|no|number|correct|right|key|expected)\b", heading):
         heading = re.sub(r"(?<=.)[(\[][^()\[\]]*[)\]]", "", heading)
@@ -81,6 +93,7 @@ _ROLES = {
 
 
 def role_of(heading: str) -> str | None:
+    """Give the role of a column whose heading is one of the known ones."""
     if len(heading) >= 100 or MARKS_BESIDE.search(heading):
         return None
     label = LABEL.match(heading)  # A form may number every question, as in "1. Name".
@@ -89,211 +102,156 @@ def role_of(heading: str) -> str | None:
 
 
 def name_role_of(heading: str) -> str | None:
-    """As `role_of`, but "Legal Surname" and "Please type your name" count too."""
+    """Give the role of a column of names, even one headed "Legal Surname" or "Type your name"."""
     if role := role_of(heading):
         return role if role in NAME_ROLES else None
-    if MARKS_BESIDE.search(heading) or _NOT_THE_STUDENTS.search(heading) or mentions_cards(heading):
+    is_about_another = MARKS_BESIDE.search(heading) or _NOT_THE_STUDENTS.search(heading)
+    if is_about_another or _mentions_cards(heading):
         return None
     words = heading[:200].casefold().replace("_", " ")
-    return next(
-        (role or "student" for role, said in _NAME_WORDS.items() if re.search(said, words)), None
-    )
+    return next((role for role, pattern in _NAME_WORDS if re.search(pattern, words)), None)
 
 
-def find_columns(headings: list[str]) -> dict[str, list[int]]:
-    """The columns that could play each role."""
-    found = defaultdict(list)
-    for index, heading in enumerate(headings):
+def columns_by_role(headings: Sequence[str]) -> dict[str, list[int]]:
+    """Give the columns that have the best claim to each role. More than one leaves it in doubt."""
+    claimants = defaultdict(list)
+    for column, heading in enumerate(headings):
         if role := role_of(heading):
-            found[role].append(index)
-    return dict(found)
+            claimants[role].append(column)
+    return {role: _preferred(role, headings, columns) for role, columns in claimants.items()}
 
 
-def preferred(role: str, headings: list[str], indexes: list[int]) -> list[int]:
-    """Of several columns for a role, those that have the best claim to it."""
-    plain = {index: _plain(headings[index]) for index in indexes}
+def _preferred(role: str, headings: Sequence[str], columns: list[int]) -> list[int]:
+    """Narrow the columns for a role to those that are headed by the role's own name, if any are."""
+    plain = {column: _plain(headings[column]) for column in columns}
     if set(plain.values()) & set(map(_plain, _STUDENTS_OWN.split(","))):
-        return indexes
-    return [index for index in indexes if plain[index] == _plain(role)] or indexes
+        return columns
+    return [column for column in columns if plain[column] == _plain(role)] or columns
 
 
-def ambiguous(role: str, headings: list[str]) -> CribbageError:
+def _ambiguous(role: str, headings: list[str]) -> CribbageError:
     cause = f"The columns {listed(map(quoted, headings))} could each be the {role}."
     if role in NAME_ROLES:
         return Fixable(cause, Fix.NAME_THE_COLUMN)
     return CribbageError(f"{cause} Call just one of them '{role}'.")
 
 
-def mentions_cards(text: str) -> bool:
+def _mentions_cards(text: str) -> bool:
     """Whether there seem to be three or more cards here, in any notation."""
     return len(_SUIT.findall(text)) >= 3 or bool(_THREE_CODES.search(text))
 
 
-def has_cards(roles: set[str]) -> bool:
-    return "hand" in roles or roles.issuperset(CARD_COLUMNS)
+def asks_about_cards(text: str) -> bool:
+    """Whether text seems meant as a question about a hand, even if the hand is mistyped."""
+    return _mentions_cards(text) or ("|" in text and bool(CARD.search(text)))
+
+
+def label_of(text: str) -> str:
+    """Give a question's label, such that "Q1", "1" and "1.0" are one question."""
+    number = re.fullmatch(r"(?:q|question)?\s*(\d{1,6})(?:[.,]0*)?", text, re.IGNORECASE)
+    return str(int(number[1])) if number else unguarded(text)
+
+
+def has_cards(roles: Container[str]) -> bool:
+    """Whether there is a column for the hand, or one for each of its cards."""
+    return "hand" in roles or all(role in roles for role in CARD_COLUMNS)
 
 
 def has_column(headings: list[str], chosen: str | None) -> bool:
-    """Whether the heading that a teacher typed is one of these."""
+    """Whether the heading that a teacher typed is among these headings."""
     return bool(chosen and tidy(chosen).casefold() in map(str.casefold, headings))
 
 
-# Find the header in a grid, hand out the rows under it, and note which columns were used.
+# Finding the header.
 
 _HEADER_ROWS = 50
 """The header is looked for among this many rows that are not blank."""
 
-
-class Problem(NamedTuple):
-    """Something in a file that could not be used as it stands."""
-
-    row: int
-    """0 if it is about a whole file."""
-    column: str
-    message: str
-
-    def __str__(self) -> str:
-        column = f", column {quoted(self.column, 60)}" if self.column else ""
-        return f"Row {self.row}{column}: {self.message}" if self.row else self.message
+_HeaderTest: TypeAlias = Callable[[list[str]], bool]
 
 
-class CellError(CribbageError):
-    def __init__(self, column: str, message: str) -> None:
-        super().__init__(message)
-        self.column = column
-
-
-@contextmanager
-def blame(column: str) -> Iterator[None]:
-    """Lay any error about input at this column's door."""
-    try:
-        yield
-    except CribbageError as error:
-        raise CellError(column, str(error)) from error
-
-
-@dataclass
+@dataclass(frozen=True)
 class HeadedGrid:
-    """A grid, and the row of it that is the header."""
+    """A grid whose header has been found. Its notes and problems grow as it is read."""
 
     grid: Grid
     header: Row
+    roles: Mapping[str, list[int]]
+    """The columns that have the best claim to each role."""
+    rows: list[Row]
+    """The usable rows under the header, each at least as wide as the header."""
     notes: list[str]
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[Problem]
 
-    def __post_init__(self) -> None:
-        headings = self.header.cells
-        self._columns = find_columns(headings)
-        self.roles = set(self._columns)
-        self.spare = [i for i in range(len(headings)) if not role_of(headings[i])]
+    @property
+    def headings(self) -> list[str]:
+        return self.header.cells
+
+    @cached_property
+    def spare_columns(self) -> list[int]:
         """The columns that have no role."""
-        self.used: set[int] = set()
-        for role, indexes in self._columns.items():
-            best = self._columns[role] = preferred(role, headings, indexes)
-            if len(best) == 1 < len(indexes) and role not in NAME_ROLES:
-                others = listed((quoted(headings[i]) for i in indexes if i not in best), "or")
-                self.notes.append(
-                    f"The {role} is read from {quoted(headings[best[0]])}, not {others}."
-                )
+        return [column for column, heading in enumerate(self.headings) if not role_of(heading)]
 
-    def column(self, role: str) -> int | None:
-        indexes = self._columns.get(role, [])
-        if len(indexes) > 1:
-            raise ambiguous(role, [self.header.cells[index] for index in indexes])
-        self.used.update(indexes)
-        return indexes[0] if indexes else None
+    @property
+    def has_a_mode(self) -> bool:
+        """Whether a column tells hands from cribs."""
+        return "mode" in self.roles or "is_crib" in self.roles
 
-    def left_out(self) -> list[str]:
-        return [text for n, text in enumerate(self.header.cells) if text and n not in self.used]
+    def column(self, role: str) -> int:
+        """Give the column for a role that the table has, and refuse the table if two claim it."""
+        columns = self.roles[role]
+        if len(columns) > 1:
+            raise _ambiguous(role, [self.headings[column] for column in columns])
+        return columns[0]
 
     def heading(self, role: str) -> str:
-        index = self.column(role)
-        return "" if index is None else self.header.cells[index]
+        return self.cell(self.header, role)
 
     def cell(self, row: Row, role: str) -> str:
-        index = self.column(role)
-        return "" if index is None else row.cells[index]
+        """Give a row's text for a role, which is empty if the table has no such column."""
+        return row.cells[self.column(role)] if role in self.roles else ""
 
-    def rows(self) -> Iterator[Row]:
-        """The rows under the header, padded to its width. Broken ones become problems."""
-        width = len(self.header.cells)
-        for row in self.grid.rows():
-            if row.number == self.header.number or not any(row.cells):
-                continue
-            if row.number < self.header.number:
-                if _looks_like_data(row, self.header):
-                    message = (
-                        f"It is above the header, in row {self.header.number}, so was not read."
-                    )
-                    self.problems.append(Problem(row.number, "", message))
-            elif row.fault:
-                self.problems.append(Problem(row.number, "", row.fault))
-            elif row.cells == self.header.cells:
-                self.notes.append(f"Row {row.number} repeats the header, and was passed over.")
-            elif self.grid.separator and any(row.cells[width:]):
-                message = (
-                    f"It has more cells than the header's {width}. Put quotation marks round "
-                    f"any cell that contains {self.grid.separator!r}."
-                )
-                self.problems.append(Problem(row.number, str(width + 1), message))
-            else:
-                yield row._replace(cells=row.cells + [""] * (width - len(row.cells)))
-
-    @contextmanager
-    def reporting(self, row: Row) -> Iterator[None]:
-        """Turn an unreadable cell into a problem, and carry on."""
-        try:
-            yield
-        except CellError as error:
-            self.problems.append(Problem(row.number, error.column, str(error)))
+    def report(self, row: Row, heading: str, message: str) -> None:
+        self.problems.append(Problem(row.number, heading, message))
 
 
-def find_header(source: Source, is_header: Callable[[list[str]], bool]) -> HeadedGrid | None:
-    found = [
-        HeadedGrid(grid, header, list(source.notes))
-        for grid in source.grids
-        if (header := _best_header(grid, is_header))
-    ]
-    if not found:
+def has_header(source: Source, is_header: _HeaderTest) -> bool:
+    return any(is_header(row.cells) for grid in source.grids for row in _top_rows(grid))
+
+
+def find_header(source: Source, is_header: _HeaderTest) -> HeadedGrid | None:
+    """Find a file's table: the first sheet with a header, or the text split in the best way."""
+    headed = [(grid, header) for grid in source.grids if (header := _best_header(grid, is_header))]
+    if not headed:
         return None
-    if found[0].grid.separator:  # The right separator splits the header into the most.
-        return max(found, key=lambda table: (_fullness(table.header), -table.header.number))
-    found[0].problems += [
-        Problem(
-            other.header.number,
-            "",
-            f"The sheet {quoted(other.grid.sheet)} has a table too, which was not read. "
-            f"Only {quoted(found[0].grid.sheet)} was. Save the other as a file of its own.",
-        )
-        for other in found[1:]
-    ]
-    with_tables = [table.grid for table in found]
-    found[0].notes += [
-        f"The sheet {quoted(grid.sheet)} has no header row, and was not read."
-        for grid in source.grids
-        if grid not in with_tables and any(_top(grid))
-    ]
-    return found[0]
+    if not source.sheets:  # The right separator splits the header into the most cells.
+        grid, header = max(headed, key=lambda pair: (_fullness(pair[1]), -pair[1].number))
+    else:
+        grid, header = headed[0]
+    table = HeadedGrid(grid, header, columns_by_role(header.cells), [], list(source.notes), [])
+    table.notes.extend(_choices_of_column(table))
+    _report_other_sheets(table, source, dict(headed))
+    table.rows.extend(_rows_under_header(table))
+    return table
 
 
-def require_header(
-    source: Source, is_header: Callable[[list[str]], bool], wanted: str
-) -> HeadedGrid:
+def require_header(source: Source, is_header: _HeaderTest, wanted: str) -> HeadedGrid:
+    """Find a file's table, or refuse the file. `wanted` says what a header needs."""
     if table := find_header(source, is_header):
         return table
-    tops = [row.cells for grid in source.grids for row in _top(grid)]
-    if not tops:
+    top_rows = [row.cells for grid in source.grids for row in _top_rows(grid)]
+    if not top_rows:
         raise CribbageError(f"{source.name} is empty.")
-    nearest = max(tops, key=lambda cells: len(find_columns(cells)))
+    nearest = max(top_rows, key=lambda cells: len(columns_by_role(cells)))
     raise CribbageError(
         f"Found no header row in {source.name}. It needs {wanted} "
         f"The nearest row has {quoted(', '.join(nearest), 120)}."
     )
 
 
-def _best_header(grid: Grid, is_header: Callable[[list[str]], bool]) -> Row | None:
-    """A title such as "Hands" can pass for a header, so the first match is not always right."""
-    headers = {row.number: row for row in _top(grid) if is_header(row.cells)}
+def _best_header(grid: Grid, is_header: _HeaderTest) -> Row | None:
+    """Choose the fullest row that could be the header. A title such as "Hands" could be too."""
+    headers = {row.number: row for row in _top_rows(grid) if is_header(row.cells)}
 
     def merit(row: Row) -> tuple[int, bool, bool]:
         roles, cells = _fullness(row)
@@ -303,83 +261,141 @@ def _best_header(grid: Grid, is_header: Callable[[list[str]], bool]) -> Row | No
     return max(headers.values(), key=merit, default=None)
 
 
+def _choices_of_column(table: HeadedGrid) -> Iterator[str]:
+    """Note each role for which one column was preferred to others."""
+    for role, (best, *tied) in table.roles.items():
+        others = [
+            quoted(heading)
+            for column, heading in enumerate(table.headings)
+            if column != best and role_of(heading) == role
+        ]
+        if others and not tied and role not in NAME_ROLES:
+            chosen = quoted(table.headings[best])
+            yield f"The {role} is read from {chosen}, not {listed(others, 'or')}."
+
+
+def _report_other_sheets(table: HeadedGrid, source: Source, headers: Mapping[Grid, Row]) -> None:
+    """Say which sheets of a workbook have something in them, but are not read."""
+    for other in source.sheets:
+        if other is table.grid:
+            continue
+        if other in headers:
+            message = (
+                f"The sheet {quoted(other.sheet)} has a table too, which was not read. "
+                f"Only {quoted(table.grid.sheet)} was. Save the other as a file of its own."
+            )
+            table.report(headers[other], "", message)
+        elif any(_top_rows(other)):
+            note = f"The sheet {quoted(other.sheet)} has no header row, and was not read."
+            table.notes.append(note)
+
+
+def _rows_under_header(table: HeadedGrid) -> Iterator[Row]:
+    """Give the usable rows, padded to the header's width, and report the broken rows."""
+    header, separator, width = table.header, table.grid.separator, len(table.headings)
+    for row in table.grid.rows():
+        if row.number == header.number or not any(row.cells):
+            continue
+        if row.number < header.number:
+            if _looks_like_data(row, header):
+                message = f"It is above the header, in row {header.number}, so was not read."
+                table.report(row, "", message)
+        elif row.fault:
+            table.report(row, "", row.fault)
+        elif row.cells == header.cells:
+            table.notes.append(f"Row {row.number} repeats the header, and was passed over.")
+        elif separator and any(row.cells[width:]):
+            message = (
+                f"It has more cells than the header's {width}. Put quotation marks round "
+                f"any cell that contains {separator!r}."
+            )
+            table.report(row, str(width + 1), message)
+        else:
+            yield row._replace(cells=row.cells + [""] * (width - len(row.cells)))
+
+
 def _looks_like_data(row: Row, header: Row) -> bool:
-    """Tell a title from a row that was sorted above the header."""
-    as_full = _fullness(row)[1] >= max(_fullness(header)[1] - 1, 3)
-    return (as_full and any(map(str.isdigit, row.cells))) or any(map(mentions_cards, row.cells))
+    """Tell a row that was sorted above the header from a title."""
+    (_, cells), (_, headings) = _fullness(row), _fullness(header)
+    is_as_full = cells >= max(headings - 1, 3)
+    has_a_number = any(map(str.isdigit, row.cells))
+    return (is_as_full and has_a_number) or any(map(_mentions_cards, row.cells))
 
 
 def _fullness(row: Row) -> tuple[int, int]:
+    """Count the roles that a row's cells would head, and the cells that are filled."""
     roles = {role_of(cell) or name_role_of(cell) for cell in row.cells} - {None}
     return len(roles), sum(map(bool, row.cells))
 
 
-def _top(grid: Grid) -> Iterator[Row]:
+def _top_rows(grid: Grid) -> Iterator[Row]:
     return islice((row for row in grid.rows() if any(row.cells)), _HEADER_ROWS)
 
 
-# The columns by which a school's own systems know a student.
+# The IDs by which a school's own systems know a student.
 
 Ids: TypeAlias = dict[str, str]
-"""One student's, by their headings."""
+"""One student's IDs, by their headings."""
 
 ID, SIS_USER, SIS_LOGIN, SECTION, EMAIL = "ID", "SIS User ID", "SIS Login ID", "Section", "Email"
 # Exports name these in several ways. They are kept under the headings of Canvas's gradebook.
-_USUAL = {
+_USUAL_IDS = {
     "id": ID,
     "sis user id": SIS_USER,
     "sis id": SIS_USER,
     "sis login id": SIS_LOGIN,
     "section": SECTION,
 } | dict.fromkeys(("email", "e mail", "email address", "e mail address"), EMAIL)
-_OTHERS = re.compile(
+_OTHER_IDS = re.compile(
     r"(student|pupil|learner|user|candidate|admission|integration) ?(id|number|no|#)\.?|"
     r"id number|username|upn|org ?defined ?id"
 )
 _NO_VALUE = {"", "-", "anonymous"}
 
 
-def id_columns(table: HeadedGrid) -> dict[int, str]:
-    """Of those that have no other use."""
-    plain = [re.sub("[-_]", " ", text.casefold()) for text in table.header.cells]
-    counts_rows = "start time" in plain  # That is all that Microsoft Forms' own ID does.
+def id_columns(table: HeadedGrid, used: Container[int]) -> dict[int, str]:
+    """Find the IDs among the columns that have no other use, and give each its usual heading."""
+    plain = [re.sub("[-_]", " ", heading.casefold()) for heading in table.headings]
+    id_counts_rows = "start time" in plain  # That is all that Microsoft Forms' own ID does.
     return {
-        index: _USUAL.get(words, table.header.cells[index])
-        for index, words in enumerate(plain)
-        if words in _USUAL or _OTHERS.fullmatch(words)
-        if index not in table.used and not (counts_rows and words == "id")
+        column: _USUAL_IDS.get(words, table.headings[column])
+        for column, words in enumerate(plain)
+        if words in _USUAL_IDS or _OTHER_IDS.fullmatch(words)
+        if column not in used and not (id_counts_rows and words == "id")
     }
 
 
-def ids_in(row: Row, columns: dict[int, str]) -> Ids:
-    cells = {heading: row.cells[index] for index, heading in columns.items()}
+def ids_in(row: Row, columns: Mapping[int, str]) -> Ids:
+    cells = {heading: row.cells[column] for column, heading in columns.items()}
     return {heading: unguarded(text) for heading, text in cells.items() if text not in _NO_VALUE}
 
 
-def agreed(each_rows: Iterable[Ids]) -> Ids:
-    """What differs between one student's rows is not theirs."""
-    return {heading: min(found) for heading, found in _values(each_rows).items() if len(found) == 1}
+def agreed_ids(rows: Iterable[Ids]) -> Ids:
+    """Give the IDs on which one student's rows agree. A value that varies is not the student's."""
+    return {heading: min(values) for heading, values in _values(rows).items() if len(values) == 1}
 
 
-def clash(each_rows: Iterable[Ids]) -> str | None:
-    """A heading by which rows with one name seem to be two people's."""
-    values = _values(each_rows)
-    spellings = {heading: set(map(str.casefold, found)) for heading, found in values.items()}
-    return next((heading for heading, found in spellings.items() if len(found) > 1), None)
+def clashing_id(rows: Iterable[Ids]) -> str | None:
+    """Find a heading by which rows with one name seem to be two people's."""
+    for heading, values in _values(rows).items():
+        if len(set(map(str.casefold, values))) > 1:
+            return heading
+    return None
 
 
-def _values(each_rows: Iterable[Ids]) -> dict[str, set[str]]:
+def _values(rows: Iterable[Ids]) -> dict[str, set[str]]:
+    """Gather the different values that these rows have under each heading."""
     values = defaultdict(set)
-    for ids in each_rows:
+    for ids in rows:
         for heading, value in ids.items():
             values[heading].add(value)
     return values
 
 
-# When each row of a form was submitted, and which of two came later.
+# The time at which each row of a form was submitted.
 
 # Google's, Microsoft's, Moodle's and Canvas's. An attempt's end says more than its start.
-_HEADINGS = ("timestamp", "completion time", "completed", "submitted", "start time", "started")
+_TIME_HEADINGS = ("timestamp", "completion time", "completed", "submitted", "start time", "started")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d\d")
 _DATE_OR_TIME = re.compile(r"\d:\d\d|\d[-/.]\d\d?[-/.]\d")
 _MONTHS = 12
@@ -394,25 +410,26 @@ class Submitted(NamedTuple):
 
 
 def times_in(table: HeadedGrid, rows: Sequence[Row]) -> dict[int, Submitted]:
-    """By the row's number."""
-    headings = [text.casefold() for text in table.header.cells]
-    column = next((headings.index(known) for known in _HEADINGS if known in headings), None)
+    """Give the time of each row by the row's number, if the table has a column of times."""
+    headings = [heading.casefold() for heading in table.headings]
+    column = next((headings.index(known) for known in _TIME_HEADINGS if known in headings), None)
     if column is None:
         return {}
     texts = {row.number: row.cells[column] for row in rows}
     dates = [date for text in texts.values() if (date := _DAY_AND_MONTH.match(text))]
-    first, second = (any(int(date[place]) > _MONTHS for date in dates) for place in (1, 2))
-    day_first = None if first == second else first
+    first_is_a_day = any(int(date[1]) > _MONTHS for date in dates)
+    second_is_a_day = any(int(date[2]) > _MONTHS for date in dates)
+    day_first = None if first_is_a_day == second_is_a_day else first_is_a_day
     return {number: Submitted(text, day_first) for number, text in texts.items()}
 
 
 def latest(times: Sequence[Submitted]) -> Submitted:
-    """The error says why, if that cannot be told."""
-    found = {_latest(times, day_first) for day_first in (True, False)}
-    if len(found) > 1:
+    """Give the latest of these times, or raise an error that says why that cannot be told."""
+    either_way = {_latest(times, day_first) for day_first in (True, False)}
+    if len(either_way) > 1:
         dates = listed(quoted(time.text) for time in times)
         raise CribbageError(f"Nothing shows whether {dates} have the day or the month first.")
-    return found.pop()
+    return either_way.pop()
 
 
 def _latest(times: Sequence[Submitted], day_first: bool) -> Submitted:
@@ -442,7 +459,7 @@ def _moment(time: Submitted, day_first_if_in_doubt: bool) -> datetime:
     return moment
 
 
-# Which columns of a table hold the names, and which of its rows are students.
+# The columns of names, and the rows that are students.
 
 _NOBODY = {"", "anonymous"}
 # The labels of rows that gradebooks and teachers put among the students.
@@ -462,114 +479,106 @@ _FORMS_OWN = re.compile(
 )
 
 
-class Names:
-    """The names in a table. With no columns, the form was anonymous."""
+def name_columns(table: HeadedGrid, chosen: str | None, used: Container[int]) -> list[int]:
+    """Find the column of whole names, or those of first and last names. `chosen` settles it.
 
-    def __init__(self, table: HeadedGrid, chosen: str | None) -> None:
-        self._table, self._rows = table, list(table.rows())
-        self.columns = [self._named(chosen)] if chosen else self._found()
-        table.used.update(self.columns)
-
-    def __str__(self) -> str:
-        return (
-            listed(quoted(self._table.header.cells[n]) for n in self.columns)
-            if self.columns
-            else "none"
-        )
-
-    def rows(self) -> Iterator[tuple[str, Row]]:
-        named = [(self._name(row), row) for row in self._rows]
-        table, heading = self._table, max(self._headings(self.columns), default="")
-        first = next((n for n, (name, _) in enumerate(named) if name), 0)
-        if named and named[first][0].casefold() == "points possible":
-            del named[:first]  # Canvas puts its own settings above that.
-        known = id_columns(table)
-        for name, row in named:
-            is_a_label = name.casefold() in _SUMMARY_OR_SURNAME and not ids_in(row, known)
-            if is_a_label or SUMMARY.fullmatch(name):
-                table.notes.append(f"Row {row.number}, {quoted(name)}, is not a student.")
-            elif name:
-                yield name, row
-            else:
-                table.problems.append(Problem(row.number, heading, "There is no name."))
-
-    def _name(self, row: Row) -> str:
-        if not self.columns:
-            return f"Row {row.number}"
-        halves = (unguarded(row.cells[column]) for column in self.columns)
-        return _NO_SUCH_HALF.sub("", " ".join(filter(None, halves)))
-
-    def _headings(self, indexes: Iterable[int]) -> list[str]:
-        return [self._table.header.cells[index] for index in indexes]
-
-    def _named(self, chosen: str) -> int:
-        headings = self._table.header.cells
-        found = [n for n, text in enumerate(headings) if text.casefold() == tidy(chosen).casefold()]
-        if len(found) != 1:
-            known = listed(map(quoted, filter(None, headings)))
-            raise CribbageError(
-                f"There is not just one column {quoted(chosen)}. There are {known}."
-            )
-        return found[0]
-
-    def _filled(self, column: int) -> bool:
-        return any(row.cells[column].casefold() not in _NOBODY for row in self._rows)
-
-    def _found(self) -> list[int]:
-        headings = self._table.header.cells
-        roles = defaultdict(list)
-        for index, heading in enumerate(headings):
-            if role := name_role_of(heading):
-                roles[role].append(index)
-        filled = {
-            role: with_names
-            for role, each in roles.items()
-            if (with_names := list(filter(self._filled, each)))
-        }
-        if not filled:
-            return self._without_names(roles)
-        halves = ["first name", "last name"]
-        if "student" in filled and not filled.keys() >= set(halves):
-            whole = self._best("student", filled["student"])
-            if headings[whole].casefold() != "name" or filled.keys().isdisjoint(halves):
-                return [whole]
-            filled = {half: [whole] for half in halves} | filled  # "Name" beside "Surname".
-        return [self._best(half, filled[half]) for half in halves if half in filled]
-
-    def _best(self, role: str, indexes: list[int]) -> int:
-        headings = self._table.header.cells
-        known = [index for index in indexes if role_of(headings[index])] or indexes
-        best = preferred(role, headings, known)
-        legal = [index for index in best if "legal" in headings[index].casefold()]
-        first, *others = legal or best
-        if any(row.cells[first] != row.cells[other] for row in self._rows for other in others):
-            raise ambiguous(role, self._headings(best))
-        return first
-
-    def _without_names(self, roles: dict[str, list[int]]) -> list[int]:
-        """Only if nothing else in it could be a name is a form taken as anonymous."""
-        table, headings = self._table, self._table.header.cells
-        spare = [n for n, text in enumerate(headings) if n not in table.used and self._filled(n)]
-        unknown = [
-            headings[n]
-            for n in spare
-            if not any(p.fullmatch(headings[n]) for p in (_EMAIL, _FORMS_OWN))
-            and not MARKS_BESIDE.search(headings[n])
-        ]
-        is_form = any(map(_FORMS_OWN.fullmatch, headings))
-        if roles and not any(map(_EMAIL.fullmatch, headings)):
-            return next(iter(roles.values()))[:1]  # Each row is then reported as having no name.
-        if unknown or not is_form:
-            maybe = f" Is it {listed(map(quoted, unknown), 'or')}?" if unknown else ""
-            raise Fixable(f"No column is headed as the names.{maybe}", Fix.NAME_THE_COLUMN)
-        emails = [n for n in spare if _EMAIL.fullmatch(headings[n])][:1]
-        table.notes.append(
-            f"There are no names, so students go by their {'address' if emails else 'row'}."
-        )
-        return emails
+    An anonymous form has none. `used` has the columns that hold questions or answers.
+    """
+    if chosen:
+        return [_column_headed(table, chosen)]
+    headed = defaultdict(list)
+    for column, heading in enumerate(table.headings):
+        if role := name_role_of(heading):
+            headed[role].append(column)
+    filled = {
+        role: with_names
+        for role, columns in headed.items()
+        if (with_names := [column for column in columns if _is_filled(table, column)])
+    }
+    if not filled:
+        if headed and not any(map(_EMAIL.fullmatch, table.headings)):
+            return next(iter(headed.values()))[:1]  # Each row is then reported as having no name.
+        return _in_place_of_names(table, used)
+    halves = ["first name", "last name"]
+    if "student" in filled and not filled.keys() >= set(halves):
+        whole = _best_name_column(table, "student", filled["student"])
+        if table.headings[whole].casefold() != "name" or filled.keys().isdisjoint(halves):
+            return [whole]
+        filled = {half: [whole] for half in halves} | filled  # "Name" beside "Surname".
+    return [_best_name_column(table, half, filled[half]) for half in halves if half in filled]
 
 
-def unused(title: str, taken: Container[str]) -> str:
-    """For the second of two files, or worksheets, that are called the same."""
-    numbered = (f"{title}, no. {number}" for number in count(2))
-    return next(each for each in chain([title], numbered) if each not in taken)
+def named_rows(
+    table: HeadedGrid, columns: Sequence[int], with_ids: Mapping[int, str]
+) -> list[tuple[str, Row]]:
+    """Give each student's row with its name. Rows of totals, or with no name, are reported."""
+    named = [(_name_in(row, columns), row) for row in table.rows]
+    first = next((place for place, (name, _) in enumerate(named) if name), 0)
+    if named and named[first][0].casefold() == "points possible":
+        del named[:first]  # Canvas puts its own settings above that row.
+    heading = max((table.headings[column] for column in columns), default="")
+    students = []
+    for name, row in named:
+        is_a_label = name.casefold() in _SUMMARY_OR_SURNAME and not ids_in(row, with_ids)
+        if is_a_label or SUMMARY.fullmatch(name):
+            table.notes.append(f"Row {row.number}, {quoted(name)}, is not a student.")
+        elif name:
+            students.append((name, row))
+        else:
+            table.report(row, heading, "There is no name.")
+    return students
+
+
+def _name_in(row: Row, columns: Sequence[int]) -> str:
+    if not columns:
+        return f"Row {row.number}"
+    halves = (unguarded(row.cells[column]) for column in columns)
+    return _NO_SUCH_HALF.sub("", " ".join(filter(None, halves)))
+
+
+def _column_headed(table: HeadedGrid, chosen: str) -> int:
+    columns = [n for n, heading in enumerate(table.headings) if has_column([heading], chosen)]
+    if len(columns) != 1:
+        known = listed(map(quoted, filter(None, table.headings)))
+        raise CribbageError(f"There is not just one column {quoted(chosen)}. There are {known}.")
+    return columns[0]
+
+
+def _is_filled(table: HeadedGrid, column: int) -> bool:
+    return any(row.cells[column].casefold() not in _NOBODY for row in table.rows)
+
+
+def _best_name_column(table: HeadedGrid, role: str, columns: list[int]) -> int:
+    """Choose among the columns for a name. Equal claims are refused, unless their names agree."""
+    headings = table.headings
+    plainly_headed = [column for column in columns if role_of(headings[column])]
+    best = _preferred(role, headings, plainly_headed or columns)
+    legal = [column for column in best if "legal" in headings[column].casefold()]
+    first, *others = legal or best
+    if any(row.cells[first] != row.cells[other] for row in table.rows for other in others):
+        raise _ambiguous(role, [headings[column] for column in best])
+    return first
+
+
+def _in_place_of_names(table: HeadedGrid, used: Container[int]) -> list[int]:
+    """Give an anonymous form's column of addresses, if any. Refuse a table that may have names."""
+    spare = {
+        column: heading
+        for column, heading in enumerate(table.headings)
+        if column not in used and _is_filled(table, column)
+    }
+    unknown = [
+        quoted(heading)
+        for heading in spare.values()
+        if not (_EMAIL.fullmatch(heading) or _FORMS_OWN.fullmatch(heading))
+        if not MARKS_BESIDE.search(heading)
+    ]
+    is_a_form = any(map(_FORMS_OWN.fullmatch, table.headings))
+    if unknown or not is_a_form:
+        suggestion = f" Is it {listed(unknown, 'or')}?" if unknown else ""
+        raise Fixable(f"No column is headed as the names.{suggestion}", Fix.NAME_THE_COLUMN)
+    addresses = [column for column, heading in spare.items() if _EMAIL.fullmatch(heading)]
+    table.notes.append(
+        f"There are no names, so students go by their {'address' if addresses else 'row'}."
+    )
+    return addresses[:1]

@@ -1,4 +1,8 @@
-"""Each student's paper, and the pages that print it."""
+"""A worksheet, each student's paper, the pages that print them, and the files that are saved.
+
+A paper depends only on the worksheet and the student's name, so a link can set it too. Links of
+every release must keep their papers, so the order of the random draws here must never change.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,18 +19,16 @@ from markupsafe import Markup
 from cribedu.display.html import Content, span, tag
 from cribedu.display.tables import Table
 from cribedu.display.words import listed, plural, quoted
+from cribedu.kit.marking.spreadsheets import ANSWERS_HEADER, KEY_TITLE, to_csv, to_xlsx
 from cribedu.kit.numbers import Number, read_whole, written
 from cribedu.kit.questions.dealing import Slot, Sort, slot
 from cribedu.kit.questions.mistakes import Difficulty, Topic
 from cribedu.kit.questions.question import TRIVIAL, DealtQuestion
 from cribedu.notation import CribbageError, whole_number
 
-# Each student's paper. It depends only on the sheet and their name, so a link can set it too.
-
-MAX_HANDS = 100
-_SAMPLE = 60
-_GRADES = 4
-_PATIENCE = 300
+ANY_STUDENT = "Student 1"
+"""The name on the sheets for answers when there is no class list."""
+_MAX_HANDS = 100
 # A link always gives the same paper. One with no `v` sets these topics at any difficulty.
 _MATHEMATICS = {Topic.COUNTING, Topic.PROBABILITY, Topic.EXPECTATION}
 _LEVELLED = "2"
@@ -39,20 +41,20 @@ class Worksheet(NamedTuple):
     hands: int
     seed: int
     levelled: bool = False
-    """Whether each question has the same `difficulty` for everyone."""
+    """Whether question n of a mathematical topic takes the same steps for everyone."""
     difficulty: Difficulty = Difficulty.STANDARD
 
     @classmethod
     def read(
         cls, topic: str | Iterable[str], hands: int, seed: int | None, difficulty: str = "standard"
     ) -> Self:
-        """Topics may be a list, or text with commas. With no seed, one is drawn."""
+        """Check a teacher's choices, and draw a seed if there is none. Topics may have commas."""
         named = topic if isinstance(topic, list | tuple) else str(topic).split(",")
         topics = tuple(dict.fromkeys(map(Topic.read, named)))
         if not topics:
             raise CribbageError("Choose at least one topic.")
-        if not 1 <= (hands := whole_number("hands", hands)) <= MAX_HANDS:
-            raise CribbageError(f"hands must be from 1 to {MAX_HANDS}, not {hands}.")
+        if not 1 <= (hands := whole_number("hands", hands)) <= _MAX_HANDS:
+            raise CribbageError(f"hands must be from 1 to {_MAX_HANDS}, not {hands}.")
         if hands < len(topics):
             raise CribbageError(f"{len(topics)} topics need at least {len(topics)} questions.")
         seed = Random().randrange(100_000) if seed is None else whole_number("seed", seed)
@@ -61,22 +63,23 @@ class Worksheet(NamedTuple):
 
     @classmethod
     def from_link(cls, query: str) -> Self:
-        found = dict(parse_qsl(query))
+        """Read the part of a worksheet's address that follows the #."""
+        parts = dict(parse_qsl(query))
         try:
-            topic = found["topic"]
-            hands, seed = (read_whole(found[part], part, least=-inf) for part in ("hands", "seed"))
+            topic = parts["topic"]
+            hands, seed = (read_whole(parts[name], name, least=-inf) for name in ("hands", "seed"))
         except (KeyError, CribbageError):
             raise CribbageError(
                 f"This link is not whole: it ends in {quoted(query)}. Ask for it again."
             ) from None
-        if found.get("v", _LEVELLED) != _LEVELLED:
+        if parts.get("v", _LEVELLED) != _LEVELLED:
             raise CribbageError("This link is from a later version of cribedu, or was altered.")
-        difficulty = found.get("difficulty", Difficulty.STANDARD)
-        return cls.read(topic, hands, seed, difficulty)._replace(levelled="v" in found)
+        difficulty = parts.get("difficulty", Difficulty.STANDARD)
+        return cls.read(topic, hands, seed, difficulty)._replace(levelled="v" in parts)
 
     @property
     def link(self) -> str:
-        """The topic comes last, so that a link that is cut short is refused and not misread."""
+        """The end of the address. The topic is last, so that a link cut short is refused."""
         parts: dict[str, object] = {"seed": self.seed, "hands": self.hands}
         if self.levelled:
             parts["v"] = _LEVELLED
@@ -101,6 +104,16 @@ def link_title(link: str) -> str:
     return f"{topics} ({plural(sheet.hands, 'question')}, {difficulty}seed {sheet.seed})"
 
 
+# Dealing the papers.
+
+_SAMPLE = 60
+"""How many questions are dealt to learn which answers are common."""
+_GRADES = 4
+"""The most answers that question n has across a class."""
+_PATIENCE = 300
+"""How many tries are made at a perfect fit, before a looser one will do."""
+
+
 class _Grade(NamedTuple):
     """One of the few answers that a question commonly has, and how much there is to find."""
 
@@ -114,7 +127,7 @@ def _grade(question: DealtQuestion) -> _Grade:
 
 @lru_cache(maxsize=4)
 def _plan(sheet: Worksheet) -> list[tuple[Slot, list[_Grade]]]:
-    """Question n is of the same sort for everyone. With no grades, its answers vary enough."""
+    """Give each question its sort and its grades. A sort whose answers vary enough has none."""
     plan = []
     for number in range(sheet.hands):
         lap, place = divmod(number, len(sheet.topics))
@@ -133,9 +146,9 @@ def _plan(sheet: Worksheet) -> list[tuple[Slot, list[_Grade]]]:
 
 
 def _levelled(where: Slot, rng: Random) -> Slot:
-    """It deals only at one difficulty: that which comes up most in a sample."""
+    """Make a slot deal at only one difficulty, the one that comes up most in a sample."""
     seen = Counter(where.deal(rng).difficulty for _ in range(_SAMPLE))
-    difficulty = max(seen.keys() - {TRIVIAL}, key=lambda each: (seen[each], each))
+    difficulty = max(seen.keys() - {TRIVIAL}, key=lambda level: (seen[level], level))
     return where._replace(deal=partial(_deal_at, difficulty, where.deal))
 
 
@@ -146,22 +159,28 @@ def _deal_at(difficulty: int, deal: Sort, rng: Random) -> DealtQuestion:
 
 
 def deal_paper(sheet: Worksheet, name: str) -> list[DealtQuestion]:
-    """Answers are drawn evenly, so copying fails, and sizes add up alike, so papers are fair."""
+    """Deal one student's questions.
+
+    Answers are drawn evenly, so copying fails, and sizes add up alike, so papers are fair.
+    """
     rng = Random(f"{sheet.seed}/paper/{' '.join(name.casefold().split())}")
     plan = _plan(sheet)
     paper: list[DealtQuestion] = []
     for (where, _), grade in zip(plan, _balanced([grades for _, grades in plan], rng), strict=True):
-        own, tries = Random(rng.getrandbits(64)), 0
-        while True:
-            question, tries = where.deal(own), tries + 1
-            if (question not in paper and grade in (None, _grade(question))) or tries > _PATIENCE:
+        question_rng = Random(rng.getrandbits(64))
+        for _ in range(_PATIENCE + 1):
+            question = where.deal(question_rng)
+            if question not in paper and grade in (None, _grade(question)):
                 break
         paper.append(question)
     return paper
 
 
 def _balanced(choices: list[list[_Grade]], rng: Random) -> list[_Grade | None]:
-    """A grade for each question. Under four of them, equal sums would fix the answers."""
+    """Draw a grade for each question, such that the sizes add up alike on every paper.
+
+    With fewer than four hands, an equal sum would fix the answers, so any draw will do.
+    """
     target = round(sum(fmean(grade.size for grade in grades) for grades in choices if grades))
     hands = sum(any(grade.size > 1 for grade in grades) for grades in choices)
     tries = 0
@@ -175,7 +194,7 @@ def _balanced(choices: list[list[_Grade]], rng: Random) -> list[_Grade | None]:
 
 # Self-contained pages that print in black and white, on A4 or Letter.
 
-Papers = Mapping[str, Sequence[DealtQuestion]]
+_PapersByName = Mapping[str, Sequence[DealtQuestion]]
 
 _TITLE = "Cribbage counting"
 # These and a heading fit the shorter paper, Letter, and the narrower, A4.
@@ -214,7 +233,8 @@ td, th { border-bottom: 1px solid #999 }
 _GRID_WIDTH = 10
 
 
-def document(title: str, body: Content) -> bytes:
+def printable_page(title: str, body: Content) -> bytes:
+    """Wrap content in a whole HTML page, which needs no other file."""
     head = (
         tag("meta", charset="utf-8"),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
@@ -225,32 +245,33 @@ def document(title: str, body: Content) -> bytes:
     return f"<!doctype html>\n{page}\n".encode()
 
 
-def worksheet_page(papers: Papers, about: str) -> bytes:
+def _worksheet_page(papers: _PapersByName, caption: str) -> bytes:
+    """Print every student's paper. The caption gives the topics and the seed."""
     roomy = any(question.gaps for paper in papers.values() for question in paper)
-    each = _WITH_DIAGRAMS if roomy else _QUESTIONS_A_PAGE
+    per_page = _WITH_DIAGRAMS if roomy else _QUESTIONS_A_PAGE
     pages = (
-        _page(name, paper[start : start + each], start, about, roomy)
+        _page(name, paper[start : start + per_page], start, caption, roomy)
         for name, paper in papers.items()
-        for start in range(0, len(paper), each)
+        for start in range(0, len(paper), per_page)
     )
-    return document(_TITLE, Markup("\n").join(pages))
+    return printable_page(_TITLE, Markup("\n").join(pages))
 
 
 def _page(
-    name: str, questions: Sequence[DealtQuestion], start: int, about: str, roomy: bool
+    name: str, questions: Sequence[DealtQuestion], start: int, caption: str, roomy: bool
 ) -> Markup:
-    """Each says whose it is, since loose pages get mixed up."""
+    """Print one side of a paper. Every side has the name, since loose pages get mixed up."""
     owner = span("Name: " + tag("b", tag("bdi", name or "_" * 36)))
     instructions = dict.fromkeys(question.instruction for question in questions)
     top = tag("header", tag("h1", _TITLE) + owner)
     working = "Fill in each diagram, and show your working." if roomy else "Show your working."
-    top += tag("p", " ".join([working, *instructions, about]))
+    top += tag("p", " ".join([working, *instructions, caption]))
     boxes = starmap(_question, enumerate(questions, start + 1))
     return tag("section", top + _box("questions roomy" if roomy else "questions", *boxes))
 
 
-def key_page(papers: Papers, about: str) -> bytes:
-    """Every answer in a grid, and then the working."""
+def key_page(papers: _PapersByName, caption: str) -> bytes:
+    """Print every answer in a grid, and then the working."""
     title, length = f"{_TITLE}: key", len(next(iter(papers.values())))
     grids = ""
     for start in range(0, length, _GRID_WIDTH):
@@ -268,8 +289,8 @@ def key_page(papers: Papers, about: str) -> bytes:
         )
         for name, paper in papers.items()
     )
-    first = tag("section", tag("h1", title) + tag("p", about) + _box("grid", grids))
-    return document(
+    first = tag("section", tag("h1", title) + tag("p", caption) + _box("grid", grids))
+    return printable_page(
         title, first + tag("section", tag("h1", "The working") + _box("working", *working))
     )
 
@@ -286,3 +307,37 @@ def _question(number: int, question: DealtQuestion) -> Markup:
 def _worked(number: int, question: DealtQuestion) -> Markup:
     result = tag("b", f"{question.boxes[-1]} {written(question.right)}")
     return tag("p", tag("b", f"{number}."), f" {question.working()} ", result)
+
+
+# The files of a worksheet.
+
+PRINTED_PAGES = ("worksheet.html", "key.html")
+WORKSHEET_FILES = (*PRINTED_PAGES, "answers.csv", "answers.xlsx")
+_MAX_QUESTIONS = 10_000
+
+
+def worksheet_files(sheet: Worksheet, names: Sequence[str]) -> dict[str, bytes]:
+    """Make the papers, the key and two sheets for the answers, each under its file's name."""
+    if sheet.hands * len(names) > _MAX_QUESTIONS:
+        raise CribbageError(
+            f"{len(names):,} students with {sheet.hands} hands each is over {_MAX_QUESTIONS:,} "
+            "questions. Split the class list."
+        )
+    papers = {name: deal_paper(sheet, name) for name in names or [""]}
+    questions = [
+        (name or ANY_STUDENT, number, *question.columns, "")
+        for name, paper in papers.items()
+        for number, question in enumerate(paper, 1)
+    ]
+    gradebook = [
+        ["Name", *(f"Q{n + 1}" for n in range(sheet.hands))],
+        *([name or ANY_STUDENT, *[""] * sheet.hands] for name in papers),
+    ]
+    key = [(KEY_TITLE, sheet.link), ANSWERS_HEADER, *questions]
+    contents = (
+        _worksheet_page(papers, str(sheet)),
+        key_page(papers, str(sheet)),
+        to_csv([ANSWERS_HEADER, *questions]),
+        to_xlsx({"Answers": gradebook, "Key": key}),
+    )
+    return dict(zip(WORKSHEET_FILES, contents, strict=True))

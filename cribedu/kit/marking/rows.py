@@ -1,46 +1,118 @@
-"""Step two, rows: a file's bytes as grids of text."""
+"""Step two, rows: a file's bytes as grids of text.
+
+A workbook gives a grid for each visible sheet, and text gives a grid for each separator that it
+might use. Which grid holds the table is left to the next step. After `open_source`, the file deals
+with text, then workbooks, and then an answers.csv that Excel has put in one column.
+"""
 
 import csv
 import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from datetime import datetime
 from functools import partial
-from itertools import chain
 from typing import Any, NamedTuple
-
-from openpyxl import load_workbook
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.utils import range_boundaries
-from openpyxl.utils.escape import unescape
 
 from cribedu.display.files import File
 from cribedu.display.words import quoted
-from cribedu.kit.decoding import Decoded, decode
+from cribedu.kit.decoding import decode
 from cribedu.kit.marking.files import (
-    A_DATE,
-    MAX_COLUMNS,
     SAVE_AS,
     ZIP,
     Budget,
     Fix,
-    Grid,
     ReadOptions,
-    Row,
     StoredFile,
-    make_row,
     tidy,
     unpacking,
     unzipped,
 )
+from cribedu.kit.marking.spreadsheets import ANSWERS_HEADER
 from cribedu.notation import CribbageError
 
-# Text as grids: one for each separator that it might use.
+A_DATE = "a date"
+"""What a cell is read as if it is formatted as a date, but its date is not known."""
+_MAX_COLUMNS = 1000
+_OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 
-# No file uses the first, so with it each line is one cell.
+
+class Row(NamedTuple):
+    number: int
+    """The number that a spreadsheet shows, from 1."""
+    cells: list[str]
+    fault: str = ""
+    """Why the row could not be split into cells, if it could not."""
+
+    def cell(self, column: int) -> str:
+        """Give the text in a column, which is empty beyond the end of the row."""
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+class Grid(NamedTuple):
+    """One way to see a file as rows: a sheet of a workbook, or text split on one separator."""
+
+    rows: Callable[[], Iterator[Row]]
+    sheet: str = ""
+    separator: str = ""
+    how: str = ""
+    """How the grid was read, in words for the report."""
+
+
+class Source(NamedTuple):
+    """A file that has been read into rows, but not yet understood."""
+
+    name: str
+    grids: list[Grid]
+    notes: list[str]
+    name_columns: Sequence[str]
+    """Headings that a teacher typed for the names in this file."""
+
+    @property
+    def sheets(self) -> list[Grid]:
+        return [grid for grid in self.grids if grid.sheet]
+
+
+def open_source(file: StoredFile, options: ReadOptions, budget: Budget) -> Source:
+    """Read a file as a workbook or as text, going by its bytes and not by its name."""
+    data = file.whole()
+    if data.startswith(_OLD_OFFICE_FILE):
+        raise CribbageError(f"The file is an old .xls file, or has a password. {SAVE_AS}")
+    if data.startswith(ZIP):
+        grids, notes = _workbook_grids(file.name, data, budget)
+    else:
+        grids, notes = _text_grids(data, options, budget)
+    return Source(file.name, _unfolded(grids) or grids, notes, file.name_columns)
+
+
+def one_source(file: File, options: ReadOptions) -> Source:
+    """Read a file that stands alone, such as a class list or a key. It may be in a zip."""
+    budget = Budget()
+    budget.spend(stored=len(file.data))
+    with ExitStack() as open_zips:
+        files = unzipped(StoredFile.of(file), open_zips)
+        if len(files) != 1:
+            raise CribbageError(
+                f"{file.name} holds {len(files)} files, but just one is wanted here."
+            )
+        budget.spend(unpacked=files[0].size)
+        return open_source(files[0], options, budget)
+
+
+def _tidy_row(number: int, values: Iterable[str]) -> Row:
+    cells = [tidy(value) if value else "" for value in values]
+    if len(cells) > _MAX_COLUMNS:
+        raise CribbageError(
+            f"Row {number} has over {_MAX_COLUMNS:,} columns. Delete the spare ones."
+        )
+    return Row(number, cells)
+
+
+# Text.
+
+# No file uses the first separator, so it makes each line one cell.
 _SEPARATORS = {"\x1f": "lines", ",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _MAX_LINES_IN_ROW = 50  # Bounds the search for a closing quotation mark.
 # A fence round pasted text, or the rule under a table's header. Neither is a row.
@@ -52,36 +124,39 @@ _MARKUP = {
 }
 
 
-def text_grids(data: bytes, options: ReadOptions, budget: Budget) -> tuple[list[Grid], list[str]]:
+def _text_grids(data: bytes, options: ReadOptions, budget: Budget) -> tuple[list[Grid], list[str]]:
+    """Give a grid for each separator, and any note on the encoding."""
     text, notes = _text_of(data, options)
     for start, kind in _MARKUP.items():
         if re.match(rf"\s*{start}", text, re.IGNORECASE):
             raise CribbageError(f"The file is {kind}. Save it as plain text, CSV or .xlsx.")
     lines = [_MARKDOWN_LINE.sub("", line) for line in io.StringIO(text, newline=None)]
     budget.spend(rows=sum(bool(line.strip(",;\t \n")) for line in lines))
-    return [
+    grids = [
         Grid(partial(_text_rows, lines, mark), separator=mark, how=f"text split by {name}")
         for mark, name in _SEPARATORS.items()
-    ], notes
+    ]
+    return grids, notes
 
 
 def _text_of(data: bytes, options: ReadOptions) -> tuple[str, list[str]]:
-    """With a note, if its encoding had to be assumed."""
-    decoded = _in_encoding(data, options.encoding) if options.encoding else decode(data)
-    if "\0" in decoded.text:
+    """Give a file's text, with a note if its encoding had to be guessed."""
+    if options.encoding:
+        text, guess = _in_encoding(data, options.encoding), None
+    else:
+        text, guess = decode(data)
+    if "\0" in text:
         raise CribbageError(f"The file is not text, or is damaged: it has NUL bytes. {SAVE_AS}")
-    if options.encoding or decoded.is_unicode:
-        return decoded.text, []
-    sample = max(re.split("[,;\t\r\n]", decoded.text), key=lambda word: not word.isascii())
-    assumed = f"so it was read as {decoded.encoding}, which gives {quoted(sample)}"
-    return decoded.text, [
-        f"The file is not UTF-8, {assumed}. {options.fixes[Fix.NAME_THE_ENCODING]}"
-    ]
+    sample = guess and next((c for c in re.split("[,;\t\r\n]", text) if not c.isascii()), "")
+    if not sample:
+        return text, []
+    assumed = f"so it was read as {guess}, which gives {quoted(sample)}"
+    return text, [f"The file is not UTF-8, {assumed}. {options.fixes[Fix.NAME_THE_ENCODING]}"]
 
 
-def _in_encoding(data: bytes, encoding: str) -> Decoded:
+def _in_encoding(data: bytes, encoding: str) -> str:
     try:
-        return Decoded(data.decode(encoding), encoding)
+        return data.decode(encoding)
     except LookupError as error:
         raise CribbageError(f"{encoding!r} is not an encoding. Try cp1252 or utf-8.") from error
     except UnicodeError as error:
@@ -89,11 +164,12 @@ def _in_encoding(data: bytes, encoding: str) -> Decoded:
 
 
 def _text_rows(lines: list[str], separator: str) -> Iterator[Row]:
-    """A stray quotation mark spoils only its own line: reading goes on from the next."""
+    """Split lines into cells. A stray quotation mark spoils only its own line."""
     place = number = 0
     while place < len(lines):
         number += 1
-        ahead = lines[place : place + (_MAX_LINES_IN_ROW if '"' in lines[place] else 1)]
+        most_lines = _MAX_LINES_IN_ROW if '"' in lines[place] else 1
+        ahead = lines[place : place + most_lines]
         reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             cells = next(reader)
@@ -103,29 +179,32 @@ def _text_rows(lines: list[str], separator: str) -> Iterator[Row]:
             yield _broken_line(number, lines[place], separator)
             place += 1
         else:
-            yield make_row(number, cells)
+            yield _tidy_row(number, cells)
             place += reader.line_num
 
 
 def _swallowed_rows(cells: list[str], lines: list[str], separator: str) -> bool:
-    """Two stray marks make one legal cell of the rows between them. Any other cell is trusted."""
+    """Whether two stray quotation marks have made one legal cell of the rows between them."""
     if len(lines) == 1:
         return False
-    dittos = any("\n" in c and c[0] in (separator, "\n") and c[-1] == separator for c in cells)
+    between_ditto_marks = any(
+        "\n" in cell and cell[0] in (separator, "\n") and cell[-1] == separator for cell in cells
+    )
     widths = {line.count(separator) + 1 for line in lines}
-    return dittos or (len(widths) == 1 and len(cells) < min(widths))
+    each_line_is_a_row = len(widths) == 1 and len(cells) < min(widths)
+    return between_ditto_marks or each_line_is_a_row
 
 
 def _broken_line(number: int, line: str, separator: str) -> Row:
-    """Strict reading also refuses harmless things, such as a space after a closing quote."""
+    """Read again a line that strict CSV refused. A space after a closing quote is harmless."""
     if line.count('"') % 2 == 0 and len(line) < csv.field_size_limit():
-        return make_row(
+        return _tidy_row(
             number, next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         )
     return Row(number, [tidy(line)], "It has a stray quotation mark, or an enormous cell.")
 
 
-# A workbook's sheets as grids. openpyxl reads them a row at a time, so limits apply as it goes.
+# Workbooks. openpyxl is slow to load, so each function imports what it needs of it.
 
 _LAST_ROW = 2**20
 # The built-in dates of Chinese, Japanese and Korean Excel, which openpyxl takes for numbers.
@@ -141,25 +220,37 @@ _STRICT_NAMES = {
 }
 
 
-def sheet_grids(archive: zipfile.ZipFile, budget: Budget) -> tuple[list[Grid], list[str]]:
-    """The visible sheets, and a note for each hidden one."""
+def _workbook_grids(name: str, data: bytes, budget: Budget) -> tuple[list[Grid], list[str]]:
+    """Read a zip that is an .xlsx workbook, and refuse any other."""
+    with unpacking(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        budget.spend(unpacked=sum(member.file_size for member in archive.infolist()))
+        parts = archive.namelist()
+        if "xl/workbook.xml" in parts:
+            return _sheet_grids(archive, budget)
+    kind = "an OpenDocument file" if "mimetype" in parts else "a zip or a document, not a workbook"
+    raise CribbageError(f"The file is {kind}. {SAVE_AS}")
+
+
+def _sheet_grids(archive: zipfile.ZipFile, budget: Budget) -> tuple[list[Grid], list[str]]:
+    """Give a grid for each visible sheet, and a note for each hidden sheet."""
+    from openpyxl.reader.excel import ExcelReader
+
     data, grids, notes = _with_usual_names(archive), [], []
-    with warnings.catch_warnings(action="ignore"):  # They are about styles that would be lost.
+    with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles that it drops.
         reader = ExcelReader(data, read_only=True, data_only=True, keep_links=False)
         reader.read()
-        for about, part in reader.parser.find_sheets():
-            name = about.name
-            if about.state != "visible":
+        for listing, part in reader.parser.find_sheets():
+            name = listing.name
+            if listing.state != "visible":
                 notes.append(f"The sheet {quoted(name)} is hidden, and was not read.")
             elif part.Type.endswith("/worksheet"):
-                rows = _rows(reader.wb[name], reader.archive.read(part.target), data, budget)
-                grids.append(
-                    Grid(partial(list.__iter__, rows), name, how=f"the sheet {quoted(name)}")
-                )
+                rows = _sheet_rows(reader.wb[name], reader.archive.read(part.target), data, budget)
+                grids.append(Grid(rows.__iter__, name, how=f"the sheet {quoted(name)}"))
     return grids, notes
 
 
 def _with_usual_names(archive: zipfile.ZipFile) -> io.BytesIO:
+    """Copy a workbook, with any names of Excel's strict format changed to the usual ones."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as copy:
         for name in set(archive.namelist()):
@@ -170,16 +261,19 @@ def _with_usual_names(archive: zipfile.ZipFile) -> io.BytesIO:
     return data
 
 
-def _rows(sheet: Any, xml: bytes, data: io.BytesIO, budget: Budget) -> list[Row]:
+def _sheet_rows(sheet: Any, xml: bytes, data: io.BytesIO, budget: Budget) -> list[Row]:
+    """Read a sheet a row at a time, so that the limits apply before all of it is in memory."""
+    from openpyxl import load_workbook
+
     values: dict[int, dict[int, str]] = {}
     no_result = set()
     for cell in _cells(sheet, budget):
-        if text := _text(cell):
+        if text := _cell_text(cell):
             budget.spend(rows=0 if cell.row in values else 1)
             values.setdefault(cell.row, {})[cell.column] = text
         elif cell.data_type != "str":  # That is a formula which gave "".
             no_result.add((cell.row, cell.column))
-    if no_result and _FORMULA.search(xml):  # One that was never run must not pass for a blank.
+    if no_result and _FORMULA.search(xml):  # A formula that never ran must not pass for a blank.
         formulas = load_workbook(data, read_only=True, keep_links=False)[sheet.title]
         for cell in _cells(formulas, budget):
             if cell.data_type == "f" and (cell.row, cell.column) in no_result:
@@ -187,18 +281,20 @@ def _rows(sheet: Any, xml: bytes, data: io.BytesIO, budget: Budget) -> list[Row]
                 values.setdefault(cell.row, {})[cell.column] = str(formula)
     for merged in _MERGED.findall(xml):
         _fill_down(values, merged.decode(), budget)
-    return [_row(number, values[number]) for number in sorted(values)]
+    return [_row_with_gaps(number, values[number]) for number in sorted(values)]
 
 
 def _cells(sheet: Any, budget: Budget) -> Iterator[Any]:
-    """Those that the file has, and not the gaps between them."""
-    sheet.reset_dimensions()  # Many programs state them wrongly.
+    """Give the cells that the file holds, without the gaps between them."""
+    sheet.reset_dimensions()  # Many programs state a sheet's size wrongly.
     for row in sheet.iter_rows(max_row=_LAST_ROW):
         budget.spend(unpacked=len(row))
         yield from (cell for cell in row if hasattr(cell, "row"))
 
 
-def _text(cell: Any) -> str:
+def _cell_text(cell: Any) -> str:
+    from openpyxl.utils.escape import unescape
+
     value = cell.value
     if value is None or isinstance(value, str):
         return unescape(value or "")
@@ -210,7 +306,9 @@ def _text(cell: Any) -> str:
 
 
 def _fill_down(values: dict[int, dict[int, str]], merged: str, budget: Budget) -> None:
-    """A cell that is merged down several rows says the same of each."""
+    """Copy the text of a cell that is merged downward into each row that it covers."""
+    from openpyxl.utils import range_boundaries
+
     column, top, _, bottom = (edge or 0 for edge in range_boundaries(merged))
     if text := values.get(top, {}).get(column):
         below = range(top + 1, min(bottom, _LAST_ROW) + 1)
@@ -219,77 +317,38 @@ def _fill_down(values: dict[int, dict[int, str]], merged: str, budget: Budget) -
             values[number][column] = text
 
 
-def _row(number: int, values: dict[int, str]) -> Row:
-    width = min(max(values), MAX_COLUMNS + 1)  # One over the limit is enough to be refused.
-    return make_row(number, (values.get(column, "") for column in range(1, width + 1)))
+def _row_with_gaps(number: int, values: dict[int, str]) -> Row:
+    width = min(max(values), _MAX_COLUMNS + 1)  # One over the limit is enough to be refused.
+    return _tidy_row(number, (values.get(column, "") for column in range(1, width + 1)))
 
 
-# The first step: from a file to grids, trusting what each format says.
-
-_OUR_HEADER = "student,question,hand,starter,mode,answer"
-
-
-class Source(NamedTuple):
-    """A file, read but not yet understood."""
-
-    name: str
-    grids: list[Grid]
-    notes: list[str]
-
-
-def open_source(file: File, options: ReadOptions, budget: Budget) -> Source:
-    if file.data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise CribbageError(f"The file is an old .xls file, or has a password. {SAVE_AS}")
-    if file.data.startswith(ZIP):
-        grids, notes = _workbook(file, budget)
-    else:
-        grids, notes = text_grids(file.data, options, budget)
-    return Source(file.name, _unfolded(grids) or grids, notes)
-
-
-def one_source(file: File, options: ReadOptions) -> Source:
-    budget = Budget()
-    budget.spend(stored=len(file.data))
-    with ExitStack() as zips:
-        files = unzipped(StoredFile.of(file), zips)
-        if len(files) != 1:
-            raise CribbageError(
-                f"{file.name} holds {len(files)} files, but just one is wanted here."
-            )
-        budget.spend(unpacked=files[0].size)
-        return open_source(files[0].whole(), options, budget)
-
-
-def _workbook(file: File, budget: Budget) -> tuple[list[Grid], list[str]]:
-    pass  # MERGED  # Late: openpyxl is slow to load.
-
-    with unpacking(file.name), zipfile.ZipFile(io.BytesIO(file.data)) as archive:
-        budget.spend(unpacked=sum(member.file_size for member in archive.infolist()))
-        names = archive.namelist()
-        if "xl/workbook.xml" in names:
-            return sheet_grids(archive, budget)
-    kind = "an OpenDocument file" if "mimetype" in names else "a zip or a document, not a workbook"
-    raise CribbageError(f"The file is {kind}. {SAVE_AS}")
+# An Excel that splits on semicolons puts each line of answers.csv whole in column A.
 
 
 def _unfolded(grids: Iterable[Grid]) -> list[Grid]:
-    """An Excel that splits on semicolons puts each line of answers.csv whole in column A."""
-    for grid in (grid for grid in grids if grid.sheet or grid.separator in (";", "\t", ",")):
-        rows = grid.rows()
-        first = next(rows, Row(0, []))
-        beside = (row.cells[1:] and row.cells[0].count(",") >= 5 for row in chain([first], rows))
-        if first.cells[:1] == [_OUR_HEADER] and (
-            grid.sheet or grid.separator == "," or any(beside)
-        ):
-            how = f"{grid.how}, with all the fields in one column"
-            return [grid._replace(rows=partial(_split_first_column, grid), how=how)]
+    """Split an answers.csv that has all of its fields in one column. Give [] for any other file."""
+    for grid in filter(_is_folded, grids):
+        how = f"{grid.how}, with all the fields in one column"
+        return [grid._replace(rows=partial(_split_first_column, grid), how=how)]
     return []
 
 
+def _is_folded(grid: Grid) -> bool:
+    if not (grid.sheet or grid.separator in (";", "\t", ",")):
+        return False
+    if next(grid.rows(), Row(0, [])).cell(0) != ",".join(ANSWERS_HEADER):
+        return False
+    if grid.sheet or grid.separator == ",":
+        return True
+    # Split by semicolons or tabs, a healthy answers.csv is one column too, with nothing beside it.
+    commas = len(ANSWERS_HEADER) - 1
+    return any(len(row.cells) > 1 and row.cells[0].count(",") >= commas for row in grid.rows())
+
+
 def _split_first_column(grid: Grid) -> Iterator[Row]:
-    """The answer was typed either at the end of that line, or in a cell beside it."""
+    """Split column A at its commas. The answer is at the end of that cell, or in one beside it."""
     for row in (row for row in grid.rows() if row.cells):
         fields = next(csv.reader([row.cells[0][: csv.field_size_limit()]]), [])
         beside = [cell for cell in row.cells[1:] if cell] if row.number > 1 else []
         in_the_line = fields[:-1] if beside and fields[-1:] == [""] else fields
-        yield make_row(row.number, in_the_line + beside)._replace(fault=row.fault)
+        yield _tidy_row(row.number, in_the_line + beside)._replace(fault=row.fault)

@@ -1,4 +1,7 @@
-"""Write CSV and workbooks in which users' text stays text."""
+"""Write CSV and workbooks in which users' text stays text, and never becomes a formula.
+
+The headings at the top are those by which the readers know a file that was written here.
+"""
 
 import csv
 import io
@@ -7,16 +10,23 @@ import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import zip_longest
-
-from openpyxl import Workbook
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
-from openpyxl.worksheet.worksheet import Worksheet
-from openpyxl.writer.excel import ExcelWriter
+from typing import TYPE_CHECKING
 
 from cribedu.display.files import using_temporary_files
 
-# Write CSV in which users' text stays text.
+if TYPE_CHECKING:
+    import openpyxl
+    from openpyxl.worksheet.worksheet import Worksheet as Sheet
+
+ANSWERS_HEADER = ("student", "question", "hand", "starter", "mode", "answer")
+"""The header of answers.csv, and of a workbook's key."""
+KEY_TITLE_START = "cribedu key, version "
+KEY_TITLE = f"{KEY_TITLE_START}1"
+"""The first cell of the sheet that holds a workbook's key. The worksheet's link is beside it."""
+TOTALS = ("Student", "Correct", "Answered", "Questions")
+"""The first headings of any saved marks."""
+
+# CSV.
 
 # Any apostrophes are included so that `unguarded` exactly undoes `_guarded`.
 _FORMULA = re.compile("'*[=+@＝＋＠－-]")
@@ -32,7 +42,7 @@ def unguarded(text: str) -> str:
 
 
 def to_csv(rows: Iterable[Sequence[object]]) -> bytes:
-    """With a byte-order mark, without which Excel garbles names."""
+    """Write CSV in UTF-8, with the byte-order mark without which Excel garbles names."""
     text = io.StringIO()
     plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)
     for row in rows:
@@ -42,15 +52,16 @@ def to_csv(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-# Write a workbook in which users' text stays text.
+# Workbooks. openpyxl is slow to load, so each function imports what it needs of it.
 
-_TEXT = "@"
-_BOLD = Font(name="Calibri", size=11, bold=True)
+_TEXT_FORMAT = "@"
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel reads _x0041_ as A.
 
 
 def to_xlsx(sheets: Mapping[str, Sequence[Sequence[object]]]) -> bytes:
-    """Every cell but a number is formatted as text, so 3/13 typed in one is not made a date."""
+    """Write a workbook. Cells are formatted as text, so that a typed 3/13 is not made a date."""
+    from openpyxl import Workbook
+
     book = Workbook()
     book.remove(book.worksheets[0])
     for name, rows in sheets.items():
@@ -58,25 +69,33 @@ def to_xlsx(sheets: Mapping[str, Sequence[Sequence[object]]]) -> bytes:
     return _undated(book)
 
 
-def _fill(sheet: Worksheet, rows: Sequence[Sequence[object]]) -> None:
+def _fill(sheet: "Sheet", rows: Sequence[Sequence[object]]) -> None:
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    bold = Font(name="Calibri", size=11, bold=True)
     sheet.freeze_panes = "B2"
     for number, values in enumerate(zip_longest(*rows, fillvalue=""), 1):
         column = sheet.column_dimensions[get_column_letter(number)]
-        column.width = min(max(9, *(len(str(value)) + 2 for value in values)), 40)
-        column.number_format = _TEXT
+        longest = max(len(str(value)) for value in values)
+        column.width = min(max(9, longest + 2), 40)
+        column.number_format = _TEXT_FORMAT
     for row, values_across in enumerate(rows, 1):
         for place, value in enumerate(values_across, 1):
             if isinstance(value, int):
                 sheet.cell(row, place, value)
                 continue
             cell = sheet.cell(row, place, _LIKE_AN_ESCAPE.sub("_x005F_", str(value)))
-            cell.data_type, cell.number_format = "s", _TEXT  # Or "=Sam" would be a formula.
+            cell.data_type = "s"  # Or "=Sam" would be a formula.
+            cell.number_format = _TEXT_FORMAT
             if row == 1:
-                cell.font = _BOLD
+                cell.font = bold
 
 
-def _undated(book: Workbook) -> bytes:
-    """With no times in it, the same table gives the same bytes."""
+def _undated(book: "openpyxl.Workbook") -> bytes:
+    """Save a workbook with no times in it, so that the same table gives the same bytes."""
+    from openpyxl.writer.excel import ExcelWriter
+
     book.properties.created = book.properties.modified = datetime(2000, 1, 1)
     dated, undated = io.BytesIO(), io.BytesIO()
     with using_temporary_files(), zipfile.ZipFile(dated, "w") as archive:

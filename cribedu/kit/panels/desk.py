@@ -14,12 +14,11 @@ from markupsafe import Markup
 from cribedu.display.files import File
 from cribedu.display.html import NOTHING, aside, div, joined, line, tag, verdict
 from cribedu.display.words import listed, plural, quoted
-from cribedu.kit.marking.class_list import class_list
+from cribedu.kit.marking.class_list import Roster, read_class_list
 from cribedu.kit.marking.files import Fix, ReadOptions
-from cribedu.kit.marking.papers import Worksheet
+from cribedu.kit.marking.papers import Worksheet, worksheet_files
 from cribedu.kit.marking.pipeline import mark_files
 from cribedu.kit.marking.report import ClassReport, canvas_file, has_canvas_ids
-from cribedu.kit.marking.worksheets import worksheet_files
 from cribedu.kit.numbers import read_whole
 from cribedu.kit.panels import Declaration, Event, Panel, unknown_action
 from cribedu.kit.panels import controls as ui
@@ -78,10 +77,10 @@ class ClassAsRead(NamedTuple):
 def read_class(pasted: str) -> ClassAsRead:
     try:
         file = as_a_file(pasted)
-        names, notes = class_list(file, FOR_THE_CLASS_LIST) if file else ([], [])
+        roster = read_class_list(file, FOR_THE_CLASS_LIST) if file else Roster()
     except CribbageError as error:
         return ClassAsRead(fault=FOR_THE_CLASS_LIST.words_for(error))
-    return ClassAsRead(tuple(names), tuple(notes))
+    return ClassAsRead(tuple(roster.students), tuple(roster.notes))
 
 
 class Papers(NamedTuple):
@@ -406,7 +405,7 @@ class TeacherDeskPanel(Panel):
         can_be_enlarged=False,
         waits_for_the_log=True,
         takes_the_address=True,
-        libraries=("charset_normalizer", "openpyxl", "et_xmlfile", "python_dateutil", "six"),
+        libraries=("chardet", "openpyxl", "et_xmlfile", "python_dateutil", "six"),
     )
 
     address: str = ""

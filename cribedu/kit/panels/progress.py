@@ -192,7 +192,7 @@ class ContentsPanel(MyProgressPanel):
     """The site's contents: a link to each lesson, beside all that `MyProgress` shows."""
 
     declaration = Declaration(
-        "MyProgress", only_in=Host.SITE, can_be_enlarged=False, libraries=("charset_normalizer",)
+        "MyProgress", only_in=Host.SITE, can_be_enlarged=False, libraries=("chardet",)
     )
 
     @classmethod

@@ -120,6 +120,7 @@ EDITOR = NpmPackage("prism-code-editor", "--editor")
 _PACKAGE = Path(__file__).parents[2]
 _NOT_FOR_PAGES = ("kit/cli.py", "kit/lab/", "plots/", "widgets.py")
 
+_LIBRARY_SUFFIXES = (".py", ".bin")  # chardet keeps its tables in .bin files.
 EVERY_PAGE = ("cribedu", "markupsafe")
 _FOR_SOME_PANELS = {
     name for panel in declared_panels(Host.SITE) for name in panel.declaration.libraries
@@ -142,11 +143,11 @@ def package_archive(course: Path | None) -> bytes:
 
 
 def library_archive(name: str) -> bytes:
-    """Zip an installed library's Python files and licence. Compiled speed-ups are left out."""
+    """Zip an installed library's Python files, data and licence, without compiled speed-ups."""
     files = {
         path.as_posix(): path.read_binary()
         for path in metadata.files(name) or ()
-        if path.suffix == ".py" or path.name.upper().startswith(("LICEN", "AUTHORS"))
+        if path.suffix in _LIBRARY_SUFFIXES or path.name.upper().startswith(("LICEN", "AUTHORS"))
     }
     return _zipped(files)
 

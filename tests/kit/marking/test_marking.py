@@ -33,7 +33,7 @@ def test_the_same_marks_however_the_file_is_saved(save, rows, encode):
     }
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
 def test_an_old_encoding_is_read_with_a_note(save, encoding):
     report = classroom.mark(save(as_text(LONG).encode(encoding)))
     assert marks(report) == MARKS

@@ -6,7 +6,7 @@ import pytest
 
 import cribedu as cb
 from cribedu.display.files import File
-from cribedu.kit.marking.class_list import class_list
+from cribedu.kit.marking.class_list import read_class_list
 from cribedu.kit.marking.files import Fix, ReadOptions
 from cribedu.kit.marking.pipeline import mark_files
 from tests.support.class_files import FORM, LONG, as_text, zipped
@@ -16,7 +16,8 @@ CLASS = ["Student 1", "Student 2", "Student 3"]
 
 
 def pasted(text):
-    return class_list(File("the class list", text.encode()), NO_FLAGS)
+    roster = read_class_list(File("the class list", text.encode()), NO_FLAGS)
+    return list(roster.students), roster.notes
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 import cribedu as cb
 from cribedu import classroom
 from cribedu.display.files import File
-from cribedu.kit.marking.class_list import class_list
+from cribedu.kit.marking.class_list import read_class_list
 from cribedu.kit.marking.files import ReadOptions
 from cribedu.kit.marking.report import canvas_file
 from tests.support import oracle
@@ -28,7 +28,7 @@ RIGHT, WRONG = [12, 2, 1], [9, 6, 0]
 
 
 def names_in(text):
-    return class_list(File("class.csv", text.encode()), ReadOptions())[0]
+    return list(read_class_list(File("class.csv", text.encode()), ReadOptions()).students)
 
 
 def paper(name, answers=RIGHT):
