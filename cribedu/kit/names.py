@@ -24,10 +24,10 @@ def unaccented(name: str) -> str:
 
 
 def _words(name: str) -> str:
-    """The words of a name in alphabetical order, without their case or punctuation."""
+    """Put the words of a name in alphabetical order, without their case or punctuation."""
     folded = unicodedata.normalize("NFC", name.casefold())
-    kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in folded)
-    return " ".join(sorted("".join(kept).split())) or name
+    unpunctuated = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folded)
+    return " ".join(sorted(unpunctuated.split())) or name
 
 
 def _unaccented_words(name: str) -> str:
@@ -38,7 +38,7 @@ _STRICTEST_FIRST = (str, _words, _unaccented_words)
 
 
 class Register:
-    """Known names. "1, student" is "Student 1", as long as it could be nobody else."""
+    """A list of known names, in which "1, student" finds "Student 1" if it fits nobody else."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self.names = dict.fromkeys(names)

@@ -140,18 +140,21 @@ def _text_grids(data: bytes, options: ReadOptions, budget: Budget) -> tuple[list
 
 
 def _text_of(data: bytes, options: ReadOptions) -> tuple[str, list[str]]:
-    """Give a file's text, with a note if its encoding had to be guessed."""
+    """Give a file's text, with a note if its encoding was guessed or letters are lost."""
     if options.encoding:
         text, guess = _in_encoding(data, options.encoding), None
     else:
         text, guess = decode(data)
     if "\0" in text:
         raise CribbageError(f"The file is not text, or is damaged: it has NUL bytes. {SAVE_AS}")
-    sample = guess and next((c for c in re.split("[,;\t\r\n]", text) if not c.isascii()), "")
-    if not sample:
-        return text, []
-    assumed = f"so it was read as {guess}, which gives {quoted(sample)}"
-    return text, [f"The file is not UTF-8, {assumed}. {options.fixes[Fix.NAME_THE_ENCODING]}"]
+    fix = options.fixes[Fix.NAME_THE_ENCODING]
+    if guess and not text.isascii():
+        sample = next(cell for cell in re.split("[,;\t\r\n]", text) if not cell.isascii())
+        assumed = f"so it was read as {guess}, which gives {quoted(sample)}"
+        return text, [f"The file is not UTF-8, {assumed}. {fix}"]
+    if "�" in text:
+        return text, [f"Some letters are not UTF-8, or were lost before, and show as �. {fix}"]
+    return text, []
 
 
 def _in_encoding(data: bytes, encoding: str) -> str:

@@ -1,10 +1,14 @@
-"""The teacher's desk: set the work, give it out, and mark it."""
+"""The teacher's desk: set the work, give it out, and mark it.
+
+The file has the desk's two halves of state, which are the work that is set and the files that are
+dropped. Then comes the panel, and last the markup of its three steps.
+"""
 
 import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from os.path import splitext
 from pathlib import Path
 from typing import Annotated, NamedTuple, Self
@@ -27,9 +31,8 @@ from cribedu.kit.questions.mistakes import Difficulty, Topic
 from cribedu.kit.storing import StoredWith, as_object, from_data, to_data
 from cribedu.notation import CribbageError
 
-# How the desk reads a file: it has boxes and buttons where the command has flags.
-
-AT_THE_DESK = ReadOptions(
+# The desk has boxes and buttons where the command has flags, so it words each fix its own way.
+_AT_THE_DESK = ReadOptions(
     fixes={
         Fix.NAME_THE_COLUMN: "Type the heading of the names in the box, and press Mark again.",
         Fix.TIDY_THE_CLASS_LIST: "Give one name a line, or put 'name' above the names.",
@@ -37,81 +40,88 @@ AT_THE_DESK = ReadOptions(
         Fix.NAME_THE_ENCODING: "If that looks wrong, save the file as CSV UTF-8.",
     }
 )
-FOR_THE_CLASS_LIST = ReadOptions(
+_FOR_THE_CLASS_LIST = ReadOptions(
     fixes={
-        **AT_THE_DESK.fixes,
+        **_AT_THE_DESK.fixes,
         Fix.NAME_THE_COLUMN: "In the class list, put 'name' above just one column.",
     }
 )
 
 
-def as_a_file(pasted: str) -> File | None:
+def _as_a_file(pasted: str) -> File | None:
+    """Wrap a pasted class list as a file, so that it is read as any other is."""
     return File("the class list", pasted.encode(errors="replace")) if pasted else None
 
 
-# What a teacher has typed and made at the desk. The device keeps it until they clear it.
-
+# The work that is set.
 
 _MAX_SEED = 10**19 - 1
 
 
 class Boxes(NamedTuple):
-    """The text in each, under the name that it has in the page."""
+    """The text in each of the desk's boxes, under the name that the box has in the page."""
 
     names: str = ""
     hands: str = "8"
     seed: str = ""
 
     def changed_in(self, fields: Mapping[str, str]) -> dict[str, str]:
+        """Give the text of only those boxes that the teacher has changed."""
         typed = {name: fields.get(name, old).strip() for name, old in self._asdict().items()}
         return {name: text for name, text in typed.items() if text != getattr(self, name)}
 
 
 class ClassAsRead(NamedTuple):
+    """The names in a pasted class list and notes on them, or else why the list was refused."""
+
     names: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     fault: str = ""
 
 
 @lru_cache(maxsize=1)
-def read_class(pasted: str) -> ClassAsRead:
+def _read_class(pasted: str) -> ClassAsRead:
     try:
-        file = as_a_file(pasted)
-        roster = read_class_list(file, FOR_THE_CLASS_LIST) if file else Roster()
+        file = _as_a_file(pasted)
+        roster = read_class_list(file, _FOR_THE_CLASS_LIST) if file else Roster()
     except CribbageError as error:
-        return ClassAsRead(fault=FOR_THE_CLASS_LIST.words_for(error))
+        return ClassAsRead(fault=_FOR_THE_CLASS_LIST.words_for(error))
     return ClassAsRead(tuple(roster.students), tuple(roster.notes))
 
 
-class Papers(NamedTuple):
+class MadePapers(NamedTuple):
+    """A worksheet, and the students for whom it was made."""
+
     sheet: Worksheet
     names: tuple[str, ...]
 
 
 @lru_cache(maxsize=1)
-def files_for(papers: Papers) -> Mapping[str, bytes]:
-    """They are not kept, since the same papers always give the same files."""
+def _files_for(papers: MadePapers) -> Mapping[str, bytes]:
+    """Make a worksheet's files. They are not stored, since the same papers give the same files."""
     return worksheet_files(*papers)
 
 
 @dataclass(frozen=True)
 class Setting:
+    """What a teacher has typed, chosen and made. The device keeps this until it is cleared."""
+
     boxes: Boxes = Boxes()  # noqa: RUF009 (it is a tuple)
     topics: tuple[Topic, ...] = (Topic.MIXED,)
-    papers: Papers | None = None
+    papers: MadePapers | None = None
     sheets: tuple[Worksheet, ...] = ()
-    """All that have been made, latest first."""
+    """Every worksheet that has been made, latest first."""
     difficulty: Difficulty = Difficulty.STANDARD
     seed_was_drawn: bool = False
     """Whether the desk chose the latest sheet's seed, because none was typed."""
 
     def toggled(self, topic: Topic) -> Self:
         chosen = set(self.topics) ^ {topic}
-        return replace(self, topics=tuple(each for each in Topic if each in chosen))
+        return replace(self, topics=tuple(topic for topic in Topic if topic in chosen))
 
     def made(self, *, afresh: bool) -> Self:
         """Make papers for the class list. With `afresh`, no seed that was drawn is used again."""
-        names, _, fault = read_class(self.boxes.names)
+        names, _, fault = _read_class(self.boxes.names)
         if fault:
             raise CribbageError(fault)
         seed = read_whole(self.boxes.seed, "The seed", most=_MAX_SEED) if self.boxes.seed else None
@@ -121,11 +131,13 @@ class Setting:
             # With the same choices, this is the same work. A late student changes no other paper.
             latest = self.sheets[0]
             sheet = latest if sheet._replace(seed=latest.seed) == latest else sheet
-        files_for(papers := Papers(sheet, names))  # If they cannot be made, it is said now.
+        papers = MadePapers(sheet, names)
+        _files_for(papers)  # If the files cannot be made, the teacher is told now.
         sheets = tuple(dict.fromkeys((sheet, *self.sheets)))
         return replace(self, papers=papers, sheets=sheets, seed_was_drawn=seed is None)
 
     def to_note(self) -> str:
+        """Give the text that the device stores, which is empty for a clear desk."""
         if self == Setting():
             return ""
         links = tuple(sheet.link for sheet in self.sheets)
@@ -137,11 +149,12 @@ class Setting:
 
     @classmethod
     def from_note(cls, text: str) -> Self:
+        """Read what the device stored. A missing or damaged note gives a clear desk."""
         try:
             note = from_data(_DeskNote, json.loads(text))
             sheets = tuple(map(Worksheet.from_link, note.links))
-            papers = None if note.made_for is None else Papers(sheets[0], note.made_for)
-        except (ValueError, IndexError):  # There may be no note.
+            papers = None if note.made_for is None else MadePapers(sheets[0], note.made_for)
+        except (ValueError, IndexError):
             return cls()
         drawn = not note.boxes.seed if note.seed_was_drawn is None else note.seed_was_drawn
         return cls(note.boxes, note.topics, papers, sheets, note.difficulty, drawn and bool(sheets))
@@ -158,20 +171,22 @@ class _DeskNote(NamedTuple):
     seed_was_drawn: Annotated[bool | None, StoredWith(if_absent=None)]
 
 
-# The files that a teacher has dropped on the desk, and their marks.
+# The files that are dropped.
 
-MAX_BYTES = 100 * 2**20
+_MAX_BYTES = 100 * 2**20
 
 
 @dataclass(frozen=True)
 class Inbox:
+    """The files that a teacher has dropped on the desk, and their marks. None of it is stored."""
+
     files: tuple[File, ...] = ()
-    """Each has a name of its own."""
+    """The files in the order that they came. No two have the same name."""
     news: str = ""
     report: ClassReport | None = None
     failure: str = ""
     class_list: str = ""
-    """As it was when they were marked."""
+    """The class list as it was when the files were marked."""
     column: str = ""
     """What the box for the column of names shows."""
     name_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -179,60 +194,63 @@ class Inbox:
 
     def joined_by(self, dropped: Sequence[File], typed: str) -> Self:
         """Add any files that were dropped. `typed` is the text in the box for the names' column."""
-        files, repeats, namesakes = {file.name: file for file in self.files}, 0, []
+        files = {file.name: file for file in self.files}
+        repeats, namesakes = 0, []
         for file in dropped:
             if any(file.data == other.data for other in files.values()):
                 repeats += 1
                 continue
             if file.name in files:
                 namesakes.append(quoted(file.name))
-            name = _unused(file.name, files)
+            name = _unused_name(file.name, files)
             files[name] = File(name, file.data)
-        if sum(len(file.data) for file in files.values()) > MAX_BYTES:
+        if sum(len(file.data) for file in files.values()) > _MAX_BYTES:
             raise CribbageError(
-                f"The desk takes {MAX_BYTES // 2**20} MB in all, so those were not added. "
+                f"The desk takes {_MAX_BYTES // 2**20} MB in all, so those were not added. "
                 "Zip them, or mark fewer at a time."
             )
-        joined = replace(self, files=tuple(files.values()), news=_news(repeats, namesakes))
+        inbox = replace(self, files=tuple(files.values()), news=_news(repeats, namesakes))
         if typed != self.column:
-            return joined.with_column(typed)
+            return inbox.with_column(typed)
         # The heading that is still in the box was for the earlier files, which keep it.
-        return replace(joined, column="") if len(files) > len(self.files) else joined
+        return replace(inbox, column="") if len(files) > len(self.files) else inbox
 
     def with_column(self, typed: str) -> Self:
         """Set a heading for the files that are here, in place of the one that the box showed."""
         name_columns = {}
         for name, _ in self.files:
-            earlier = [each for each in self.name_columns.get(name, ()) if each != self.column]
+            headings = self.name_columns.get(name, ())
+            earlier = [heading for heading in headings if heading != self.column]
             name_columns[name] = tuple(filter(None, (typed, *earlier)))
         return replace(self, column=typed, name_columns=name_columns)
 
     def without(self, name: str) -> Self:
         files = tuple(file for file in self.files if file.name != name)
-        name_columns = {key: each for key, each in self.name_columns.items() if key != name}
+        name_columns = {other: typed for other, typed in self.name_columns.items() if other != name}
         return replace(self, files=files, name_columns=name_columns, news="")
 
     def marked(self, class_list: str, lessons_folder: Path | None) -> Self:
-        """The files are kept after a failure, so that it can be mended and tried again."""
+        """Mark the files. They stay after a failure, so that the teacher can mend it and retry."""
         if not self.files:
             return type(self)()
-        if fault := read_class(class_list).fault:
+        if fault := _read_class(class_list).fault:
             return replace(self, report=None, failure=fault)
-        options = AT_THE_DESK._replace(lessons_folder=lessons_folder)
+        options = _AT_THE_DESK._replace(lessons_folder=lessons_folder)
         try:
-            report = mark_files(self.files, as_a_file(class_list), options, self.name_columns)
+            report = mark_files(self.files, _as_a_file(class_list), options, self.name_columns)
         except CribbageError as error:
             return replace(self, report=None, failure=options.words_for(error))
         return replace(self, report=report, failure="", class_list=class_list)
 
 
-def _unused(name: str, taken: Collection[str]) -> str:
+def _unused_name(name: str, taken: Collection[str]) -> str:
     stem, suffix = splitext(name)
     numbered = (f"{stem} ({number}){suffix}" for number in count(2))
-    return name if name not in taken else next(each for each in numbered if each not in taken)
+    return next(candidate for candidate in chain([name], numbered) if candidate not in taken)
 
 
 def _news(repeats: int, namesakes: list[str]) -> str:
+    """Say how many dropped files were already here, and which others had a name that was taken."""
     news = [f"Passed over, being here already: {plural(repeats, 'file')}."] if repeats else []
     if namesakes:
         news.append(
@@ -242,154 +260,7 @@ def _news(repeats: int, namesakes: list[str]) -> str:
     return " ".join(news)
 
 
-# The desk's three steps, as markup.
-
-_FILES = {
-    "worksheet.html": "Papers to print",
-    "key.html": "Key",
-    "answers.xlsx": "Workbook for answers",
-    "answers.csv": "The same as CSV",
-}
-_DIFFICULTIES = {each: each.label for each in Difficulty}
-_REPORTS = {".html": "Save the report", ".xlsx": "Save the marks"}
-
-
-def set_the_work(setting: Setting, failure: str) -> Markup:
-    boxes = setting.boxes
-    topics = joined(
-        ui.button(topic.label, "topic", topic, aria_pressed=topic in setting.topics)
-        for topic in Topic
-    )
-    hands = ui.field("Questions each", "hands", "make", value=boxes.hands)
-    seed = ui.field("Seed, to repeat a sheet", "seed", "make", example="any", value=boxes.seed)
-    afresh = ui.button("Make with new questions", "make-afresh") if setting.seed_was_drawn else ""
-    pasted = ui.text_area("Class list, one name a line", "names", "keep", boxes.names)
-    return div(
-        _heading("1. Set the work")
-        + ui.box("pair", pasted, _as_read(setting))
-        + line("Topics")
-        + ui.group("switch", "Topics", topics)
-        + ui.box("row", ui.switch("Difficulty", "difficulty", _DIFFICULTIES, setting.difficulty))
-        + ui.box("row", hands, seed)
-        + ui.box("row", ui.main_button("Make the worksheet", "make"), afresh)
-        + ui.alert("make", "make-afresh")
-        + ui.status(verdict(False, failure) if failure else _made(setting))
-    )
-
-
-def _as_read(setting: Setting) -> Markup:
-    """Its height is fixed, so that no button moves from under a finger as it fills."""
-    names, notes, fault = read_class(setting.boxes.names)
-    if fault:
-        shown = verdict(False, fault)
-    elif names:
-        shown = joined(map(line, notes)) + tag("ol", (tag("li", tag("bdi", n)) for n in names))
-    else:
-        shown = aside("With no names, there is one paper for everyone.")
-    title = f"{plural(len(names), 'name')}, as read" if names else "The names, as read"
-    box = tag("div", shown, kind="cb-scroll", role="group", aria_label="Names as read", tabindex=0)
-    return div(tag("div", title, aria_live="polite") + box)
-
-
-def _made(setting: Setting) -> Markup:
-    if not (papers := setting.papers):
-        return NOTHING
-    made = plural(len(papers.names), "paper") if papers.names else "one paper for everyone"
-    changed = papers.names != read_class(setting.boxes.names).names
-    return line(
-        f"Made {made}{', for an earlier class list' if changed else ''}. {papers.sheet}"
-    ) + aside(
-        "For a late student, add their name, change nothing else, and make the worksheet again. "
-        "The others keep their papers."
-    )
-
-
-def give_it_out(setting: Setting, address: str) -> Markup:
-    site = address.partition("#")[0].rpartition("/")[0]
-    if not setting.papers:
-        return div(_earlier(setting.sheets, site))
-    where = "this link" if site else "the address of your cribedu site, followed by this"
-    return div(
-        _heading("2. Give it out")
-        + ui.box("row", *(ui.button(label, "file", name) for name, label in _FILES.items()))
-        + line(f"Or, with no paper, give out {where}:")
-        + _link(setting.papers.sheet, site)
-        + aside(
-            "The link holds no names. Each student types theirs, and hands in a file. "
-            "It suits homework, and not an exam, since the counter is a tab away."
-        )
-        + _earlier(setting.sheets[1:], site)
-    )
-
-
-def _link(sheet: Worksheet, site: str) -> Markup:
-    link = f"{site}/worksheet.html#{sheet.link}"
-    shown = tag("a", link, href=link, target="_blank") if site else tag("code", link)
-    return div(shown, "overflow-wrap:anywhere")
-
-
-def _earlier(sheets: tuple[Worksheet, ...], site: str) -> Markup:
-    links = tag("ul", (tag("li", _link(sheet, site)) for sheet in sheets))
-    return tag("details", tag("summary", "Earlier links") + links) if sheets else NOTHING
-
-
-def mark_it(inbox: Inbox, boxes: Boxes) -> Markup:
-    label = "Column of names, if asked"
-    column = ui.field(
-        label, "column", "mark", key=bool(inbox.files), example="", value=inbox.column
-    )
-    again = ui.button("Mark again", "mark", enabled=bool(inbox.files))
-    return div(
-        _heading("3. Mark it")
-        + aside(
-            "Give the filled-in workbook, a form's export, or hand-ins, loose or in a zip. "
-            "Late ones join the rest."
-        )
-        + ui.upload("Choose the answers, or drop them here", "mark", MAX_BYTES, several=True)
-        + ui.alert("mark", "remove", "remove-all")
-        + div(_files(inbox))
-        + ui.box("row", column, again)
-        + ui.status(line(inbox.news), _outcome(inbox, boxes))
-        + (_report(inbox.report) if inbox.report else "")
-    )
-
-
-def _report(report: ClassReport) -> Markup:
-    saves = [ui.button(label, "report", suffix) for suffix, label in _REPORTS.items()]
-    if has_canvas_ids(report):
-        saves.append(ui.button("Save for Canvas", "canvas"))
-    return div(ui.box("row", *saves) + Markup(report.html()))
-
-
-def _files(inbox: Inbox) -> Markup:
-    if not inbox.files:
-        return NOTHING
-    rows = (
-        tag(
-            "li",
-            tag("bdi", name) + ui.button("Remove", "remove", name, aria_label=f"Remove {name}"),
-            data_key=name,
-        )
-        for name, _ in reversed(inbox.files)
-    )
-    count = tag("span", f"{plural(len(inbox.files), 'file')}, latest first")
-    top = ui.box("row", count, ui.button("Remove all", "remove-all"))
-    return top + tag("ul", rows, kind="cb-files", aria_label="Files")
-
-
-def _outcome(inbox: Inbox, boxes: Boxes) -> Markup:
-    if not inbox.report:
-        return verdict(False, inbox.failure) if inbox.failure else NOTHING
-    if inbox.class_list != boxes.names:
-        return verdict(False, "The class list has changed since this report. Press Mark again.")
-    return line(f"Marked {plural(len(inbox.report.students), 'student')}.")
-
-
-def _heading(text: str) -> Markup:
-    return line(text, "font-size:1.2em;font-weight:bold;margin-top:1em")
-
-
-# Set work and mark it, with nothing typed but names.
+# The panel.
 
 
 @dataclass(frozen=True)
@@ -409,14 +280,15 @@ class TeacherDeskPanel(Panel):
     )
 
     address: str = ""
-    """The page's, when it is on the site."""
+    """The page's address, when the desk is on the site."""
     setting: Setting = field(default_factory=Setting)
     inbox: Inbox = field(default_factory=Inbox)
     note: str = ""
-    """What the device had kept, when it was last looked at."""
-    not_made: str = ""
-    not_kept: str = ""
+    """What the device had stored, when it was last looked at."""
+    why_not_made: str = ""
+    why_not_stored: str = ""
     asking: bool = False
+    """Whether the teacher is being asked to confirm Clear the desk."""
 
     @classmethod
     def start(cls, address: str = "") -> Self:
@@ -427,10 +299,10 @@ class TeacherDeskPanel(Panel):
         return self.inbox.report
 
     def apply(self, event: Event) -> Self:
-        return self.with_typed(event.fields).after(event).kept()
+        return self.with_typed(event.fields).after(event).stored()
 
     def with_typed(self, fields: Mapping[str, str]) -> Self:
-        """What was typed here goes on top of whatever another tab has kept meanwhile."""
+        """Put what was typed here on top of whatever another tab has stored meanwhile."""
         note = current.recall(log.Note.DESK) if (current := log.current()) else ""
         setting = self.setting if note == self.note else Setting.from_note(note)
         boxes = setting.boxes._replace(**self.setting.boxes.changed_in(fields))
@@ -462,22 +334,25 @@ class TeacherDeskPanel(Panel):
 
     def _made(self, *, afresh: bool) -> Self:
         try:
-            return replace(self, setting=self.setting.made(afresh=afresh), not_made="")
+            return replace(self, setting=self.setting.made(afresh=afresh), why_not_made="")
         except CribbageError as error:
-            return replace(self, setting=replace(self.setting, papers=None), not_made=str(error))
+            return replace(
+                self, setting=replace(self.setting, papers=None), why_not_made=str(error)
+            )
 
     def _marking(self, inbox: Inbox) -> Self:
         folder = current.folder if (current := log.current()) else None
         return replace(self, inbox=inbox.marked(self.setting.boxes.names, folder))
 
-    def kept(self) -> Self:
+    def stored(self) -> Self:
+        """Store the setting on the device, if it has changed."""
         if not (current := log.current()) or (note := self.setting.to_note()) == self.note:
             return self
         try:
             current.remember(log.Note.DESK, note)
         except log.NotStored as error:
-            return replace(self, not_kept=f"The desk is not being kept. {error}")
-        return replace(self, note=note, not_kept="")
+            return replace(self, why_not_stored=f"The desk is not being kept. {error}")
+        return replace(self, note=note, why_not_stored="")
 
     def downloads(self, event: Event) -> Sequence[File]:
         if event.action == "report" and self.report:
@@ -485,16 +360,16 @@ class TeacherDeskPanel(Panel):
         if event.action == "canvas" and self.report and (data := canvas_file(self.report)):
             return [File("marks-for-canvas.csv", data)]
         if event.action == "file" and self.setting.papers:
-            return [File(event.value, files_for(self.setting.papers)[event.value])]
+            return [File(event.value, _files_for(self.setting.papers)[event.value])]
         return ()
 
     def draw(self) -> Markup:
         return ui.box(
             "page",
-            set_the_work(self.setting, self.not_made),
-            give_it_out(self.setting, self.address),
-            mark_it(self.inbox, self.setting.boxes),
-            self._keeping(),
+            _set_the_work(self.setting, self.why_not_made),
+            _give_it_out(self.setting, self.address),
+            _mark_it(self.inbox, self.setting.boxes),
+            self._about_storage(),
         )
 
     def picture(self) -> Markup:
@@ -505,7 +380,8 @@ class TeacherDeskPanel(Panel):
         )
         return tag("ol", joined(tag("li", step) for step in steps))
 
-    def _keeping(self) -> Markup:
+    def _about_storage(self) -> Markup:
+        """Say what the device stores, and offer to clear it."""
         if not (current := log.current()):
             return aside("The class list and links are kept only if you start with cribedu lab.")
         what = "The class list and the links are kept on this device. Answers and marks are not."
@@ -514,8 +390,154 @@ class TeacherDeskPanel(Panel):
             "row", ui.main_button("No, keep them", "cancel"), ui.button("Yes, clear", "clear")
         )
         return div(
-            (verdict(False, self.not_kept) if self.not_kept else words)
+            (verdict(False, self.why_not_stored) if self.why_not_stored else words)
             + ui.box("row", ui.button("Clear the desk", "ask"))
             + ui.status(question if self.asking else ""),
             "margin-top:1.5em",
         )
+
+
+# The desk's three steps, as markup.
+
+_FILES = {
+    "worksheet.html": "Papers to print",
+    "key.html": "Key",
+    "answers.xlsx": "Workbook for answers",
+    "answers.csv": "The same as CSV",
+}
+_DIFFICULTIES = {difficulty: difficulty.label for difficulty in Difficulty}
+_REPORTS = {".html": "Save the report", ".xlsx": "Save the marks"}
+
+
+def _set_the_work(setting: Setting, failure: str) -> Markup:
+    boxes = setting.boxes
+    topics = joined(
+        ui.button(topic.label, "topic", topic, aria_pressed=topic in setting.topics)
+        for topic in Topic
+    )
+    hands = ui.field("Questions each", "hands", "make", value=boxes.hands)
+    seed = ui.field("Seed, to repeat a sheet", "seed", "make", example="any", value=boxes.seed)
+    afresh = ui.button("Make with new questions", "make-afresh") if setting.seed_was_drawn else ""
+    pasted = ui.text_area("Class list, one name a line", "names", "keep", boxes.names)
+    return div(
+        _heading("1. Set the work")
+        + ui.box("pair", pasted, _names_as_read(setting))
+        + line("Topics")
+        + ui.group("switch", "Topics", topics)
+        + ui.box("row", ui.switch("Difficulty", "difficulty", _DIFFICULTIES, setting.difficulty))
+        + ui.box("row", hands, seed)
+        + ui.box("row", ui.main_button("Make the worksheet", "make"), afresh)
+        + ui.alert("make", "make-afresh")
+        + ui.status(verdict(False, failure) if failure else _what_was_made(setting))
+    )
+
+
+def _names_as_read(setting: Setting) -> Markup:
+    """Show the names as read, at a fixed height so that no button moves from under a finger."""
+    names, notes, fault = _read_class(setting.boxes.names)
+    if fault:
+        shown = verdict(False, fault)
+    elif names:
+        shown = joined(map(line, notes)) + tag("ol", (tag("li", tag("bdi", n)) for n in names))
+    else:
+        shown = aside("With no names, there is one paper for everyone.")
+    title = f"{plural(len(names), 'name')}, as read" if names else "The names, as read"
+    box = tag("div", shown, kind="cb-scroll", role="group", aria_label="Names as read", tabindex=0)
+    return div(tag("div", title, aria_live="polite") + box)
+
+
+def _what_was_made(setting: Setting) -> Markup:
+    if not (papers := setting.papers):
+        return NOTHING
+    made = plural(len(papers.names), "paper") if papers.names else "one paper for everyone"
+    if papers.names != _read_class(setting.boxes.names).names:
+        made += ", for an earlier class list"
+    return line(f"Made {made}. {papers.sheet}") + aside(
+        "For a late student, add their name, change nothing else, and make the worksheet again. "
+        "The others keep their papers."
+    )
+
+
+def _give_it_out(setting: Setting, address: str) -> Markup:
+    site = address.partition("#")[0].rpartition("/")[0]
+    if not setting.papers:
+        return div(_earlier_links(setting.sheets, site))
+    where = "this link" if site else "the address of your cribedu site, followed by this"
+    return div(
+        _heading("2. Give it out")
+        + ui.box("row", *(ui.button(label, "file", name) for name, label in _FILES.items()))
+        + line(f"Or, with no paper, give out {where}:")
+        + _link(setting.papers.sheet, site)
+        + aside(
+            "The link holds no names. Each student types theirs, and hands in a file. "
+            "It suits homework, and not an exam, since the counter is a tab away."
+        )
+        + _earlier_links(setting.sheets[1:], site)
+    )
+
+
+def _link(sheet: Worksheet, site: str) -> Markup:
+    link = f"{site}/worksheet.html#{sheet.link}"
+    shown = tag("a", link, href=link, target="_blank") if site else tag("code", link)
+    return div(shown, "overflow-wrap:anywhere")
+
+
+def _earlier_links(sheets: tuple[Worksheet, ...], site: str) -> Markup:
+    links = tag("ul", (tag("li", _link(sheet, site)) for sheet in sheets))
+    return tag("details", tag("summary", "Earlier links") + links) if sheets else NOTHING
+
+
+def _mark_it(inbox: Inbox, boxes: Boxes) -> Markup:
+    label = "Column of names, if asked"
+    column = ui.field(
+        label, "column", "mark", key=bool(inbox.files), example="", value=inbox.column
+    )
+    again = ui.button("Mark again", "mark", enabled=bool(inbox.files))
+    return div(
+        _heading("3. Mark it")
+        + aside(
+            "Give the filled-in workbook, a form's export, or hand-ins, loose or in a zip. "
+            "Late ones join the rest."
+        )
+        + ui.upload("Choose the answers, or drop them here", "mark", _MAX_BYTES, several=True)
+        + ui.alert("mark", "remove", "remove-all")
+        + div(_list_of_files(inbox))
+        + ui.box("row", column, again)
+        + ui.status(line(inbox.news), _outcome(inbox, boxes))
+        + (_report(inbox.report) if inbox.report else "")
+    )
+
+
+def _report(report: ClassReport) -> Markup:
+    saves = [ui.button(label, "report", suffix) for suffix, label in _REPORTS.items()]
+    if has_canvas_ids(report):
+        saves.append(ui.button("Save for Canvas", "canvas"))
+    return div(ui.box("row", *saves) + Markup(report.html()))
+
+
+def _list_of_files(inbox: Inbox) -> Markup:
+    if not inbox.files:
+        return NOTHING
+    rows = (
+        tag(
+            "li",
+            tag("bdi", name) + ui.button("Remove", "remove", name, aria_label=f"Remove {name}"),
+            data_key=name,
+        )
+        for name, _ in reversed(inbox.files)
+    )
+    total = tag("span", f"{plural(len(inbox.files), 'file')}, latest first")
+    top = ui.box("row", total, ui.button("Remove all", "remove-all"))
+    return top + tag("ul", rows, kind="cb-files", aria_label="Files")
+
+
+def _outcome(inbox: Inbox, boxes: Boxes) -> Markup:
+    if not inbox.report:
+        return verdict(False, inbox.failure) if inbox.failure else NOTHING
+    if inbox.class_list != boxes.names:
+        return verdict(False, "The class list has changed since this report. Press Mark again.")
+    return line(f"Marked {plural(len(inbox.report.students), 'student')}.")
+
+
+def _heading(text: str) -> Markup:
+    return line(text, "font-size:1.2em;font-weight:bold;margin-top:1em")

@@ -24,6 +24,10 @@ from cribedu.notation import CribbageError
 
 _MAX_ANSWER = 200
 _ABOUT_THE_GAPS = "The diagram is for your working. Only the answer is marked."
+_OFFER_TO_CLEAR = line(
+    "On a shared computer, anyone who types your name will see your answers. "
+    "Once you have the file, you can clear them."
+) + ui.box("row", ui.button("Clear this paper", "clear"))
 
 
 @dataclass(frozen=True)
@@ -47,12 +51,14 @@ class PaperPanel(Panel):
     news: str = ""
     handed_in: bool = False
     overtaken: bool = False
+    """Whether another tab has just changed or cleared this paper."""
 
     @classmethod
     def start(cls, address: str = "") -> Self:
         return cls(address.partition("#")[2])
 
     def numbered(self) -> Iterator[tuple[int, DealtQuestion, str]]:
+        """Give each question's number, the question, and the answer that is in its box."""
         return zip(range(1, len(self.answers) + 1), self.questions, self.answers, strict=True)
 
     def gaps(self, number: int) -> Gaps:
@@ -64,7 +70,7 @@ class PaperPanel(Panel):
                 return self._begun(read_name(event.fields["name"]))
             case "leave":
                 return type(self)(self.link)
-            case "save":  # One that was left over from an earlier visit finds no paper begun.
+            case "save":  # A save left over from an earlier visit finds no paper begun.
                 paper = self if self.name else self._begun(read_name(event.fields["student"]))
                 return paper.with_box_left(event)
             case "hand-in" if self.name:
@@ -80,26 +86,27 @@ class PaperPanel(Panel):
     def caught_up(self) -> Self:
         if not self.name:
             return self
-        if not _saved(self.link, self.name):
+        if not _saved_answers(self.link, self.name):
             return type(self)(self.link, overtaken=True)
         now = self._begun(self.name)
         same = (now.answers, now.in_the_gaps) == (self.answers, self.in_the_gaps)
         return self if same else replace(now, overtaken=True)
 
     def was_overtaken(self, before: Self) -> bool:
-        """An answer is meant for its own question, whatever has happened to the others."""
+        """Only a change of student counts, since an answer concerns just its own question."""
         return self.name != before.name
 
     def _begun(self, name: str) -> Self:
+        """Deal the paper for a name, with any answers that the log already has."""
         sheet = Worksheet.from_link(self.link)
-        saved = _saved(sheet.link, name)
+        saved = _saved_answers(sheet.link, name)
         numbers, typed = range(1, sheet.hands + 1), _saved_gaps(sheet.link, name)
         answers = tuple(saved[n].answer if n in saved else "" for n in numbers)
         in_the_gaps = tuple(typed.get(n, {}) for n in numbers)
         return type(self)(sheet.link, name, tuple(deal_paper(sheet, name)), answers, in_the_gaps)
 
     def with_box_left(self, event: Event) -> Self:
-        """The box is an answer's, or a gap in a diagram."""
+        """Take the text of the box that was just left: an answer, or a gap in a diagram."""
         new = event.fields[event.value].strip()[:_MAX_ANSWER]
         answers = tuple(new if event.value == f"q{n}" else old for n, _, old in self.numbered())
         in_the_gaps = tuple(self.gaps(n).after(event) for n, _, _ in self.numbered())
@@ -108,8 +115,8 @@ class PaperPanel(Panel):
         return type(self)(self.link, self.name, self.questions, answers, in_the_gaps)
 
     def entries_since(self, before: Self) -> Sequence[LogEntry]:
-        """Blanks too, so that a hand-in has every question."""
-        saved, typed = _saved(self.link, self.name), _saved_gaps(self.link, self.name)
+        """Log what has changed. Blanks are logged too, so that a hand-in has every question."""
+        saved, typed = _saved_answers(self.link, self.name), _saved_gaps(self.link, self.name)
         entries = []
         for n, question, answer in self.numbered():
             entry = partial(PaperEntry, self.link, self.name, n, question.columns)
@@ -122,7 +129,7 @@ class PaperPanel(Panel):
     def downloads(self, event: Event) -> Sequence[File]:
         if event.action != "hand-in" or not self.name:
             return ()
-        records = map(form.Record.of, _saved(self.link, self.name).values())
+        records = map(form.Record.of, _saved_answers(self.link, self.name).values())
         return [File(self._file_name(), (form.header(self.name) + form.lines(records)).encode())]
 
     def _file_name(self) -> str:
@@ -130,10 +137,13 @@ class PaperPanel(Panel):
         return file_name(self.name, f"worksheet {' '.join(sheet.topics[:3])} {sheet.seed}")
 
     def _handing_in(self) -> str:
-        if unreadable := [n for n, question, answer in self.numbered() if _fault(question, answer)]:
+        """Say what to do with the file, or refuse to hand in while an answer is unreadable."""
+        unreadable = [n for n, question, text in self.numbered() if not _can_read(question, text)]
+        if unreadable:
             raise CribbageError(f"Look again at how you wrote your answer to {listed(unreadable)}.")
-        blank = f" It has {plural(n, 'blank answer')}." if (n := self.answers.count("")) else ""
-        return f"Send your teacher {self._file_name()}, from your downloads.{blank}"
+        blanks = self.answers.count("")
+        warning = f" It has {plural(blanks, 'blank answer')}." if blanks else ""
+        return f"Send your teacher {self._file_name()}, from your downloads.{warning}"
 
     def draw(self) -> Markup:
         ending = (
@@ -163,17 +173,12 @@ class PaperPanel(Panel):
         return line("Your questions will be here.")
 
 
-_OFFER_TO_CLEAR = line(
-    "On a shared computer, anyone who types your name will see your answers. "
-    "Once you have the file, you can clear them."
-) + ui.box("row", ui.button("Clear this paper", "clear"))
-
-
 def _entries(link: str, name: str) -> list[PaperEntry]:
     return [e for e in log.entries(PaperEntry, link) if e.student.casefold() == name.casefold()]
 
 
-def _saved(link: str, name: str) -> dict[int, PaperEntry]:
+def _saved_answers(link: str, name: str) -> dict[int, PaperEntry]:
+    """Give the answer that stands in the log for each question, by the question's number."""
     return {entry.number: entry for entry in standing_answers(_entries(link, name)).values()}
 
 
@@ -181,16 +186,17 @@ def _saved_gaps(link: str, name: str) -> dict[int, Working]:
     return {e.number: e.working for e in _entries(link, name) if e.working is not None}
 
 
-def _fault(question: DealtQuestion, answer: str) -> str:
+def _can_read(question: DealtQuestion, answer: str) -> bool:
+    """Whether an answer is blank or is written in a way that can be marked."""
     try:
         question.read(answer or "0")
-    except CribbageError as error:
-        return str(error)
-    return ""
+    except CribbageError:
+        return False
+    return True
 
 
 def _question(number: int, answer: str, gaps: Gaps) -> Markup:
-    """Its remarks are only on how a number is written, since a paper is handed in unmarked."""
+    """Draw a question. A paper is handed in unmarked, so remarks are only on a number's form."""
     question = gaps.question
     box = AnswerBox(f"Answer {number}", f"q{number}").queried(answer, question)
     example = None if question.whole else ""

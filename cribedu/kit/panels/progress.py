@@ -1,4 +1,7 @@
-"""The contents, with what is done, and ways to hand it in, restore it and start again."""
+"""The course's contents with a learner's progress, and Hand in, Restore and Start again.
+
+The progress itself is in the log. A panel holds only what it is saying or asking about that.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -39,11 +42,12 @@ class MyProgressPanel(Panel):
     on_site: bool
     news: str = ""
     asking: bool = False
+    """Whether the learner is being asked to confirm Start again."""
     offered: Copy | None = None
     """A file to restore, once the learner has said what to do with the work that is here."""
     name: str = ""
     """What the box for the learner's name starts with."""
-    learners: int = 0
+    changes_of_learner: int = 0
     """How often the work here may have become another learner's. Each time, that box is renewed."""
 
     @classmethod
@@ -53,35 +57,39 @@ class MyProgressPanel(Panel):
         return cls(tuple(beside_the_log or outline()), on_site=False)
 
     def apply(self, event: Event) -> Self:
-        calm = replace(self, news="", asking=False, offered=None)
+        cleared = replace(self, news="", asking=False, offered=None)
         match event.action:
             case "hand-in":
                 news = _handing_in(read_name(event.fields["name"]))
                 note_a_copy(_current_log())
-                return replace(calm, news=news)
+                return replace(cleared, news=news)
             case "restore":
                 copy = Copy.read(event.files[0])
                 if copy.would_mix_with(_current_log()):
-                    return replace(calm, offered=copy)
-                return calm.restored(copy, replacing=False)
+                    return replace(cleared, offered=copy)
+                return cleared.restored(copy, replacing=False)
             case "add" | "replace" if self.offered:
-                return calm.restored(self.offered, replacing=event.action == "replace")
+                return cleared.restored(self.offered, replacing=event.action == "replace")
             case "ask" | "keep":
-                return replace(calm, asking=event.action == "ask")
+                return replace(cleared, asking=event.action == "ask")
             case "clear" if self.asking:
                 news = f"You are starting again. {_current_log().start_again()}"
-                return replace(calm, news=news, name="", learners=self.learners + 1)
+                return replace(
+                    cleared, news=news, name="", changes_of_learner=self.changes_of_learner + 1
+                )
             case "add" | "replace" | "clear":
                 return self
         raise unknown_action(event)
 
     def restored(self, copy: Copy, *, replacing: bool) -> Self:
-        """The work here is now the file's owner's, so the last learner's name must not stay."""
+        """Restore a file, and put its owner's name in the box in place of the last learner's."""
         news = copy.restore(_current_log(), replacing=replacing)
-        return replace(self, news=news, name=copy.name, learners=self.learners + 1)
+        return replace(
+            self, news=news, name=copy.name, changes_of_learner=self.changes_of_learner + 1
+        )
 
     def caught_up(self) -> Self:
-        return replace(self)  # A new one, so that it is drawn again.
+        return replace(self)  # A new panel, so that it is drawn again.
 
     def downloads(self, event: Event) -> Sequence[File]:
         if event.action != "hand-in":
@@ -110,31 +118,37 @@ class MyProgressPanel(Panel):
         return tag("b", text)
 
     def _next_up(self, passed: set[str], latest: str) -> Markup:
-        """The first unfinished lesson, from the one that was last worked on."""
+        """Link to the first unfinished lesson, looking onward from the latest exercise's lesson."""
         doable = [
-            each for each in self.lessons if not each.needs_python or latest in each.exercises
+            lesson
+            for lesson in self.lessons
+            if not lesson.needs_python or latest in lesson.exercises
         ]
-        place = next((n for n, each in enumerate(doable) if latest in each.exercises), 0)
-        left = [each for each in doable[place:] + doable[:place] if set(each.exercises) - passed]
-        left += [each for each in self.lessons if set(each.exercises) - passed]
-        if not left:
+        place = next((n for n, lesson in enumerate(doable) if latest in lesson.exercises), 0)
+        in_turn = [*doable[place:], *doable[:place], *self.lessons]
+        unfinished = [lesson for lesson in in_turn if set(lesson.exercises) - passed]
+        if not unfinished:
             return div(verdict(True, "You have done every exercise.") if passed else "")
-        text = f"Go on with {left[0].title}" if latest else left[0].title
-        return ui.box("row", self._link(left[0], text, "cb-button cb-main"))
+        lesson = unfinished[0]
+        text = f"Go on with {lesson.title}" if latest else lesson.title
+        return ui.box("row", self._link(lesson, text, "cb-button cb-main"))
 
     def _contents(self, passed: set[str] | None) -> Markup:
-        listed = [lesson for lesson in self.lessons if self.on_site or lesson.exercises]
-        items = (
-            tag("li", self._picture(each), self._link(each, each.title), self._about(each, passed))
-            for each in listed
-        )
-        return tag("ul", items, kind="cb-contents")
+        """List the lessons. `passed` is None in a still picture, which shows no progress."""
+
+        def item(lesson: Lesson) -> Markup:
+            link = self._link(lesson, lesson.title)
+            return tag("li", self._picture(lesson), link, self._state_and_question(lesson, passed))
+
+        shown = [lesson for lesson in self.lessons if self.on_site or lesson.exercises]
+        return tag("ul", map(item, shown), kind="cb-contents")
 
     def _picture(self, lesson: Lesson) -> Markup:
         return tag("img", src=f"pictures/{lesson.name}.svg", alt="") if self.on_site else NOTHING
 
-    def _about(self, lesson: Lesson, passed: set[str] | None) -> Markup:
-        done, total = len((passed or set()) & set(lesson.exercises)), len(lesson.exercises)
+    def _state_and_question(self, lesson: Lesson, passed: set[str] | None) -> Markup:
+        done = len(set(lesson.exercises).intersection(passed or ()))
+        total = len(lesson.exercises)
         state = f"{done} of {plural(total, 'exercise')}" if total and passed is not None else ""
         if self.on_site and lesson.needs_python and total and not done:
             state = "Needs Python"
@@ -144,6 +158,7 @@ class MyProgressPanel(Panel):
         return tag("span", state, kind="cb-done") + question
 
     def _keeping(self) -> Markup:
+        """Draw Hand in, Restore and Start again."""
         where = "in this browser, and is sent nowhere" if self.on_site else "beside the lessons"
         return div(
             self._heading("Keep your work")
@@ -155,7 +170,12 @@ class MyProgressPanel(Panel):
             + ui.box(
                 "row",
                 ui.field(
-                    "Your name", "name", "hand-in", example="", key=self.learners, value=self.name
+                    "Your name",
+                    "name",
+                    "hand-in",
+                    example="",
+                    key=self.changes_of_learner,
+                    value=self.name,
                 ),
                 ui.main_button("Hand in", "hand-in"),
             )
@@ -164,10 +184,13 @@ class MyProgressPanel(Panel):
                 "row", ui.upload("Restore", "restore", MAX_BYTES), ui.button("Start again", "ask")
             )
             + ui.alert("restore", "add", "replace", "clear")
-            + ui.status(self._question() or line(self.news), ui.log_trouble(), _damage())
+            + ui.status(
+                self._confirmation() or line(self.news), ui.log_trouble(), _note_on_damage()
+            )
         )
 
-    def _question(self) -> Markup:
+    def _confirmation(self) -> Markup:
+        """Ask before any work is mixed with another's, replaced or cleared."""
         loss = "removes it from this browser" if self.on_site else "puts it away in another file"
         if self.offered:
             return line(
@@ -205,6 +228,7 @@ def _file_for(name: str) -> str:
 
 
 def _handing_in(name: str) -> str:
+    """Say where the hand-in is, and whether anyone else's worksheets were left out of it."""
     news = f"Look for {_file_for(name)} among your downloads."
     others = others_papers(log.entries(PaperEntry), name)
     if papers := {(entry.link, entry.student.casefold()) for entry in others}:
@@ -212,7 +236,7 @@ def _handing_in(name: str) -> str:
     return news
 
 
-def _damage() -> Markup:
+def _note_on_damage() -> Markup:
     damaged = current.damaged if (current := log.current()) else 0
     words = f"Passed over, being damaged: {plural(damaged, 'saved line')}. The rest is kept."
     return aside(words) if damaged else NOTHING

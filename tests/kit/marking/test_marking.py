@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 import zipfile
 
 import openpyxl
@@ -245,3 +247,22 @@ def test_the_name_column_may_be_in_the_class_list_too(save, tmp_path, in_list, i
 def test_a_name_column_that_is_in_neither_file_is_refused(save, tmp_path):
     with pytest.raises(cb.CribbageError, match="not just one column 'Nom'"):
         classroom.mark(save(LONG), students=class_list_headed("Name", tmp_path), name_column="Nom")
+
+
+def test_text_in_no_known_encoding_is_never_garbled_in_silence(save):
+    data = as_text(LONG).replace("Student 3", "Student 3" + "\x01" * 9).encode("cp1252")
+    assert "not UTF-8" in classroom.mark(save(data)).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [
+        ("cribedu.classroom", {"openpyxl", "chardet", "dateutil"}),
+        ("cribedu.kit.panels.paper", {"openpyxl", "cribedu.kit.marking.files"}),
+    ],
+)
+def test_slow_modules_wait_until_they_are_needed(module, unwanted):
+    command = [sys.executable, "-c", f"import sys, {module}; print(*sys.modules)"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert module in loaded
+    assert unwanted.isdisjoint(loaded)

@@ -14,6 +14,7 @@ from cribedu import classroom
 from cribedu.kit.questions.question import Columns
 from cribedu.kit.questions.task_codes import from_columns
 from tests.support import site_driver as site
+from tests.support.class_files import LONG, as_text
 from tests.support.jupyterlab_driver import Lab, button, download, press, server
 from tests.support.site_driver import live
 
@@ -106,6 +107,15 @@ def test_three_ways_round_give_the_same_marks(visit, tmp_path, need):
     assert marks_at(desk, files, "25 hand-ins") == grid
     marks_at(desk, files[1:], "No answers from: Student 1.")
     assert "To teach again" in download(desk, "Save the report", tmp_path).read_text("utf-8")
+
+
+def test_an_old_macs_file_is_read_in_the_browser(visit):
+    desk = live(visit().open("for_teachers"), "TeacherDesk")
+    data = as_text(LONG, line_end="\r").encode("mac-roman")
+    file = {"name": "answers.csv", "mimeType": "text/csv", "buffer": data}
+    marks_at(desk, file, "read as mac-roman, which gives 'Élève 2'")
+    set_work(desk)
+    expect(button(desk, "Workbook for answers")).to_be_visible()
 
 
 def test_the_desk_in_jupyterlab(browser, tmp_path):
