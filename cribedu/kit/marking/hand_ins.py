@@ -82,7 +82,10 @@ def mark_hand_ins(
     lessons_folder: Path | None,
 ) -> MarkedHandIns:
     """Mark a class's hand-ins. `spellings` gives the report's name for each name that was typed."""
-    course = _course_for((h.lessons for h in hand_ins if h.lessons), lessons_folder)
+    if not hand_ins:  # The course takes a while to read, and tables do not need it.
+        return MarkedHandIns([], [], {}, {}, [], [])
+    syllabuses = (hand_in.lessons for hand_in in hand_ins if hand_in.lessons)
+    course = _course_for(syllabuses, lessons_folder)
     files = defaultdict(list)
     for hand_in in hand_ins:
         files[spellings[hand_in.student]].append(hand_in)

@@ -62,7 +62,7 @@ def test_a_late_file_joins_the_rest_and_any_can_be_removed():
 
 
 def test_files_past_the_limit_are_refused_and_the_rest_stay(monkeypatch):
-    monkeypatch.setattr(_inbox, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(_inbox, "_MAX_BYTES", 2**20)
     upload(desk := widgets.TeacherDesk(), "mark", {"a.csv": answers_from("Student 1")})
     upload(desk, "mark", {"film.mp4": bytes(2**20)})
     assert "The desk takes 1 MB in all, so those were not added" in text(desk)
