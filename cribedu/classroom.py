@@ -7,9 +7,9 @@ from pathlib import Path
 from cribedu.display.files import PathLike, refuse_existing, to_path, write_new
 from cribedu.kit.marking.class_list import Roster, read_class_list
 from cribedu.kit.marking.files import ReadOptions
-from cribedu.kit.marking.papers import WORKSHEET_FILES, Worksheet, worksheet_files
+from cribedu.kit.marking.papers import Worksheet
 from cribedu.kit.marking.pipeline import mark, score_file
-from cribedu.kit.marking.report import ClassReport, ScoredFile
+from cribedu.kit.marking.report import WORKSHEET_FILES, ClassReport, ScoredFile, worksheet_files
 
 __all__ = ["ClassReport", "ScoredFile", "mark", "score_file", "worksheet"]
 

@@ -25,8 +25,7 @@ from cribedu.game.analysis import analyse, how_exact
 from cribedu.game.view import View
 from cribedu.kit import lab as course
 from cribedu.kit.coach import advice
-from cribedu.kit.marking.papers import WORKSHEET_FILES
-from cribedu.kit.marking.report import canvas_file
+from cribedu.kit.marking.report import WORKSHEET_FILES, canvas_file
 from cribedu.kit.numbers import read_whole
 from cribedu.kit.questions.mistakes import Difficulty, Topic
 from cribedu.kit.typed import Typed, read_play, typed_cards, typed_show

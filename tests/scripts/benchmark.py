@@ -24,7 +24,7 @@ from cribbage_scorer.cribbage_scorer import show_calc_score
 
 import cribedu as cb
 from cribedu.kit.coach import advice
-from cribedu.kit.marking.spreadsheets import to_csv, to_xlsx
+from cribedu.kit.marking.rows import to_csv, to_xlsx
 from cribedu.kit.progress import format as form
 from cribedu.kit.progress.entries import PaperEntry
 from cribedu.kit.questions.hands import HandQuestion

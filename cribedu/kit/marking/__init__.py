@@ -6,9 +6,8 @@
     answers   `answers`    reads each question and each answer
     marks     `marks`      marks them, and `hand_ins` does the same for progress logs
 
-`class_list` says who is who, and `report` shows the marks. `papers` deals and prints a worksheet,
-and `spreadsheets` writes CSV and workbooks. Those two import none of the readers, so a student's
-page stays small.
+`class_list` says who is who, and `report` makes all that a teacher reads or saves. `papers` deals
+and prints a worksheet. It imports none of the readers, so that a student's page starts quickly.
 
 Where a file could be read in two ways, it is refused and the message names the fix.
 """

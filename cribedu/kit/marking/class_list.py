@@ -31,8 +31,7 @@ from cribedu.kit.marking.columns import (
     role_of,
 )
 from cribedu.kit.marking.files import Fix, Fixable, ReadOptions, load, tidy
-from cribedu.kit.marking.rows import Source, one_source
-from cribedu.kit.marking.spreadsheets import unguarded
+from cribedu.kit.marking.rows import Source, one_source, unguarded
 from cribedu.kit.names import Register, unaccented
 from cribedu.notation import CribbageError
 

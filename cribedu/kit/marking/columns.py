@@ -16,8 +16,7 @@ from typing import NamedTuple, TypeAlias
 
 from cribedu.display.words import listed, quoted
 from cribedu.kit.marking.files import Fix, Fixable, Problem, tidy
-from cribedu.kit.marking.rows import Grid, Row, Source
-from cribedu.kit.marking.spreadsheets import unguarded
+from cribedu.kit.marking.rows import Grid, Row, Source, unguarded
 from cribedu.notation import CribbageError
 
 # What a heading means.

@@ -40,8 +40,7 @@ from cribedu.kit.marking.columns import (
     times_in,
 )
 from cribedu.kit.marking.files import ReadOptions
-from cribedu.kit.marking.rows import Grid, Row, Source
-from cribedu.kit.marking.spreadsheets import KEY_TITLE, KEY_TITLE_START, TOTALS
+from cribedu.kit.marking.rows import KEY_TITLE, KEY_TITLE_START, TOTALS, Grid, Row, Source
 from cribedu.notation import CribbageError
 
 # What a layout gives.

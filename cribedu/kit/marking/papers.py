@@ -1,4 +1,4 @@
-"""A worksheet, each student's paper, the pages that print them, and the files that are saved.
+"""A worksheet, each student's paper, and the pages that print them.
 
 A paper depends only on the worksheet and the student's name, so a link can set it too. Links of
 every release must keep their papers, so the order of the random draws here must never change.
@@ -19,7 +19,6 @@ from markupsafe import Markup
 from cribedu.display.html import Content, span, tag
 from cribedu.display.tables import Table
 from cribedu.display.words import listed, plural, quoted
-from cribedu.kit.marking.spreadsheets import ANSWERS_HEADER, KEY_TITLE, to_csv, to_xlsx
 from cribedu.kit.numbers import Number, read_whole, written
 from cribedu.kit.questions.dealing import Slot, Sort, slot
 from cribedu.kit.questions.mistakes import Difficulty, Topic
@@ -196,6 +195,7 @@ def _balanced(choices: list[list[_Grade]], rng: Random) -> list[_Grade | None]:
 
 _PapersByName = Mapping[str, Sequence[DealtQuestion]]
 
+PRINTED_PAGES = ("worksheet.html", "key.html")
 _TITLE = "Cribbage counting"
 # These and a heading fit the shorter paper, Letter, and the narrower, A4.
 _QUESTIONS_A_PAGE = 8
@@ -245,7 +245,7 @@ def printable_page(title: str, body: Content) -> bytes:
     return f"<!doctype html>\n{page}\n".encode()
 
 
-def _worksheet_page(papers: _PapersByName, caption: str) -> bytes:
+def worksheet_page(papers: _PapersByName, caption: str) -> bytes:
     """Print every student's paper. The caption gives the topics and the seed."""
     roomy = any(question.gaps for paper in papers.values() for question in paper)
     per_page = _WITH_DIAGRAMS if roomy else _QUESTIONS_A_PAGE
@@ -307,37 +307,3 @@ def _question(number: int, question: DealtQuestion) -> Markup:
 def _worked(number: int, question: DealtQuestion) -> Markup:
     result = tag("b", f"{question.boxes[-1]} {written(question.right)}")
     return tag("p", tag("b", f"{number}."), f" {question.working()} ", result)
-
-
-# The files of a worksheet.
-
-PRINTED_PAGES = ("worksheet.html", "key.html")
-WORKSHEET_FILES = (*PRINTED_PAGES, "answers.csv", "answers.xlsx")
-_MAX_QUESTIONS = 10_000
-
-
-def worksheet_files(sheet: Worksheet, names: Sequence[str]) -> dict[str, bytes]:
-    """Make the papers, the key and two sheets for the answers, each under its file's name."""
-    if sheet.hands * len(names) > _MAX_QUESTIONS:
-        raise CribbageError(
-            f"{len(names):,} students with {sheet.hands} hands each is over {_MAX_QUESTIONS:,} "
-            "questions. Split the class list."
-        )
-    papers = {name: deal_paper(sheet, name) for name in names or [""]}
-    questions = [
-        (name or ANY_STUDENT, number, *question.columns, "")
-        for name, paper in papers.items()
-        for number, question in enumerate(paper, 1)
-    ]
-    gradebook = [
-        ["Name", *(f"Q{n + 1}" for n in range(sheet.hands))],
-        *([name or ANY_STUDENT, *[""] * sheet.hands] for name in papers),
-    ]
-    key = [(KEY_TITLE, sheet.link), ANSWERS_HEADER, *questions]
-    contents = (
-        _worksheet_page(papers, str(sheet)),
-        key_page(papers, str(sheet)),
-        to_csv([ANSWERS_HEADER, *questions]),
-        to_xlsx({"Answers": gradebook, "Key": key}),
-    )
-    return dict(zip(WORKSHEET_FILES, contents, strict=True))

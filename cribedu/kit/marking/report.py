@@ -1,7 +1,7 @@
-"""What a teacher is given: a class's marks as data, text, HTML, a spreadsheet or Canvas's file.
+"""Everything that a teacher is given to read or to save.
 
-`ClassReport` comes first, and then each of the ways to show it. `ScoredFile`, at the end, is the
-much smaller result of scoring a table of hands.
+`ClassReport` comes first, and then each way to show it: text, HTML, a spreadsheet and Canvas's
+gradebook. At the end are two smaller things, a scored table of hands and a worksheet's files.
 """
 
 import json
@@ -38,10 +38,19 @@ from cribedu.kit.marking.marks import (
     unused_title,
     who_made,
 )
-from cribedu.kit.marking.papers import printable_page
-from cribedu.kit.marking.spreadsheets import TOTALS, to_csv, to_xlsx
+from cribedu.kit.marking.papers import (
+    ANY_STUDENT,
+    PRINTED_PAGES,
+    Worksheet,
+    deal_paper,
+    key_page,
+    printable_page,
+    worksheet_page,
+)
+from cribedu.kit.marking.rows import ANSWERS_HEADER, KEY_TITLE, TOTALS, to_csv, to_xlsx
 from cribedu.kit.numbers import briefly
 from cribedu.kit.questions.mistakes import KnownMistake
+from cribedu.notation import CribbageError
 
 _CodeByStudent: TypeAlias = Mapping[str, Sequence[WrittenCode]]
 
@@ -474,3 +483,36 @@ class ScoredFile(Sequence[Explanation]):
     def _repr_html_(self) -> str:
         remarks = joined(map(aside, (*self.problems, *self.notes)))
         return framed(remarks + hands_table(self.rows, self).html())
+
+
+# The files of a worksheet.
+
+WORKSHEET_FILES = (*PRINTED_PAGES, "answers.csv", "answers.xlsx")
+_MAX_QUESTIONS = 10_000
+
+
+def worksheet_files(sheet: Worksheet, names: Sequence[str]) -> dict[str, bytes]:
+    """Make the papers, the key and two sheets for the answers, each under its file's name."""
+    if sheet.hands * len(names) > _MAX_QUESTIONS:
+        raise CribbageError(
+            f"{len(names):,} students with {sheet.hands} hands each is over {_MAX_QUESTIONS:,} "
+            "questions. Split the class list."
+        )
+    papers = {name: deal_paper(sheet, name) for name in names or [""]}
+    questions = [
+        (name or ANY_STUDENT, number, *question.columns, "")
+        for name, paper in papers.items()
+        for number, question in enumerate(paper, 1)
+    ]
+    gradebook = [
+        ["Name", *(f"Q{n + 1}" for n in range(sheet.hands))],
+        *([name or ANY_STUDENT, *[""] * sheet.hands] for name in papers),
+    ]
+    key = [(KEY_TITLE, sheet.link), ANSWERS_HEADER, *questions]
+    contents = (
+        worksheet_page(papers, str(sheet)),
+        key_page(papers, str(sheet)),
+        to_csv([ANSWERS_HEADER, *questions]),
+        to_xlsx({"Answers": gradebook, "Key": key}),
+    )
+    return dict(zip(WORKSHEET_FILES, contents, strict=True))

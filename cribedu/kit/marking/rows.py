@@ -1,8 +1,9 @@
-"""Step two, rows: a file's bytes as grids of text.
+"""Step two, rows: a file's bytes as grids of text, and rows written back as a file.
 
 A workbook gives a grid for each visible sheet, and text gives a grid for each separator that it
 might use. Which grid holds the table is left to the next step. After `open_source`, the file deals
-with text, then workbooks, and then an answers.csv that Excel has put in one column.
+with text, then workbooks, and an answers.csv that Excel has put in one column. Last comes writing,
+in which users' text stays text and never becomes a formula.
 """
 
 import csv
@@ -10,13 +11,14 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from datetime import datetime
 from functools import partial
-from typing import Any, NamedTuple
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cribedu.display.files import File
+from cribedu.display.files import File, using_temporary_files
 from cribedu.display.words import quoted
 from cribedu.kit.decoding import decode
 from cribedu.kit.marking.files import (
@@ -30,8 +32,20 @@ from cribedu.kit.marking.files import (
     unpacking,
     unzipped,
 )
-from cribedu.kit.marking.spreadsheets import ANSWERS_HEADER
 from cribedu.notation import CribbageError
+
+if TYPE_CHECKING:
+    import openpyxl
+    from openpyxl.worksheet.worksheet import Worksheet as Sheet
+
+# The readers know our own files by these.
+ANSWERS_HEADER = ("student", "question", "hand", "starter", "mode", "answer")
+"""The header of answers.csv, and of a workbook's key."""
+KEY_TITLE_START = "cribedu key, version "
+KEY_TITLE = f"{KEY_TITLE_START}1"
+"""The first cell of the sheet that holds a workbook's key. The worksheet's link is beside it."""
+TOTALS = ("Student", "Correct", "Answered", "Questions")
+"""The first headings of any saved marks."""
 
 A_DATE = "a date"
 """What a cell is read as if it is formatted as a date, but its date is not known."""
@@ -355,3 +369,83 @@ def _split_first_column(grid: Grid) -> Iterator[Row]:
         beside = [cell for cell in row.cells[1:] if cell] if row.number > 1 else []
         in_the_line = fields[:-1] if beside and fields[-1:] == [""] else fields
         yield _tidy_row(row.number, in_the_line + beside)._replace(fault=row.fault)
+
+
+# Writing CSV.
+
+# Any apostrophes are included so that `unguarded` exactly undoes `_guarded`.
+_LIKE_A_FORMULA = re.compile("'*[=+@＝＋＠－-]")
+
+
+def _guarded(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and _LIKE_A_FORMULA.match(value) else value
+
+
+def unguarded(text: str) -> str:
+    """Remove the apostrophe that kept a name like "=Sam" from becoming a formula."""
+    return text.removeprefix("'") if _LIKE_A_FORMULA.match(text) else text
+
+
+def to_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    """Write CSV in UTF-8, with the byte-order mark without which Excel garbles names."""
+    text = io.StringIO()
+    plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        # Where Excel splits on semicolons, an unquoted one could start a formula in a new cell.
+        writer = quoting if any(";" in str(cell) for cell in row) else plain
+        writer.writerow(map(_guarded, row))
+    return text.getvalue().encode("utf-8-sig")
+
+
+# Writing workbooks.
+
+_TEXT_FORMAT = "@"
+_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel reads _x0041_ as A.
+
+
+def to_xlsx(sheets: Mapping[str, Sequence[Sequence[object]]]) -> bytes:
+    """Write a workbook. Cells are formatted as text, so that a typed 3/13 is not made a date."""
+    from openpyxl import Workbook
+
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    for name, rows in sheets.items():
+        _fill(book.create_sheet(name), rows)
+    return _undated(book)
+
+
+def _fill(sheet: "Sheet", rows: Sequence[Sequence[object]]) -> None:
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    bold = Font(name="Calibri", size=11, bold=True)
+    sheet.freeze_panes = "B2"
+    for number, values in enumerate(zip_longest(*rows, fillvalue=""), 1):
+        column = sheet.column_dimensions[get_column_letter(number)]
+        longest = max(len(str(value)) for value in values)
+        column.width = min(max(9, longest + 2), 40)
+        column.number_format = _TEXT_FORMAT
+    for row, values_across in enumerate(rows, 1):
+        for place, value in enumerate(values_across, 1):
+            if isinstance(value, int):
+                sheet.cell(row, place, value)
+                continue
+            cell = sheet.cell(row, place, _LIKE_AN_ESCAPE.sub("_x005F_", str(value)))
+            cell.data_type = "s"  # Or "=Sam" would be a formula.
+            cell.number_format = _TEXT_FORMAT
+            if row == 1:
+                cell.font = bold
+
+
+def _undated(book: "openpyxl.Workbook") -> bytes:
+    """Save a workbook with no times in it, so that the same table gives the same bytes."""
+    from openpyxl.writer.excel import ExcelWriter
+
+    book.properties.created = book.properties.modified = datetime(2000, 1, 1)
+    dated, undated = io.BytesIO(), io.BytesIO()
+    with using_temporary_files(), zipfile.ZipFile(dated, "w") as archive:
+        ExcelWriter(book, archive).save()
+    with zipfile.ZipFile(dated) as parts, zipfile.ZipFile(undated, "w") as archive:
+        for name in parts.namelist():
+            archive.writestr(zipfile.ZipInfo(name), parts.read(name), zipfile.ZIP_DEFLATED)
+    return undated.getvalue()

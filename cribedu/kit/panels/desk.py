@@ -20,9 +20,9 @@ from cribedu.display.html import NOTHING, aside, div, joined, line, tag, verdict
 from cribedu.display.words import listed, plural, quoted
 from cribedu.kit.marking.class_list import Roster, read_class_list
 from cribedu.kit.marking.files import Fix, ReadOptions
-from cribedu.kit.marking.papers import Worksheet, worksheet_files
+from cribedu.kit.marking.papers import Worksheet
 from cribedu.kit.marking.pipeline import mark_files
-from cribedu.kit.marking.report import ClassReport, canvas_file, has_canvas_ids
+from cribedu.kit.marking.report import ClassReport, canvas_file, has_canvas_ids, worksheet_files
 from cribedu.kit.numbers import read_whole
 from cribedu.kit.panels import Declaration, Event, Panel, unknown_action
 from cribedu.kit.panels import controls as ui
