@@ -94,7 +94,7 @@ def distribution_table(data: Distribution) -> Table:
     ]
     first = data.about.axis
     return Table(
-        [(first, "Weight" if data.about.weighted else "Count", "Percent", "Chance"), *rows],
+        [(first, "Weight" if data.about.weighted else "Cases", "Probability", "How often"), *rows],
         heading=data.heading,
     )
 

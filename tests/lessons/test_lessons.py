@@ -13,15 +13,16 @@ from cribedu.kit import lessons
 from cribedu.kit.questions.exercises import EXERCISES, RETIRED
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
-LESSONS = [path for path in NOTEBOOKS if re.match(r"(\d\d|[A-Z])_", path.name)]
-EXERCISE = re.compile(r'answer = \.\.\.\ncb\.check\("([\w-]+)", answer\)')
+LABS = [path for path in NOTEBOOKS if re.match(r"1[2-4]_", path.name)]
+LESSONS = [p for p in NOTEBOOKS if re.match(r"(\d\d|[A-Z])_", p.name) and p not in LABS]
+EXERCISE = re.compile(r'answer = (?:\.\.\.|\w+)\ncb\.check\("([\w-]+)", answer\)')
 
 
 def cells(path):
     return nbformat.read(path, as_version=4).cells
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", LESSONS + LABS, ids=lambda path: path.stem)
 def test_every_solution_is_marked_correct(path, monkeypatch):
     monkeypatch.setattr(plt, "show", plt.close)
     namespace, unsolved, solved = {}, None, 0
@@ -41,7 +42,7 @@ def test_every_solution_is_marked_correct(path, monkeypatch):
             assert feedback.correct, f"{unsolved}: {feedback}"
             unsolved, solved = None, solved + 1
     assert unsolved is None
-    assert 3 <= solved <= 5
+    assert solved >= 8 if path in LABS else 3 <= solved <= 5
 
 
 def test_every_exercise_is_set_once():
@@ -144,8 +145,10 @@ def test_a_widget_or_an_exercise_works_when_it_is_run_first(path):
         if cell.cell_type == "code" and re.search(f"{widget.pattern}|cb.check\\(", cell.source):
             exec(cell.source, namespace := {})
             exercise = EXERCISE.search(cell.source)
-        # The last exercise of lesson 8 builds on that lesson's functions, and says so.
-        elif "solution" in cell.metadata.get("tags", ()) and exercise[1] != "your-own-scorer":
+        elif "solution" in cell.metadata.get("tags", ()):
+            # A lab's steps, and the last exercise of lesson 8, build on earlier code, and say so.
+            if path in LABS or exercise[1] == "your-own-scorer":
+                continue
             exec(re.search("```python\n(.*)```", cell.source, re.DOTALL)[1], namespace)
             assert cb.check(exercise[1], namespace["answer"]).correct
 

@@ -32,6 +32,7 @@ from cribedu.kit.questions.exercise_kinds import (
     mover_wins,
     right_or_hint,
 )
+from cribedu.kit.questions.labs import LAB_STEPS
 from cribedu.kit.questions.question import Feedback, Question
 from cribedu.notation import JACK, RANKS, CribbageError
 from cribedu.odds.distributions import distribution
@@ -663,6 +664,8 @@ EXERCISES: dict[str, Question] = {
             Fraction(1, 3): "The 30% is of the 150 deals with no pair, and not of all 200.",
         },
     ),
+    # The three labs
+    **LAB_STEPS,
     # Retired
     "another-29": AnyHand(
         lambda count: count.total == 29 and count.starter == Card(5, "H"),

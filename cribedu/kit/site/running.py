@@ -14,7 +14,14 @@ import random
 import traceback
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import chdir, nullcontext, redirect_stderr, redirect_stdout, suppress
+from contextlib import (
+    chdir,
+    contextmanager,
+    nullcontext,
+    redirect_stderr,
+    redirect_stdout,
+    suppress,
+)
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,12 +30,17 @@ from typing import Any, NoReturn
 from markupsafe import Markup
 
 import cribedu
+from cribedu.cards import Shown
+from cribedu.display.bar_charts import in_place_of_a_plot
 from cribedu.display.html import aside, framed, line, tag, verdict
+from cribedu.display.results import joint_heat_map
+from cribedu.display.tables import Worked
 from cribedu.kit.progress import log
 from cribedu.kit.progress.entries import ExerciseEntry
 from cribedu.kit.site.in_page import BrowserLog
 from cribedu.kit.site.needs import JUPYTER, Piece, PlannedStep, Statement, cell_name, plan
 from cribedu.notation import CribbageError
+from cribedu.odds.spaces import Joint
 
 _MOST_PRINTED = 50_000
 _MOST_DRAWN = 3_000_000
@@ -61,7 +73,7 @@ def run(request: str, send: Callable[[str], object]) -> str:
     # No run may see the names of an earlier run, or go on from its seed.
     names = {"__name__": "__main__", "__builtins__": builtins, "input": _no_input}
     random.seed()
-    with TemporaryDirectory() as folder, chdir(folder):
+    with TemporaryDirectory() as folder, chdir(folder), _plotting_in_the_page(names):
         try:
             screen.send(state="above")
             last_piece = _run_above(pieces, names)
@@ -79,6 +91,24 @@ def run(request: str, send: Callable[[str], object]) -> str:
         _offer_files(screen)
     tries = [(entry.name, entry.answer, entry.correct) for entry in log.entries(ExerciseEntry)]
     return json.dumps({"verdict": outcome, "tries": tries, "spent": spent})
+
+
+@contextmanager
+def _plotting_in_the_page(names: dict[str, Any]) -> Iterator[None]:
+    """Make `.plot()` show the page's own chart, since a page has no matplotlib."""
+
+    def plot(result: Any, _ax: object, title: str | None, log: bool = False, **_: object) -> None:
+        if isinstance(result, Joint):
+            markup = joint_heat_map(result, title)
+        else:
+            markup = in_place_of_a_plot(result, log, title)
+        names["display"](Worked(repr(result), markup))
+
+    with_matplotlib, Shown.as_plot = Shown.as_plot, plot
+    try:
+        yield
+    finally:
+        Shown.as_plot = with_matplotlib
 
 
 def _run_above(pieces: Sequence[Piece], names: dict[str, Any]) -> list[Statement]:

@@ -271,6 +271,9 @@ def test_every_run_button_gives_what_the_notebook_holds(regular, name, cells):
     runnable = [cell for cell in cells if page.locator(f"[data-code='{cell['id']}']").count()]
     for cell in reversed(runnable):  # Last first, so that none can lean on an earlier run.
         output = Code(page, cell["id"]).run()
+        if ".plot(" in lessons.source(cell):  # The page draws its own chart, and not matplotlib's.
+            expect(output.locator(".cribedu-chart, .cribedu-heat")).to_have_count(1)
+            continue
         saved, shown = output.evaluate(BOTH, list(map(html_and_text, cell["outputs"])))
         assert shown == saved, lessons.source(cell)
     others = page.locator(".cannot-run").count() + live(page, "Exercise").count()
