@@ -16,13 +16,12 @@ from typing import Any, NamedTuple, TypeAlias
 from markupsafe import Markup
 
 from cribedu.display import charts
-from cribedu.display.chances import rounded
 from cribedu.display.charts import HEIGHT, LAYER, Amount, Axis
 from cribedu.display.colours import AMBER, BLUE, DARK_GREY, GREY, PALE_GREY, SERIES, WHITE
 from cribedu.display.files import PathLike, checked_suffix, to_path, write_numbered
 from cribedu.display.html import NOTHING, Content, div, line, tag
 from cribedu.display.tables import Worked, written
-from cribedu.display.words import listed, quoted
+from cribedu.display.words import listed, quoted, rounded
 from cribedu.notation import CribbageError
 from cribedu.odds.conditions import noun_for, shared_axis
 from cribedu.odds.distributions import Distribution

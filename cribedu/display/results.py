@@ -7,12 +7,11 @@ from markupsafe import Markup
 
 from cribedu.cards import Card, Cards
 from cribedu.deal import Ledger, Seat
-from cribedu.display.chances import one_in, percent, roughly, signed, small_percent
 from cribedu.display.charts import MOST_SQUARES_A_SIDE, HeatSquare, blue_by_size, heat_map
 from cribedu.display.faces import chip
 from cribedu.display.html import aside, div, joined, line
 from cribedu.display.tables import Table
-from cribedu.display.words import plural
+from cribedu.display.words import one_in, percent, plural, roughly, signed, small_percent
 from cribedu.explanation import Explanation
 from cribedu.game.analysis import Analysis
 from cribedu.game.matches import Tournament

@@ -7,9 +7,17 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from cribedu.cards import Card, Cards
-from cribedu.game.analysis import Choice, near_the_end, ranked_cards, ranked_throws
+from cribedu.game.analysis import (
+    Choice,
+    Comeback,
+    Outlook,
+    Replies,
+    near_the_end,
+    points_in,
+    ranked_cards,
+    ranked_throws,
+)
 from cribedu.game.hidden import unseen_cards
-from cribedu.game.outlook import Comeback, Outlook, Replies, points_in
 from cribedu.game.view import View
 from cribedu.game.worth import ThrowWorth, dealer_pegs_out, gains, is_a_race, losing_cards
 from cribedu.pegging import Play, PlayKind

@@ -14,7 +14,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from cribedu.cards import CardsLike, Shown
-from cribedu.display.chances import Exact, Probability, rounded
+from cribedu.display.words import Exact, Probability, rounded
 from cribedu.notation import CribbageError, whole_number
 from cribedu.odds.conditions import Conditions, Subject, read_conditions
 from cribedu.odds.counting import count_cases, pattern_points

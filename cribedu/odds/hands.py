@@ -47,9 +47,12 @@ class _Pattern(NamedTuple):
 
 
 # Its fields are properties over shared parts, since some 45,000 outcomes are made at a time.
-@dataclass(slots=True, unsafe_hash=True, repr=False)
+@dataclass(unsafe_hash=True, repr=False)
 class HandOutcome:
     """A hand and its starter. It stands for all of the cases that have its ranks and its points."""
+
+    # Python 3.14, which the site runs, cannot make these from slots=True beside such properties.
+    __slots__ = ("_pattern", "_starter_rank", "_suits")
 
     _pattern: _Pattern
     _starter_rank: int

@@ -15,8 +15,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from cribedu.cards import Shown
-from cribedu.display.chances import Exact, Probability
-from cribedu.display.words import plural
+from cribedu.display.words import Exact, Probability, plural
 from cribedu.notation import CribbageError, whole_number
 from cribedu.odds.conditions import Subject
 from cribedu.odds.distributions import Distribution, draw, tallied

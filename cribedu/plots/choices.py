@@ -10,9 +10,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Patch
 
 from cribedu.cards import Card, Cards, CardsLike, parse_exactly
-from cribedu.display.chances import rounded
 from cribedu.display.colours import AMBER, DEEP_BLUE, INK, SKY
-from cribedu.display.words import listed, plural
+from cribedu.display.words import listed, plural, rounded
 from cribedu.notation import (
     RANK_LABELS,
     RANK_NAMES,

@@ -13,10 +13,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from cribedu.display.chances import one_in, percent, rounded, signed, small_percent
 from cribedu.display.charts import MOST_SQUARES_A_SIDE
 from cribedu.display.colours import AMBER, DEEP_BLUE, GREEN, GREY, INK, ORANGE, PINK, SKY
-from cribedu.display.words import listed, plural
+from cribedu.display.words import listed, one_in, percent, plural, rounded, signed, small_percent
 from cribedu.notation import CribbageError, flag
 from cribedu.odds.conditions import Conditions, noun_for, shared_axis
 from cribedu.odds.distributions import Distribution

@@ -11,7 +11,7 @@ import pytest
 import cribedu as cb
 from cribedu import game
 from cribedu.game import reasons
-from cribedu.game.outlook import points_in
+from cribedu.game.analysis import points_in
 from cribedu.kit.coach import advice
 from cribedu.kit.panels.tools import TableToolsPanel
 from tests.support.playouts import near_121

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribedu as cb
-from cribedu.display.chances import one_in, percent
+from cribedu.display.words import one_in, percent
 from cribedu.odds.hands import examples
 from tests.support import oracle
 

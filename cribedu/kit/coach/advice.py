@@ -9,11 +9,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cribedu.cards import Card, Cards
-from cribedu.display.chances import roughly
-from cribedu.display.words import listed, plural
+from cribedu.display.words import listed, plural, roughly
 from cribedu.game import reasons
-from cribedu.game.analysis import Choice, near_the_end, ranked_cards, ranked_throws
-from cribedu.game.outlook import Replies, points_in
+from cribedu.game.analysis import (
+    Choice,
+    Replies,
+    near_the_end,
+    points_in,
+    ranked_cards,
+    ranked_throws,
+)
 from cribedu.game.reasons import (
     NOTICEABLE_POINTS,
     STARTERS,

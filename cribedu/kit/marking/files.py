@@ -1,8 +1,8 @@
 """Step one, bytes: the files that a teacher gives, whether in memory, in a folder or in a zip.
 
 The file starts with what every step shares: how a fault is told, and the limits on reading. Then
-come the finding of files, none of which is read until it is wanted, and the sorting of tables from
-hand-ins.
+come the finding of files, none of which is read until it is wanted, the sorting of tables from
+hand-ins, and the turning of bytes into text.
 """
 
 import io
@@ -20,7 +20,6 @@ from typing import IO, NamedTuple, Self
 
 from cribedu.display.files import File, PathLike, to_path
 from cribedu.display.words import quoted
-from cribedu.kit.decoding import decode
 from cribedu.kit.lessons import Syllabus
 from cribedu.kit.marking.papers import PRINTED_PAGES
 from cribedu.kit.progress import format as log_format
@@ -320,3 +319,36 @@ def refuse_too_many(hand_ins: Sequence[HandIn]) -> None:
     if sum(hand_in.file.size for hand_in in hand_ins) > _MAX_BYTES_OF_HAND_INS:
         limit = _MAX_BYTES_OF_HAND_INS >> 30
         raise TooBig(f"The hand-ins come to over {limit} GB. Mark one class at a time.")
+
+
+# Bytes to text, in whichever encoding chardet finds.
+
+
+_CERTAIN = (
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+)
+# What Excel's plain "CSV" is on Windows and on a Mac, in western Europe and the Americas.
+_GUESSED = ("cp1252", "mac-roman")
+
+
+class Decoded(NamedTuple):
+    text: str
+    guess: str | None
+    """The encoding, if it is an older one that cannot be known for sure. Tell the user of it."""
+
+
+def decode(data: bytes) -> Decoded:
+    """Read bytes as text. A byte that is not text in the encoding becomes U+FFFD."""
+    import chardet  # Late, since it is slow to load and only a text file needs it.
+
+    detected = chardet.detect(
+        data,
+        include_encodings=_CERTAIN + _GUESSED,
+        max_bytes=len(data) + 1,  # The only accent in a file may be in its last row.
+        prefer_superset=False,
+        compat_names=False,
+    )
+    encoding = detected["encoding"] or "utf-8"  # None means that it does not look like text.
+    return Decoded(data.decode(encoding, "replace"), encoding if encoding in _GUESSED else None)

@@ -20,7 +20,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cribedu.display.files import File, using_temporary_files
 from cribedu.display.words import quoted
-from cribedu.kit.decoding import decode
 from cribedu.kit.marking.files import (
     SAVE_AS,
     ZIP,
@@ -28,6 +27,7 @@ from cribedu.kit.marking.files import (
     Fix,
     ReadOptions,
     StoredFile,
+    decode,
     tidy,
     unpacking,
     unzipped,

@@ -11,9 +11,8 @@ from markupsafe import Markup
 from cribedu.cards import Cards, CardsLike, parse_cards
 from cribedu.deal import GAME, Rules, Seat
 from cribedu.display import faces
-from cribedu.display.chances import roughly, signed
 from cribedu.display.html import NOTHING, aside, div, headline, joined, line, row, tag, verdict
-from cribedu.display.words import listed
+from cribedu.display.words import listed, roughly, signed
 from cribedu.game.analysis import Analysis, Choice, analyse, how_exact
 from cribedu.game.view import View
 from cribedu.kit.coach import advice

@@ -15,11 +15,10 @@ from markupsafe import Markup
 from cribedu.cards import Card, Cards, CardsLike, Rank, toggled
 from cribedu.display import bar_charts, charts, counts, faces
 from cribedu.display.bar_charts import BarChart, Look, Series, as_svg, chances
-from cribedu.display.chances import one_in, percent
 from cribedu.display.colours import AMBER, ORANGE
 from cribedu.display.files import File
 from cribedu.display.html import aside, div, joined, line, row, span, tag
-from cribedu.display.words import listed, plural
+from cribedu.display.words import listed, one_in, percent, plural
 from cribedu.explanation import Explanation, explain
 from cribedu.kit.panels import Declaration, Event, Panel, unknown_action
 from cribedu.kit.panels import controls as ui

@@ -6,11 +6,10 @@ from itertools import accumulate, starmap
 from markupsafe import Markup
 
 from cribedu.display import charts, faces
-from cribedu.display.chances import roughly, signed
 from cribedu.display.colours import BLUE, GREY, ORANGE, RUST, WHITE
 from cribedu.display.html import NOTHING, Content, aside, callout, div, joined, line, span
 from cribedu.display.tables import Table
-from cribedu.display.words import listed, plural
+from cribedu.display.words import listed, plural, roughly, signed
 from cribedu.game.players import Level
 from cribedu.kit.coach import advice
 from cribedu.kit.coach.coached_game import CoachedGame, Decision, Stage

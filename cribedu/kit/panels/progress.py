@@ -214,9 +214,7 @@ class MyProgressPanel(Panel):
 class ContentsPanel(MyProgressPanel):
     """The site's contents: a link to each lesson, beside all that `MyProgress` shows."""
 
-    declaration = Declaration(
-        "MyProgress", only_in=Host.SITE, can_be_enlarged=False, libraries=("chardet",)
-    )
+    declaration = Declaration("MyProgress", only_in=Host.SITE, can_be_enlarged=False)
 
     @classmethod
     def start(cls, lessons: Iterable[Sequence[Any]] = ()) -> Self:

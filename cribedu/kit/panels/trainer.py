@@ -12,10 +12,9 @@ from markupsafe import Markup
 from cribedu.cards import DECK, Card, Cards, CardsLike, codes, described, parse_cards, toggled
 from cribedu.deal import Seat
 from cribedu.display import faces, results
-from cribedu.display.chances import rounded
 from cribedu.display.html import NOTHING, aside, headline, line, tag, verdict
 from cribedu.display.tables import Table
-from cribedu.display.words import in_words, listed, plural
+from cribedu.display.words import in_words, listed, plural, rounded
 from cribedu.kit.panels import Declaration, Event, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.working import WorkingPanel

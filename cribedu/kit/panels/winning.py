@@ -13,9 +13,9 @@ from markupsafe import Markup
 
 from cribedu.deal import GAME, Rules
 from cribedu.display import charts, diagrams
-from cribedu.display.chances import roughly
 from cribedu.display.colours import AMBER, BLUE, GREY, ORANGE, ORANGE_TO_BLUE, tint
 from cribedu.display.html import aside, div, headline, joined, line, row, span, tag
+from cribedu.display.words import roughly
 from cribedu.game.matches import Match
 from cribedu.game.winning import win_chance
 from cribedu.kit.panels import Declaration, Event, Panel, unknown_action

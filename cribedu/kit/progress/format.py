@@ -8,7 +8,6 @@ import sys
 from collections.abc import Collection, Iterable, Mapping
 from typing import Annotated, NamedTuple, TypeAlias
 
-from cribedu.kit.decoding import decode
 from cribedu.kit.lessons import LessonExercises, Syllabus
 from cribedu.kit.progress.entries import LogEntry
 from cribedu.kit.storing import StoredWith, as_object, form_of, from_data, to_data
@@ -115,7 +114,7 @@ def records_in(body: str) -> tuple[list[Record], int]:
 
 def read(data: bytes | str, kinds: Collection[type[LogEntry]] | None = None) -> LogReading:
     """Read a whole file. With `kinds`, entries of any other kind are passed over."""
-    text = data if isinstance(data, str) else decode(data).text
+    text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "replace")
     numbered = ((n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip())
     top = read_header(next(numbered, (1, ""))[1])
     if top.fault:

@@ -11,8 +11,7 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from cribedu.cards import DECK, Cards, codes, parse_cards, parse_exactly, parse_ranks_or_cards
-from cribedu.display.chances import rounded
-from cribedu.display.words import listed, quoted
+from cribedu.display.words import listed, quoted, rounded
 from cribedu.explanation import Explanation, explain
 from cribedu.kit.numbers import Number, readings
 from cribedu.kit.questions.hands import HandQuestion

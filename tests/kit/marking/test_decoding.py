@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from cribedu.kit.decoding import decode
+from cribedu.kit.marking.files import decode
 
 ACCENTED = (
     "José Zoë André Søren Björn François Inés Jürgen Seán João Agnès Åsa Héloïse Élodie "
