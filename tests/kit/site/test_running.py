@@ -246,3 +246,11 @@ def test_a_downloaded_notebook_has_no_output_that_an_edit_could_have_changed():
     event = Event("notebook", "", {"notebook": json.dumps({"cells": cells})})
     (file,) = CodePanel("lesson", {"b": "Code 2"}, {"b": "2"}).downloads(event)
     assert [cell["outputs"] for cell in json.loads(file.data)["cells"]] == [["saved"], [], []]
+
+
+def test_a_plot_is_drawn_as_the_pages_own_chart():
+    dice = "dice = cb.SampleSpace.of([(a, b) for a in range(1, 7) for b in range(1, 7)])"
+    assert "Two dice" in shown(CB, dice, "dice.distribution(sum).plot(title='Two dice')")
+    assert "Highest and lowest" in shown(
+        CB, dice, "dice.joint(max, min).plot(title='Highest and lowest')"
+    )
