@@ -23,6 +23,7 @@ def widget(lab, notebook, code):
     return found
 
 
+@pytest.mark.exhaustive
 def test_a_tap_in_an_older_notebook_catches_up_with_the_game(lab):
     older = widget(lab, "07_the_rest_of_the_deal", "Game(")
     play_until(newer := widget(lab, "play", "Game("), "Count your")
@@ -33,6 +34,7 @@ def test_a_tap_in_an_older_notebook_catches_up_with_the_game(lab):
     assert (prompt(older), cards_in(older), older.locator(".cb-board").inner_html()) == shown
 
 
+@pytest.mark.exhaustive
 def test_a_remark_of_the_coach_opens_in_the_notebook_and_closes_again(lab):
     play_until(game := widget(lab, "play", "Game("), "end of the deal")
     game.get_by_role("button", name="Open in the analyser").first.click()
@@ -41,6 +43,7 @@ def test_a_remark_of_the_coach_opens_in_the_notebook_and_closes_again(lab):
     assert "end of the deal" in prompt(game)
 
 
+@pytest.mark.exhaustive
 def test_a_file_larger_than_jupyters_messages_is_restored_and_handed_in(lab, tmp_path):
     year = long_log(56_000, "Student 1")
     assert len(year) > 10 * 2**20

@@ -177,6 +177,7 @@ def test_pegging_and_the_board(lab):
     expect(endgame.get_by_title("dealer: hole 120")).to_be_visible()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_a_worksheet_prints_one_page_for_each_student(browser, tmp_path, paper):
     sheet, *_ = classroom.worksheet(tmp_path, seed=1, students=["Student 1", "Student 2"])
@@ -185,6 +186,7 @@ def test_a_worksheet_prints_one_page_for_each_student(browser, tmp_path, paper):
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_every_printed_page_has_the_name_and_the_seed(browser, tmp_path, paper):
     names = ["Student 1", "Student 2"]
@@ -233,6 +235,7 @@ def test_an_error_is_in_view_beside_its_control(browser, address):
     lab.page.close()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("width", [320, 440, 768, 1366])
 def test_each_peg_is_inside_its_own_hole(browser, width):
     page = browser.new_page(viewport={"width": width, "height": 800})
@@ -246,6 +249,7 @@ def test_each_peg_is_inside_its_own_hole(browser, width):
     page.close()
 
 
+@pytest.mark.exhaustive
 def test_a_deal_by_keyboard_and_mouse_which_survives_a_restart(lab):
     game = lab.run("play").first
     button(game, "Cut").focus()
@@ -264,6 +268,7 @@ def test_a_deal_by_keyboard_and_mouse_which_survives_a_restart(lab):
     assert game.inner_text() == before
 
 
+@pytest.mark.exhaustive
 def test_the_coachs_link_opens_its_lesson(lab):
     game = lab.run("play").first
     play_until(game, "wins?, by 121")
@@ -275,6 +280,7 @@ def test_the_coachs_link_opens_its_lesson(lab):
     opened.value.close()
 
 
+@pytest.mark.exhaustive
 def test_a_long_job_shows_a_bar_that_is_not_an_error_and_is_not_saved(browser, tmp_path):
     with server(tmp_path, TQDM_MININTERVAL="0.1") as address:
         lab = Lab(browser, address)

@@ -118,6 +118,7 @@ def second_day(lab, home):
     assert '"name":"pairs","answer":"8"' in download.value.path().read_text()
 
 
+@pytest.mark.exhaustive
 def test_the_second_day(browser, home):
     released = home / "lessons" / "released.ipynb"
     save_as_the_release_did(released)
@@ -131,6 +132,7 @@ def test_the_second_day(browser, home):
     assert not list(home.glob("settings/**/notification*"))
 
 
+@pytest.mark.exhaustive
 def test_a_cell_that_is_run_too_soon_runs_or_says_to_wait(browser, tmp_path):
     with server(tmp_path) as address:
         page = browser.new_page()
@@ -148,6 +150,7 @@ def hold_back_the_kernel(route, held):
     held.append(route) if route.request.method == "POST" else route.continue_()
 
 
+@pytest.mark.exhaustive
 def test_an_export_keeps_the_pictures(tmp_path):
     course.copy_lessons(tmp_path, solutions=True)
     flags = ["--execute", "--to", "html", "--ExecutePreprocessor.store_widget_state=False"]

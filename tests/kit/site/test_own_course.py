@@ -141,6 +141,7 @@ def test_a_teachers_copy_has_slow_cells_only_while_its_code_is_ours(change, tmp_
     assert sum("slow" in lessons.tags(cell) for cell in cells) == (3 if change else 6)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [

@@ -86,6 +86,7 @@ def test_mathematics_needs_no_script():
     assert "<code>5H</code>" in html
 
 
+@pytest.mark.exhaustive
 def test_a_rebuild_needs_no_npm_and_can_drop_the_solutions(built, tmp_path, monkeypatch, capsys):
     shutil.copytree(built, tmp_path / "site")
     monkeypatch.setenv("PATH", "")

@@ -78,6 +78,7 @@ def test_a_result_that_an_edit_could_change_is_marked(visit):
     expect(page.locator(".old-result")).to_have_count(0)
 
 
+@pytest.mark.exhaustive
 def test_an_exercise_that_is_done_in_code_counts(visit):
     visitor = visit()
     code = Code(visitor.open(SCORER), "def faulty_nobs")
@@ -87,6 +88,7 @@ def test_an_exercise_that_is_done_in_code_counts(visit):
     expect(live(visitor.open("index"), "MyProgress")).to_contain_text("1 of 4 exercises")
 
 
+@pytest.mark.exhaustive
 def test_the_first_run_works_from_the_snapshot_that_has_every_panel(visit):
     page = (visitor := visit()).open("explore")
     visitor.wait_for_snapshot()
@@ -111,6 +113,7 @@ def test_a_runaway_is_stopped_and_nothing_is_harmed(visit):
     expect(code.run("6 * 7")).to_have_text("42")
 
 
+@pytest.mark.exhaustive
 def test_an_edited_player_plays_a_match_and_a_tournament(visit):
     page = visit().open("10_skill_or_luck")
     player = """class MyPlayer(Beginner):
@@ -127,6 +130,7 @@ game.match(MyPlayer(), casual, games=6, seed=4)"""
     expect(standings).to_contain_text(re.compile("Mine.*division by zero", re.DOTALL))
 
 
+@pytest.mark.exhaustive
 def test_a_chart_is_drawn_and_saved_on_a_phone(visit, axe):
     page = visit(**site.PHONE).open("explore")
     code = Code(page, "hunch = ")
@@ -139,6 +143,7 @@ def test_a_chart_is_drawn_and_saved_on_a_phone(visit, axe):
     expect(page.get_by_text("This needs pandas, so it cannot run").first).to_be_visible()
 
 
+@pytest.mark.exhaustive
 def test_a_keyboard_alone_edits_runs_leaves_and_resets(visit):
     visitor = visit()
     page = visitor.open(SCORER)
@@ -161,6 +166,7 @@ def test_a_keyboard_alone_edits_runs_leaves_and_resets(visit):
     expect(code.root).not_to_have_class(re.compile("edited"))
 
 
+@pytest.mark.exhaustive
 def test_an_edit_survives_leaving_at_once_and_reaches_another_tab(visit):
     visitor = visit()
     other = visitor.open(SCORER, visitor.context.new_page())
@@ -263,6 +269,7 @@ def regular(browser, address):
     assert visitor.faults == []
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("name", "cells"), list(saved_cells()))
 def test_every_run_button_gives_what_the_notebook_holds(regular, name, cells):
     page = regular.open(name)

@@ -118,6 +118,7 @@ def test_an_old_macs_file_is_read_in_the_browser(visit):
     expect(button(desk, "Workbook for answers")).to_be_visible()
 
 
+@pytest.mark.exhaustive
 def test_the_desk_in_jupyterlab(browser, tmp_path):
     with server(tmp_path) as address:
         lab = Lab(browser, address)
@@ -130,6 +131,7 @@ def test_the_desk_in_jupyterlab(browser, tmp_path):
     assert [" ".join(row[-3:]) for row in grid] == EXPECTED
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("topic", ["mixed", "pegging,counting,probability,expectation"])
 def test_the_key_opens_with_one_page_of_answers(browser, tmp_path, topic):
     sheet, key, _ = classroom.worksheet(tmp_path, topic=topic, seed=3, students=NAMES)

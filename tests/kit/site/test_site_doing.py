@@ -21,6 +21,7 @@ def test_the_first_screen_has_a_live_counter_and_a_whole_count_fits_a_phone(visi
     assert pictures.evaluate_all("all => all.map((each) => each.naturalWidth > 0)") == [True] * 21
 
 
+@pytest.mark.exhaustive
 def test_on_a_phone_the_reply_is_beside_the_tap(visit):
     (visitor := visit(**PHONE)).store(log_of_a_new_game(seed=3))
     pegging = live(page := visitor.open("07_the_rest_of_the_deal"), "PeggingTrainer")
@@ -40,6 +41,7 @@ def test_on_a_phone_the_reply_is_beside_the_tap(visit):
     assert ranking.evaluate("table => parseFloat(getComputedStyle(table).fontSize)") >= 12
 
 
+@pytest.mark.exhaustive
 def test_the_game_fits_1280_by_720_to_its_end(visit):
     (visitor := visit(width=1280, height=720)).store(log_of_a_new_game(seed=3))
     game, tallest = live(visitor.open("play"), "Game"), 0
@@ -49,6 +51,7 @@ def test_the_game_fits_1280_by_720_to_its_end(visit):
     assert tallest <= 720
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("by", ["touch", "mouse"])
 def test_a_sketch_is_drawn_and_kept_and_its_true_bars_can_be_tapped(visit, axe, by):
     visitor = visit(**PHONE, color_scheme="dark" if by == "touch" else "light")
@@ -117,6 +120,7 @@ def test_a_guess_opens_its_answer_and_is_there_beside_it_next_time(visit):
         visitor.open("02_flushes_nobs_and_the_crib")
 
 
+@pytest.mark.exhaustive
 def test_a_widget_or_a_figure_fills_a_projector_and_stays_live(visit, axe):
     page = visit(width=1920, height=1080).open("05_expected_points")
     for stage in (".panel-Simulator", ".output:has(img)"):
@@ -134,6 +138,7 @@ def test_a_widget_or_a_figure_fills_a_projector_and_stays_live(visit, axe):
     expect(page.locator("main")).to_contain_text("10 deals: mean")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
 def test_cards_and_pegs_move_unless_the_reader_asks(visit, motion, moves):
     visitor = visit(reduced_motion=motion)
@@ -154,6 +159,7 @@ def dealt_on(visitor):
     return counter.locator(".cb-count").inner_text()
 
 
+@pytest.mark.exhaustive
 def test_a_later_page_starts_from_a_snapshot_with_new_shuffles_or_else_from_cold(visit):
     visitor = visit(service_workers="block")
     visitor.open("index")
@@ -179,6 +185,7 @@ def snapshots(visitor, spoil=False):
     return visitor.page.evaluate(script, [f"cribedu-python {visitor.address}", spoil])
 
 
+@pytest.mark.exhaustive
 def test_a_browser_with_no_caches_starts_from_cold(visit):
     visitor = visit(service_workers="block")
     hidden = "delete WorkerGlobalScope.prototype.caches;"

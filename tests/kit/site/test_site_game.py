@@ -1,5 +1,6 @@
 """A whole game on the site, on a phone, and the chance of winning it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import site_driver as site
@@ -14,6 +15,7 @@ from tests.support.game_driver import (
 from tests.support.site_driver import live
 
 
+@pytest.mark.exhaustive
 def test_a_whole_game_with_a_wrong_count_and_a_reload(visit, axe):
     visitor = visit(width=360, height=740, has_touch=True)
     visitor.store(log_of_a_new_game(seed=3))

@@ -48,6 +48,7 @@ def table(game):
     return game.locator(".cb-board").inner_html(), cards_in(game)
 
 
+@pytest.mark.exhaustive
 def test_an_older_tab_catches_up_with_a_game_and_a_reload_keeps_its_hints(visit):
     visitor = visit()
     visitor.store(log_of_a_new_game(seed=3))
@@ -66,6 +67,7 @@ def test_an_older_tab_catches_up_with_a_game_and_a_reload_keeps_its_hints(visit)
     assert table(lesson) == table(live(visitor.open("play", other), "Game")) == before
 
 
+@pytest.mark.exhaustive
 def test_an_older_tab_catches_up_with_a_drill_and_a_paper(visit):
     visitor = visit()
     pages = visitor.page, visitor.context.new_page()
@@ -94,6 +96,7 @@ def test_what_is_typed_is_kept_over_a_reload(visit):
     expect(begin(visitor.page, "Student 1").get_by_label("Answer 2")).to_have_value("12")
 
 
+@pytest.mark.exhaustive
 def test_an_answer_that_is_checked_while_python_starts_is_kept_on_leaving(visit):
     visitor = visit(service_workers="block")
     visitor.context.route("**/pyodide.module.js", lambda route: None)
@@ -105,6 +108,7 @@ def test_an_answer_that_is_checked_while_python_starts_is_kept_on_leaving(visit)
     assert "unsent" not in page.evaluate("Object.keys(localStorage).join()")
 
 
+@pytest.mark.exhaustive
 def test_a_worksheet_that_is_begun_on_another_device_replaces_no_answer(visit, tmp_path):
     first, second = visit(), visit()
     write(paper := paper_of(first, "Student 1"), 1, "7")
@@ -122,6 +126,7 @@ def test_a_worksheet_that_is_begun_on_another_device_replaces_no_answer(visit, t
     expect(paper_of(second, "Student 1").get_by_label("Answer 1")).to_have_value("7")
 
 
+@pytest.mark.exhaustive
 def test_restore_asks_before_it_mixes_and_start_again_leaves_nothing_on_show(visit):
     visitor = visit()
     later = '{"cribedu":"progress","version":2}'
@@ -176,6 +181,7 @@ def test_the_database_that_a_release_left_in_the_browser_opens(visit):
     expect(desk.get_by_label("Class list")).to_have_value(shown["desk"]["names"])
 
 
+@pytest.mark.exhaustive
 def test_a_years_work_is_restored_kept_handed_in_and_marked(visit, tmp_path):
     visitor, year = visit(), long_log(50_000, "Student 1")
     visitor.context.add_init_script("navigator.storage.persist = async () => window.asked = true")
@@ -187,6 +193,7 @@ def test_a_years_work_is_restored_kept_handed_in_and_marked(visit, tmp_path):
     assert classroom.mark(file).students[0].answered > 6000
 
 
+@pytest.mark.exhaustive
 def test_a_learner_with_much_work_and_no_copy_is_reminded(visit, tmp_path):
     (visitor := visit()).store(long_log(300))
     reminder = "Much of your work is only in this browser"
@@ -196,6 +203,7 @@ def test_a_learner_with_much_work_and_no_copy_is_reminded(visit, tmp_path):
     expect(contents).not_to_contain_text(reminder)
 
 
+@pytest.mark.exhaustive
 def test_storage_that_is_full_says_so_and_claims_nothing(visit):
     visitor = visit(service_workers="block")
     visitor.open("glossary")
@@ -206,6 +214,7 @@ def test_storage_that_is_full_says_so_and_claims_nothing(visit):
     assert visitor.stored("rows") == []
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("sabotage", "cause"),
     [

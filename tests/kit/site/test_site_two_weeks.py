@@ -3,6 +3,7 @@
 from base64 import b64decode
 
 import openpyxl
+import pytest
 from playwright.sync_api import expect
 
 from cribedu.kit.lab.file_log import FileLog
@@ -80,6 +81,7 @@ def second_week(desk, folder, last_weeks):
     return link
 
 
+@pytest.mark.exhaustive
 def test_two_weeks_with_a_late_hand_in_a_wrong_file_and_a_reload(visit, axe, tmp_path):
     visitor = visit(width=360, height=740, has_touch=True)
     desk = live(page := visitor.open("for_teachers"), "TeacherDesk")

@@ -89,6 +89,7 @@ def test_work_is_kept_handed_in_and_restored_on_another_device(visit, tmp_path):
     it_is_all_there(laptop)
 
 
+@pytest.mark.exhaustive
 def test_all_of_that_with_the_server_gone(visit, built, tmp_path):
     with serving(built) as address:
         visitor = visit(address)
@@ -100,6 +101,7 @@ def test_all_of_that_with_the_server_gone(visit, built, tmp_path):
     assert all(page.locator("img").evaluate_all("all => all.map(image => image.naturalWidth)"))
 
 
+@pytest.mark.exhaustive
 def test_a_rebuilt_site_replaces_the_old_one(visit, built, tmp_path, monkeypatch):
     shutil.copytree(built, tmp_path, dirs_exist_ok=True)
     with serving(tmp_path) as address:
@@ -120,6 +122,7 @@ def test_a_rebuilt_site_replaces_the_old_one(visit, built, tmp_path, monkeypatch
     assert visitor.open("index").title() == "A new name"
 
 
+@pytest.mark.exhaustive
 def test_taps_made_while_python_loads_are_kept_and_a_drill_waits(visit):
     visitor, held = visit(**PHONE), []
     visitor.context.route("**/pyodide.module.js", lambda route: held.append(route))
@@ -153,6 +156,7 @@ WRONG_TYPE = {"content_type": "application/octet-stream", "body": ""}
 NOT_WEBASSEMBLY = {"content_type": "application/wasm", "body": "\0asm, of a later kind"}
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("file", "reply", "cause"),
     [

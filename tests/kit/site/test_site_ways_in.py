@@ -59,6 +59,7 @@ def test_the_first_deal_on_a_phone_with_a_wrong_move_at_each_step(visit, axe):
     expect(game.locator(".cb-prompt")).to_contain_text("two cards for your crib")
 
 
+@pytest.mark.exhaustive
 def test_a_whole_game_needs_no_tap_for_the_computer_and_a_reload_loses_nothing(visit):
     (visitor := visit(**PHONE)).store(log_of_a_new_game(seed=3, stepping="off"))
     game = live(page := visitor.open("play"), "Game")
@@ -85,6 +86,7 @@ def test_a_whole_game_needs_no_tap_for_the_computer_and_a_reload_loses_nothing(v
     assert gos
 
 
+@pytest.mark.exhaustive
 def test_calling_and_checking_on_a_phone(visit, axe):
     (visitor := visit(**PHONE)).store(log_of_a_new_game(seed=3))
     game = live(page := visitor.open("play"), "Game")
@@ -122,6 +124,7 @@ def test_the_tools_take_five_taps_and_open_links(visit, axe):
         is_sound(page, axe)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", ["index", "tools"])
 def test_a_page_can_go_on_a_home_screen(visit, name):
     page = (visitor := visit()).open(name)
@@ -133,6 +136,7 @@ def test_a_page_can_go_on_a_home_screen(visit, name):
         assert visitor.context.request.get(icon["url"]).body().startswith(b"\x89PNG")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_the_rules_card_and_each_plan_print_on_one_page(visit, paper):
     (visitor := visit()).context.add_init_script("window.print = () => {}")
@@ -143,6 +147,7 @@ def test_the_rules_card_and_each_plan_print_on_one_page(visit, paper):
         assert pages_in(page.pdf(format=paper)) == 1
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("difficulty", ["easier", "standard", "harder"])
 def test_six_questions_with_diagrams_fit_a_page(browser, tmp_path, difficulty):
     students, page = [f"Student {n}" for n in range(4)], browser.new_page()
@@ -176,6 +181,7 @@ def test_lessons_a_and_b_by_keyboard(visit, axe):
     is_sound(page, axe)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("topic", ["events", "two-cards"])
 def test_a_papers_diagrams_can_be_filled_in_on_a_phone(visit, axe, topic):
     page = (visitor := visit(**PHONE)).page

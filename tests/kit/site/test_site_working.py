@@ -82,6 +82,7 @@ def test_no_verdict_stays_beside_an_answer_that_has_been_changed(page_with):
         expect(said).to_be_hidden()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("by", ["touch", "mouse"])
 def test_a_double_tap_repeats_only_what_people_repeat_on_purpose(page_with, by):
     repeating = {
