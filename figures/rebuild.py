@@ -22,6 +22,7 @@ def drawings() -> Iterator[tuple[str, Axes]]:
     hands = cb.distribution()
     yield "distribution", plots.distribution(hands)
     yield "distribution_log", plots.distribution(hands, log=True)
+    yield "fourteen", cb.hands(target=14).distribution().plot(log=True)
     yield "cumulative", plots.cumulative(hands)
     yield "hand_against_crib", plots.hand_against_crib(hands, cb.distribution(crib=True))
     kept = {"Random cards": hands, "Best four of six": cb.kept_hands(dealer=False)}
