@@ -295,6 +295,11 @@ def _items(cards: object, numbers: bool = False) -> list[str | Card | Rank]:
     if numbers:
         items = [_ranked(item) for item in items]
     for item in items:
+        if isinstance(item, list | tuple):
+            raise CribbageError(
+                "There is a list among the cards. If that list is a hand, give it apart from the "
+                "starter, like score(hand, starter)."
+            )
         if not isinstance(item, (str, Card, Rank) if numbers else (str, Card)):
             raise CribbageError(f"{repr(item)[:40]} is not a card. {CARD_EXAMPLE}")
     if sum(max(len(item), 1) if isinstance(item, str) else 1 for item in items) > MAX_TEXT:

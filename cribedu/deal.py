@@ -48,7 +48,7 @@ class Side(IntEnum):
         return Side.SECOND if self is Side.FIRST else Side.FIRST
 
     def seat_in(self, deal: int) -> Seat:
-        """Give this side's seat in a deal. Deals are numbered from 0."""
+        """Return this side's seat in a deal. Deals are numbered from 0."""
         return Seat.of(deal % 2 == self)
 
 
@@ -86,11 +86,11 @@ class Rules:
         return first, second
 
     def on_the_board(self, score: int) -> int:
-        """Give the hole that a score's peg is in. A peg stops at the last hole."""
+        """Return the hole that a score's peg is in. A peg stops at the last hole."""
         return min(score, self.target)
 
     def skunks(self, losers_score: int) -> int:
-        """Give 1 if the loser is a whole street behind, 2 if two streets, and otherwise 0."""
+        """Return 1 if the loser is a whole street behind, 2 if two streets, and otherwise 0."""
         return min((self.target - 1 - losers_score) // _STREET, 2)
 
 

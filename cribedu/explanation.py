@@ -83,7 +83,7 @@ class Explanation(Shown):
         return spoken(self.combinations)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the count as plain data for JSON, with cards as codes."""
+        """Return the count as plain data for JSON, with cards as codes."""
         return {
             "hand": [card.code for card in self.hand],
             "starter": self.starter.code,

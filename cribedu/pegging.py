@@ -59,7 +59,7 @@ class Play(Shown):
         return ", ".join(f"{c.reason} for {c.points}" for c in self.combinations) or "no score"
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the play as plain data for JSON, with cards as codes."""
+        """Return the play as plain data for JSON, with cards as codes."""
         return {
             "card": self.card.code,
             "count": self.count,

@@ -1,7 +1,7 @@
 """The rules of the show, with one short function for each rule.
 
 Every rule returns the combinations that it finds. The rules are written to be read. `score` and
-`distribution` take quicker routes, which are in `odds` and are tested against these rules.
+`distribution` take the quicker route in `odds/quick_score.py`, which is tested against these rules.
 """
 
 from collections.abc import Iterator, Sequence

@@ -151,7 +151,7 @@ class BarChart:
         return _centred(str(value), "font-size:0.85em;font-weight:bold") + bar
 
     def ends_of(self, amount: Amount) -> tuple[float, float]:
-        """Give the heights of a bar's bottom and top. A negative amount hangs below zero."""
+        """Return the heights of a bar's bottom and top. A negative amount hangs below zero."""
         zero, end = self.up.height(0), self.up.height(amount)
         return min(zero, end), max(zero, end)
 
@@ -332,7 +332,7 @@ def chart(data: Mapping[Any, Any], *, along: str = "", up: str = "", title: str 
 
 
 def _by_name(data: object) -> dict[str, Mapping[Any, Any]]:
-    """Give each series of the data under its name. A lone series of numbers has a blank name."""
+    """Return each series of the data under its name. A lone series of numbers has a blank name."""
     if isinstance(data, Distribution):
         caption = f"{'All ' if data.about.exhaustive else ''}{data.about.caption()}"
         return {caption[:1].upper() + caption[1:]: data}
@@ -363,7 +363,7 @@ def _of_amounts(data: Mapping[str, Mapping[Any, Any]], along: str, up: str) -> B
 
 
 def _amount(data: Mapping[Any, Any], label: Any) -> float:
-    """Give the height of one bar. Beside plain numbers, a distribution gives its chances."""
+    """Return the height of one bar. Beside plain numbers, a distribution gives its chances."""
     if label not in data:
         return 0
     value = data.probability(label) if isinstance(data, Distribution) else data[label]

@@ -98,7 +98,7 @@ class Shows:
         self._flushes = [suit for suit in SUITS if all(card.suit == suit for card in self._laid)]
 
     def of(self, hand: Ranks) -> dict[int, float]:
-        """Give the chance of each score, over the ways to give these ranks their suits."""
+        """Return the chance of each score, over the ways to give these ranks their suits."""
         ways = prod([comb(len(self._suits[rank]), hand.count(rank)) for rank in set(hand)])
         flushes = [suit for suit in self._flushes if self._could_be_all(hand, suit)]
         nobs, by_suits = self._ways_to_hold_nobs(hand, ways), Counter[int]()

@@ -109,7 +109,7 @@ def _play(first: Entrant, second: Entrant, state: GameState) -> GameResult:
     try:
         return played_out({Side.FIRST: first, Side.SECOND: second}, state, checked_move)
     except Exception as error:
-        call = f"game.play({first.argument}, {second.argument}, {_keywords(state)})"
+        call = f"game.play({first.name_in_code}, {second.name_in_code}, {_keywords(state)})"
         repeat = f"To repeat this game, with a and b for your players: {call}"
         if isinstance(error, CribbageError):  # A notebook shows only its message.
             raise CribbageError(f"{error} {repeat}") from error
@@ -205,7 +205,7 @@ def _read_entrants(players: Mapping[str, Player]) -> list[Entrant]:
 
 
 def _winner(first: Entrant, second: Entrant, seed: int, forfeits: dict[str, list[Forfeit]]) -> str:
-    names = first.argument, second.argument
+    names = first.name_in_code, second.name_in_code
     try:
         seats = {Side.FIRST: first, Side.SECOND: second}
         return names[played_out(seats, GameState(seed), _move_or_forfeit).winner]
@@ -218,7 +218,7 @@ def _move_or_forfeit(entrant: Entrant, view: View) -> Cards:
     try:
         return checked_move(entrant, view)
     except CribbageError as error:
-        raise _Forfeited(entrant.argument, str(error)) from error
+        raise _Forfeited(entrant.name_in_code, str(error)) from error
     except (Exception, SystemExit) as error:
         reason = f"It raised {type(error).__name__}: {str(error)[:200]}."
-        raise _Forfeited(entrant.argument, reason) from error
+        raise _Forfeited(entrant.name_in_code, reason) from error

@@ -28,7 +28,7 @@ def cut_for_deal(seed: int, number: int) -> tuple[Card, Card]:
 
 @dataclass(frozen=True)
 class GameState:
-    """A game so far. Each pair has the first side's value, and then the second side's."""
+    """A game so far. Each tuple of two has the first side's value, and then the second side's."""
 
     seed: int
     ledgers: tuple[Ledger, ...] = ()
@@ -122,7 +122,9 @@ class GameResult:
         The game is replayed to make them, because a long match has no room to keep them all.
         """
         moves = iter(self._moves)
-        end = _the_end(self._opening, lambda _, view: Cards(islice(moves, _cards_wanted(view))))
+        end = _play_to_the_end(
+            self._opening, lambda _, view: Cards(islice(moves, _cards_wanted(view)))
+        )
         assert end.deal
         return *end.ledgers, end.deal.ledger
 
@@ -137,7 +139,7 @@ class GameResult:
         return self._opening.rules.skunks(min(self.scores))
 
     def turned_round(self) -> "GameResult":
-        """Give the same game with the players numbered the other way."""
+        """Return the same game with the players numbered the other way."""
         winner, first_dealer = 1 - self.winner, 1 - self.first_dealer
         return replace(self, winner=winner, scores=self.scores[::-1], first_dealer=first_dealer)
 
@@ -149,13 +151,13 @@ class Entrant(NamedTuple):
     """A player, with the names by which messages refer to it."""
 
     player: Player
-    argument: str
+    name_in_code: str
     """The player's argument in `play` and `match`, or its name in a tournament."""
-    called: str
+    name_in_words: str
     """What a message calls the player, after the word "the"."""
 
     def __str__(self) -> str:
-        return self.called
+        return self.name_in_words
 
 
 def read_seed(seed: int | None) -> int:
@@ -183,11 +185,11 @@ def played_out(
         moves.extend(cards := move(entrants[side], view))
         return cards
 
-    scores = _the_end(state, noted).scores
+    scores = _play_to_the_end(state, noted).scores
     return GameResult(scores.index(max(scores)), scores, state, tuple(moves))
 
 
-def _the_end(state: GameState, move: Callable[[Side, View], Cards]) -> GameState:
+def _play_to_the_end(state: GameState, move: Callable[[Side, View], Cards]) -> GameState:
     while True:
         if not (deal := state.deal):
             state = state.throw({side: move(side, state.view(side)) for side in Side})

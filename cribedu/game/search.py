@@ -71,7 +71,7 @@ def _on_offer(pile: Pile) -> int:
 
 @lru_cache(maxsize=2**13)
 def _pairs_and_runs(tail: Ranks) -> dict[int, int]:
-    """Give each rank's points for pairs and runs. Only a rank near those laid can score any."""
+    """Return each rank's points for pairs and runs. Only a rank near those laid can score any."""
     near = range(min(tail, default=0) - 1, max(tail, default=-1) + 2)
     room = LIMIT - sum(_VALUES[rank] for rank in tail)
     return {
@@ -194,7 +194,7 @@ class Search:
 
 
 def _first(options: Iterable[int], held: Container[int]) -> int:
-    """Give the first of the options that is held, or 0 if none is held."""
+    """Return the first of the options that is held, or 0 if none is held."""
     for rank in options if held else ():
         if rank in held:
             return rank

@@ -112,7 +112,7 @@ def in_the_play(view: View) -> View:
 
 
 def pegged_so_far(view: View) -> tuple[int, int]:
-    """Give my points and the opponent's in this deal, from heels and from the cards laid."""
+    """Return my points and the opponent's in this deal, from heels and from the cards laid."""
     points = {True: 0, False: 0}
     if view.starter and view.starter.rank == JACK:
         points[view.dealer] += POINTS_FOR_HEELS

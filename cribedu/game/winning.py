@@ -75,7 +75,7 @@ def win_chance(dealer: int, pone: int, *, target: int = GAME) -> float:
 
 
 def before_a_deal(seat: Seat, needs: tuple[int, int]) -> float:
-    """Give my chance of winning when a deal is about to start, with me in this seat."""
+    """Return my chance of winning when a deal is about to start, with me in this seat."""
     mine, theirs = (max(need, 0) for need in needs)
     return dealer_wins()[mine][theirs] if seat is Seat.DEALER else 1 - dealer_wins()[theirs][mine]
 
@@ -104,7 +104,7 @@ def before_the_show(seat: Seat, needs: tuple[int, int], coming: tuple[Chances, C
 
 
 def added(first: Chances, *others: Chances) -> Chances:
-    """Give the chances of the sum of some scores, taking the scores as independent."""
+    """Return the chances of the sum of some scores, taking the scores as independent."""
     for other in others:
         sums: dict[int, float] = defaultdict(float)
         for points, chance in first.items():

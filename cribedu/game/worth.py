@@ -60,7 +60,7 @@ def prospects(six: Cards, seat: Seat) -> Iterator[Prospect]:
 
 @lru_cache(maxsize=8)
 def crib_chances(known: Cards, toss: Cards, starter: Card, seat: Seat) -> dict[int, float]:
-    """Give the chance of each score of the crib, once the starter is cut.
+    """Return the chance of each score of the crib, once the starter is cut.
 
     `known` is all of my cards. If no throw is given, all four cards of the crib are taken as
     random.
@@ -170,7 +170,7 @@ def _after_the_play(view: View) -> Ending:
 
     @cache
     def chance(my_points: int, their_points: int) -> float:
-        """Give my chance from each side's points, hands included, with only the crib to come."""
+        """Return my chance from each side's points, hands included, with only the crib to come."""
         nothing = {0: 1.0}
         needs = i_need - my_points, they_need - their_points
         return before_the_show(
@@ -220,7 +220,7 @@ def is_a_race(view: View) -> bool:
 
 
 def dealer_pegs_out(view: View, keep: Cards) -> float:
-    """Give the chance that the dealer goes out in the play, if I keep these cards."""
+    """Return the chance that the dealer goes out in the play, if I keep these cards."""
     if view.dealer:
         return _Race(view).played(keep, lambda *_: 0)
     return 1 - _Race(view).played(keep, lambda *_: SURE)
@@ -252,7 +252,7 @@ def _ranks(cards: Cards) -> Ranks:
 
 
 def _heels(view: View) -> float:
-    """Give the chance that the starter is a jack."""
+    """Return the chance that the starter is a jack."""
     left = {rank: len(suits) for rank, suits in unseen(view).items()}
     return left[JACK] / sum(left.values())
 

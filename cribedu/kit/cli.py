@@ -148,7 +148,7 @@ def distribution(args: Namespace) -> None:
 
 
 def _summary(data: Distribution) -> dict[str, object]:
-    """Give a distribution as --json prints it, with a count for every score from 0 to 29."""
+    """Return a distribution as --json prints it, with a count for every score from 0 to 29."""
     counts = {str(points): data[points] for points in range(30)}
     return {"cases": data.cases, "mean": float(data.mean), "counts": counts}
 

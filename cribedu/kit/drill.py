@@ -250,7 +250,7 @@ def _since(time: str, records: Sequence[Record]) -> Sequence[Record]:
 
 
 def _latest_summary(*histories: Sequence[Record]) -> tuple[Mastery, str]:
-    """Give the mastery in the latest summary that still holds, and that summary's time."""
+    """Return the mastery in the latest summary that still holds, and that summary's time."""
     for entry in log.latest_first(MasteryEntry):
         before = sum(bisect_left(records, entry.at, key=log.time_of) for records in histories)
         if before == entry.counted:

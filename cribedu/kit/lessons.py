@@ -197,7 +197,7 @@ def own_name(question: str) -> str:
 
 
 def own_answers(folder: Traversable | None = None) -> dict[str, object]:
-    """Give the answer to each of a teacher's own exercises by its name, or None if unknown."""
+    """Return the answer to each of a teacher's own exercises by its name, or None if unknown."""
     answers: dict[str, object] = {}
     for path in lesson_files(folder):
         with suppress(*_NOT_A_NOTEBOOK):
@@ -240,7 +240,7 @@ def written_exercises(python: str) -> Iterator[tuple[str, object]]:
 
 
 def _constant(node: ast.expr | None) -> object:
-    """Give a literal's value, or the text of plain arithmetic such as 1 / 26, or else None."""
+    """Return a literal's value, or the text of plain arithmetic such as 1 / 26, or else None."""
     if isinstance(node, ast.Constant):
         return node.value
     if isinstance(node, ast.BinOp) and re.fullmatch(r"[-+*/()\d. ]+", text := ast.unparse(node)):

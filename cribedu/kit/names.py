@@ -53,6 +53,6 @@ class Register:
         return next(filter(None, fitting), [])
 
     def find(self, name: str) -> str | None:
-        """Give the known name that this name stands for, or None unless just one fits."""
+        """Return the known name that this name stands for, or None unless just one fits."""
         candidates = self.candidates(name)
         return candidates[0] if len(candidates) == 1 else None

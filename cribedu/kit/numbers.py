@@ -42,7 +42,7 @@ _SIGNS = str.maketrans("×·⋅∗÷⁄∕−–≈", "****///--=")
 
 
 def readings(answer: object) -> set[Number]:
-    """Give every number that an answer could mean. "1,765" has two, as commas vary by country.
+    """Return every number that an answer could mean. "1,765" has two, as commas vary by country.
 
     >>> readings("4!"), readings("3½"), readings("20 choose 4")
     ({24}, {Fraction(7, 2)}, {4845})
@@ -145,7 +145,7 @@ def _in_text(typed: str) -> set[Fraction]:
 
 
 def _precision(side: str) -> Fraction:
-    """Give the worth of the last digit of a decimal or a percentage, and 0 for any other form."""
+    """Return the worth of the last digit of a decimal or a percentage, and 0 for any other form."""
     match = re.fullmatch(r"-?\d*(?:[.,](\d+))? ?(%?)", side)
     if not match or not any(match.groups()):
         return Fraction(0)
@@ -415,7 +415,7 @@ def figures_in(typed: str) -> int:
 
 
 def last_place(exact: Number) -> Fraction:
-    """Give the worth of a number's third significant figure."""
+    """Return the worth of a number's third significant figure."""
     return Fraction(10) ** -decimal_places(exact)
 
 

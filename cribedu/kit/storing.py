@@ -124,7 +124,7 @@ def as_words(meanings: Mapping[str, object]) -> StoredForm:
 
 
 def form_of(hint: Any) -> StoredForm:
-    """Give the form in which a type is stored, by the table at the top of this file."""
+    """Return the form in which a type is stored, by the table at the top of this file."""
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated:
         return arguments[1].form or form_of(arguments[0])

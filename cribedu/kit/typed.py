@@ -90,7 +90,7 @@ def _suited(
     taken: Collection[Card | Rank | None],
     cost: Callable[[Sequence[Card]], int],
 ) -> Cards:
-    """Give each bare rank a suit: the suits that cost least, and then the most evenly spread."""
+    """Return each bare rank a suit: the suits that cost least, and then the most evenly spread."""
     first, rest = as_typed[:_MOST_TRIED_TOGETHER], as_typed[_MOST_TRIED_TOGETHER:]
     parse_cards(card for card in as_typed if isinstance(card, Card))  # Refuses a repeat.
     options = [_possible_cards(card, as_typed, taken) for card in first]
@@ -187,7 +187,7 @@ def read_play(text: str, *, last: bool = False) -> WrittenPlay:
 
 
 def _why_it_is_over(counts: Sequence[Sequence[_WrittenCard]]) -> str:
-    """Give a reason to think that the final card pegged the go, or "" if there is none."""
+    """Return a reason to think that the final card pegged the go, or "" if there is none."""
     cards = sum(map(len, counts))
     if _total(counts[-1]) == LIMIT:
         return ""

@@ -45,7 +45,7 @@ def case_of(ranks: Sequence[int]) -> ProofCase:
 
 
 def best_points(ranks: Sequence[int]) -> Points:
-    """Give what five ranks score with the suits and the starter that score most."""
+    """Return what five ranks score with the suits and the starter that score most."""
     fifteens, pairs, runs = rank_points(ranks)
     return Points(fifteens, pairs + runs + _best_for_suits(ranks))
 

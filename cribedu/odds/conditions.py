@@ -78,7 +78,7 @@ class Conditions:
         return subject + (f" ({self.part} only)" if self.part else "")
 
     def arguments(self) -> dict[str, str | bool]:
-        """Give the keyword arguments of `distribution` that make these conditions."""
+        """Return the keyword arguments of `distribution` that make these conditions."""
         given: dict[str, str | bool | None] = {
             "crib": self.crib,
             "holding": codes(self.holding),

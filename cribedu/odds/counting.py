@@ -32,7 +32,7 @@ class SuitPoints(NamedTuple):
     nobs: int
 
     def of(self, part: str | None) -> int:
-        """Give the points for suits that count towards this part, or towards the whole score."""
+        """Return the points for suits that count towards this part, or towards the whole score."""
         return {None: self.flush + self.nobs, "flush": self.flush, "nobs": self.nobs}.get(part, 0)
 
 

@@ -122,7 +122,7 @@ class Discards(ShownTuple[Discard]):
         return next(choice for choice in self if set(choice.toss) == set(toss))
 
     def cost(self, choice: Discard) -> Fraction:
-        """Give the points that a choice loses on average, against the best choice."""
+        """Return the points that a choice loses on average, against the best choice."""
         return max(other.net for other in self) - choice.net
 
     def to_pandas(self) -> "pandas.DataFrame":
@@ -204,7 +204,7 @@ class CribMeans(Shown, dict[tuple[int, int], Fraction]):
 
 
 def crib_means(*, dealer: bool, opponent: str = "random") -> CribMeans:
-    """Give the mean crib for each of the 91 throws.
+    """Return the mean crib for each of the 91 throws.
 
     Every way to give a throw its suits counts equally. Nothing is assumed about the four cards
     kept, so any of the other 50 may join the crib.

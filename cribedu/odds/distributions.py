@@ -60,7 +60,7 @@ class Distribution(Shown, Mapping[int, int]):
         return from_counts(counts, _subject_called(str(label)))
 
     def __add__(self, other: "Distribution") -> "Distribution":
-        """Give the distribution of the sum of two independent scores."""
+        """Return the distribution of the sum of two independent scores."""
         if not isinstance(other, Distribution):
             return NotImplemented
         terms = (*self._terms(), *other._terms())
@@ -68,7 +68,7 @@ class Distribution(Shown, Mapping[int, int]):
         return self._combined(other, 1, label, terms)
 
     def __sub__(self, other: "Distribution") -> "Distribution":
-        """Give the distribution of the difference of two independent scores."""
+        """Return the distribution of the difference of two independent scores."""
         if not isinstance(other, Distribution):
             return NotImplemented
         taken = other.about.caption()
@@ -158,7 +158,7 @@ class Distribution(Shown, Mapping[int, int]):
         return draw(list(self), list(self._counts.values()), n, seed)
 
     def quantile(self, p: float | Fraction) -> int:
-        """Give the lowest score that at least the share `p` of the cases do not exceed.
+        """Return the lowest score that at least the share `p` of the cases do not exceed.
 
         >>> distribution().quantile(0.9)
         9
@@ -186,7 +186,7 @@ class Distribution(Shown, Mapping[int, int]):
         return from_counts(dict(compress(self.items(), happens)), self._relabelled(label))
 
     def map(self, function: Callable[[int], int]) -> "Distribution":
-        """Give the distribution of a function of the score.
+        """Return the distribution of a function of the score.
 
         >>> distribution().map(lambda score: score % 2).mode
         0

@@ -25,7 +25,7 @@ class CardEvent(Keyword):
         return f"{'' if happens else 'not '}{_EVENTS[self][0]}"
 
     def phrase(self, happens: bool = True) -> str:
-        """Give the words that follow "the card is", such as "a five" or "not a five"."""
+        """Return the words that follow "the card is", such as "a five" or "not a five"."""
         return f"{'' if happens else 'not '}{_EVENTS[self][1]}"
 
 
@@ -97,7 +97,7 @@ class TwoDraws(NamedTuple):
         return Ratio(self.wanted if hit else self.size - self.wanted, self.size)
 
     def second(self, after: bool, hit: bool) -> Ratio:
-        """Give the chance that the second card is a hit or a miss, after a hit or a miss."""
+        """Return the chance that the second card is a hit or a miss, after a hit or a miss."""
         ways, size = self.first(hit)
         return Ratio(ways, size) if self.put_back else Ratio(ways - (after == hit), size - 1)
 

@@ -33,7 +33,7 @@ def happenings(event: Event, outcomes: Sequence[Any]) -> list[object]:
 
 
 def values_of(variable: Variable, outcomes: Sequence[Any]) -> list[Any]:
-    """Give the variable's value for each outcome."""
+    """Return the variable's value for each outcome."""
     if callable(variable):
         return _results(variable, outcomes)
     if variable in fields_of(outcomes[0]):
@@ -95,7 +95,7 @@ def _like(outcome: object) -> str:
         return "lambda h: h.total >= 8" if "total" in fields else f"lambda x: x.{fields[0]}"
     if isinstance(outcome, tuple) and outcome:
         if isinstance(outcome[0], tuple):
-            return "lambda packets: packets[0] == packets[1]"
+            return "lambda packets: packets[1][0] in packets[0]"
         return f"lambda cards: {outcome[0]!r} in cards"
     return f"lambda x: x == {outcome!r}"
 

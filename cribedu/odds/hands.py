@@ -254,7 +254,8 @@ def _refuse_too_many_outcomes(copies: Sequence[int], sizes: Sequence[int]) -> No
             raise CribbageError(
                 f"That has over {MOST_OUTCOMES:,} different outcomes, which is too many to list. "
                 "Label the cards by only what your question needs, and there will be far fewer, "
-                "like deals(6, 6, by=lambda card: card.rank == 5)."
+                "like deals(6, 6, by=lambda card: card.rank == 5). If it needs more than that, "
+                "estimate the answer from many random deals, like random.sample(DECK, 12)."
             )
         if place < len(sizes):
             before, supplies = supplies, Counter()
@@ -341,7 +342,7 @@ def examples(conditions: Conditions, total: int, limit: int) -> list[tuple[Cards
 
 
 def part_points(hand: Sequence[Card], starter: Card, crib: bool, part: str | None) -> int:
-    """Give the points for one part of a count, or for the whole count if `part` is None."""
+    """Return the points for one part of a count, or for the whole count if `part` is None."""
     if part is None:
         return score(hand, starter, crib=crib)
     if part == "flush":

@@ -15,7 +15,7 @@ _points_by_pattern: dict[int, int] = {}
 
 
 def score(hand: CardsLike, starter: CardsLike | None = None, *, crib: bool = False) -> int:
-    """Give the points for four cards and a starter, counted as a hand or as a crib.
+    """Return the points for four cards and a starter, counted as a hand or as a crib.
 
     >>> score("5C 5D 5H JS", "5S")
     29
@@ -54,7 +54,7 @@ def score(hand: CardsLike, starter: CardsLike | None = None, *, crib: bool = Fal
 
 
 def rank_points(ranks: Sequence[int]) -> tuple[int, int, int]:
-    """Give the points for fifteens, for pairs and for runs among up to five ranks."""
+    """Return the points for fifteens, for pairs and for runs among up to five ranks."""
     sums = 1  # Digit n, in base 16, counts the subsets whose values add up to n.
     present = 0  # Bit n is set when rank n is present.
     pair_points = 0

@@ -33,7 +33,7 @@ class ThrowCounts(NamedTuple):
 
 
 def kept_hands(*, dealer: bool) -> Distribution:
-    """Give the distribution of the kept hand's score, over every six-card deal and every starter.
+    """Return the distribution of the kept hand's score, over every six-card deal and every starter.
 
     The kept hand is that of `discards(deal, dealer=dealer)[0]`. So where throws tie, the throw with
     the lowest cards is made, by rank and then by suit.
@@ -49,7 +49,7 @@ def kept_hands(*, dealer: bool) -> Distribution:
 
 @cache
 def best_throws(seat: Seat) -> dict[tuple[int, int], ThrowCounts]:
-    """Give the counts for each of the 91 throws, by its lower rank and its higher rank."""
+    """Return the counts for each of the 91 throws, by its lower rank and its higher rank."""
     throws = {}
     for low, high in combinations_with_replacement(RANKS, 2):
         deals, suited, *kept = _shipped()[seat][RANK_CODES[low] + RANK_CODES[high]]
@@ -133,7 +133,7 @@ class Skilled:
                     self._nobs += weight
 
     def mean(self, toss: Sequence[Card]) -> Fraction:
-        """Give the mean score of the crib when we throw these two cards."""
+        """Return the mean score of the crib when we throw these two cards."""
         points, ours = pattern_points(None), toss[0].prime * toss[1].prime
         total = sum(weight * points[ours * ranks] for ranks, weight in self._by_ranks.items())
         total += self._nobs + sum(WEIGHT for starter in self._throws if _has_nobs(toss, starter))
@@ -142,7 +142,7 @@ class Skilled:
         return Fraction(total, WEIGHT * len(self._throws))
 
     def crib_by_ranks(self, toss: Sequence[Card]) -> dict[int, int]:
-        """Give the weight of each score of the crib before suits, over every starter."""
+        """Return the weight of each score of the crib before suits, over every starter."""
         points, ours = pattern_points(None), toss[0].prime * toss[1].prime
         scores: dict[int, int] = defaultdict(int)
         for ranks, weight in self._by_ranks.items():
@@ -150,7 +150,7 @@ class Skilled:
         return scores
 
     def crib(self, toss: Sequence[Card], starter: Card) -> Counter[int]:
-        """Give the weight of each score of the crib, with our throw and this starter."""
+        """Return the weight of each score of the crib, with our throw and this starter."""
         points, ours = pattern_points(None), toss[0].prime * toss[1].prime * starter.prime
         we_match, our_nobs = toss[0].suit == toss[1].suit == starter.suit, _has_nobs(toss, starter)
         scores: Counter[int] = Counter()

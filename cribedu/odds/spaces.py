@@ -90,7 +90,7 @@ class SampleSpace(Shown):
         return tallied(values, self._ways, about)
 
     def mean(self, variable: Variable | None = None, *, by: Variable | None = None) -> Any:
-        """Give the variable's mean. With `by`, give a dict of its mean for each value of `by`."""
+        """Return the variable's mean. With `by`, give a dict of its mean for each value of `by`."""
         variable = self._or_the_usual(variable)
         if by is None:
             return _mean(self._tally(values_of(variable, self._outcomes)))
@@ -232,7 +232,7 @@ class Joint(Shown):
 
 
 def value(outcome: Any) -> Any:
-    """Give the outcome itself. This is the usual variable where the outcomes are numbers."""
+    """Return the outcome itself. This is the usual variable where the outcomes are numbers."""
     return outcome
 
 

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 def axes(ax: Axes | None, height: float = 4.8) -> Axes:
-    """Give the caller's Axes, or the Axes of a new figure if the caller gave none."""
+    """Return the caller's Axes, or the Axes of a new figure if the caller gave none."""
     if ax is None:
         import matplotlib.pyplot as plt  # Late: a caller with its own Axes needs no backend.
 

@@ -203,7 +203,7 @@ def card_hint(view: View) -> str:
 
 
 def why_best_card(view: View) -> str:
-    """Give the reason for the best card, set against the card that would tempt a player most."""
+    """Return the reason for the best card, set against the card that would tempt a player most."""
     if len(view.legal) == 1:
         return "It is the only card that fits." if view.cards[1:] else "It is your last card."
     best = best_card(view)

@@ -244,7 +244,7 @@ class CoachedGame:
         return parse_cards(computer.lay(view) if view.starter else computer.discard(view))
 
     def next_show(self) -> TurnUp | Announce:
-        """Give the move that turns up the next hand or crib."""
+        """Return the move that turns up the next hand or crib."""
         if self.deal.turn is self.seat or not self.options.miscounts:
             return TurnUp()
         count = self._next_count()

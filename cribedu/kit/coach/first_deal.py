@@ -49,12 +49,12 @@ def is_guided(game: CoachedGame) -> bool:
 
 
 def computers_cards(game: CoachedGame) -> Cards:
-    """Give the cards that the computer throws, or those that it has yet to lay, in order."""
+    """Return the cards that the computer throws, or those that it has yet to lay, in order."""
     return _THEY_LAY[len(game.view.laid[1]) :] if game.state.deal else _THEIR_THROW
 
 
 def step(game: CoachedGame) -> GuideStep:
-    """Give the guidance for the point that the deal has reached."""
+    """Return the guidance for the point that the deal has reached."""
     if game.counting:
         return _in_the_count(game.counting)
     turns = len(game.state.deal.turns_taken) if game.state.deal else 0

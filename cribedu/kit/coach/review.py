@@ -34,7 +34,7 @@ class GameReview(NamedTuple):
 
 
 def hint(game: CoachedGame) -> str:
-    """Give the coach's hint on the throw or the card that is due, or "" if neither is."""
+    """Return the coach's hint on the throw or the card that is due, or "" if neither is."""
     if game.stage is Stage.THROW:
         return advice.throw_hint(game.view)
     return advice.card_hint(game.view) if game.stage is Stage.LAY else ""
@@ -125,7 +125,7 @@ def story(game: CoachedGame) -> list[StoryStep]:
 def _one_deal(
     game: CoachedGame, number: int, ledger: Ledger
 ) -> Iterator[tuple[Cause, float, Decision | None]]:
-    """Give each step of one deal: its cause, the chance after it, and any decision behind it."""
+    """Return each step of one deal: its cause, the chance after it, and any decision behind it."""
     decisions = [decision for decision in game.decisions if decision.deal == number]
     for decision in decisions:
         if len(decision.view.legal) > 1:
@@ -176,7 +176,7 @@ def _replayed(as_played: Deal, with_slips_of: Seat | None) -> Deal:
 
 
 def _standing(deal: Deal, seat: Seat) -> float:
-    """Give the chance of winning for the player in this seat, once this deal is over."""
+    """Return the chance of winning for the player in this seat, once this deal is over."""
     if deal.winner:
         return float(deal.winner is seat)
     mine, theirs = (deal.rules.target - deal.scores[player.place] for player in (seat, seat.other))

@@ -85,7 +85,7 @@ class Roster:
         return [student for known in fitting for student in self.namesakes.get(known, [known])]
 
     def find(self, name: str) -> str | None:
-        """Give the student whom this name stands for, or None unless just one fits."""
+        """Return the student whom this name stands for, or None unless just one fits."""
         candidates = self.candidates(name)
         return candidates[0] if len(candidates) == 1 else None
 
@@ -109,7 +109,7 @@ class Roster:
         ]
 
     def _name_for(self, person: Person, heading: str | None) -> str:
-        """Give the class list's student who has this person's ID, or add the ID to the name."""
+        """Return the class list's student who has this person's ID, or add the ID to the name."""
         candidates = self.candidates(person.name)
         if len(candidates) == 1:
             return person.name
@@ -319,7 +319,7 @@ def _bare_name(text: str) -> str:
 
 
 def _lines(source: Source) -> Iterator[_Line]:
-    """Give the lines that have text in them, apart from any totals."""
+    """Return the lines that have text in them, apart from any totals."""
     sheets = [sheet for sheet in source.sheets if any(sheet.rows())]
     if len(sheets) > 1:
         raise CribbageError(f"{source.name} has several sheets. Put 'name' above the names.")
@@ -383,7 +383,7 @@ def _people_in(text: str) -> list[Person]:
 
 
 def _one_name(text: str, line: _Line, source: Source, in_pairs: bool) -> str:
-    """Give the one name in a line, or refuse a line that could be read in another way."""
+    """Return the one name in a line, or refuse a line that could be read in another way."""
     if not text:
         fault = "has an email address, but no name"
     elif "\t" in text or (not source.sheets and re.search(r";|,\S", text)):

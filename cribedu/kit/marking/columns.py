@@ -92,7 +92,7 @@ _ROLES = {
 
 
 def role_of(heading: str) -> str | None:
-    """Give the role of a column whose heading is one of the known ones."""
+    """Return the role of a column whose heading is one of the known ones."""
     if len(heading) >= 100 or MARKS_BESIDE.search(heading):
         return None
     label = LABEL.match(heading)  # A form may number every question, as in "1. Name".
@@ -101,7 +101,7 @@ def role_of(heading: str) -> str | None:
 
 
 def name_role_of(heading: str) -> str | None:
-    """Give the role of a column of names, even one headed "Legal Surname" or "Type your name"."""
+    """Return the role of a column of names, even one headed "Legal Surname" or "Type your name"."""
     if role := role_of(heading):
         return role if role in NAME_ROLES else None
     is_about_another = MARKS_BESIDE.search(heading) or _NOT_THE_STUDENTS.search(heading)
@@ -146,7 +146,7 @@ def asks_about_cards(text: str) -> bool:
 
 
 def label_of(text: str) -> str:
-    """Give a question's label, such that "Q1", "1" and "1.0" are one question."""
+    """Return a question's label, such that "Q1", "1" and "1.0" are one question."""
     number = re.fullmatch(r"(?:q|question)?\s*(\d{1,6})(?:[.,]0*)?", text, re.IGNORECASE)
     return str(int(number[1])) if number else unguarded(text)
 
@@ -197,7 +197,7 @@ class HeadedGrid:
         return "mode" in self.roles or "is_crib" in self.roles
 
     def column(self, role: str) -> int:
-        """Give the column for a role that the table has, and refuse the table if two claim it."""
+        """Return the column for a role that the table has, and refuse the table if two claim it."""
         columns = self.roles[role]
         if len(columns) > 1:
             raise _ambiguous(role, [self.headings[column] for column in columns])
@@ -207,7 +207,7 @@ class HeadedGrid:
         return self.cell(self.header, role)
 
     def cell(self, row: Row, role: str) -> str:
-        """Give a row's text for a role, which is empty if the table has no such column."""
+        """Return a row's text for a role, which is empty if the table has no such column."""
         return row.cells[self.column(role)] if role in self.roles else ""
 
     def report(self, row: Row, heading: str, message: str) -> None:
@@ -290,7 +290,7 @@ def _report_other_sheets(table: HeadedGrid, source: Source, headers: Mapping[Gri
 
 
 def _rows_under_header(table: HeadedGrid) -> Iterator[Row]:
-    """Give the usable rows, padded to the header's width, and report the broken rows."""
+    """Return the usable rows, padded to the header's width, and report the broken rows."""
     header, separator, width = table.header, table.grid.separator, len(table.headings)
     for row in table.grid.rows():
         if row.number == header.number or not any(row.cells):
@@ -409,7 +409,7 @@ class Submitted(NamedTuple):
 
 
 def times_in(table: HeadedGrid, rows: Sequence[Row]) -> dict[int, Submitted]:
-    """Give the time of each row by the row's number, if the table has a column of times."""
+    """Return the time of each row by the row's number, if the table has a column of times."""
     headings = [heading.casefold() for heading in table.headings]
     column = next((headings.index(known) for known in _TIME_HEADINGS if known in headings), None)
     if column is None:
@@ -423,7 +423,7 @@ def times_in(table: HeadedGrid, rows: Sequence[Row]) -> dict[int, Submitted]:
 
 
 def latest(times: Sequence[Submitted]) -> Submitted:
-    """Give the latest of these times, or raise an error that says why that cannot be told."""
+    """Return the latest of these times, or raise an error that says why that cannot be told."""
     either_way = {_latest(times, day_first) for day_first in (True, False)}
     if len(either_way) > 1:
         dates = listed(quoted(time.text) for time in times)
@@ -510,7 +510,7 @@ def name_columns(table: HeadedGrid, chosen: str | None, used: Container[int]) ->
 def named_rows(
     table: HeadedGrid, columns: Sequence[int], with_ids: Mapping[int, str]
 ) -> list[tuple[str, Row]]:
-    """Give each student's row with its name. Rows of totals, or with no name, are reported."""
+    """Return each student's row with its name. Rows of totals, or with no name, are reported."""
     named = [(_name_in(row, columns), row) for row in table.rows]
     first = next((place for place, (name, _) in enumerate(named) if name), 0)
     if named and named[first][0].casefold() == "points possible":

@@ -87,7 +87,7 @@ class ReadOptions(NamedTuple):
     """Where the teacher's notebooks are, if marking is done beside them."""
 
     def words_for(self, error: CribbageError) -> str:
-        """Give an error's message, with any fix in this host's own words."""
+        """Return an error's message, with any fix in this host's own words."""
         if isinstance(error, Fixable):
             return f"{error.cause} {self.fixes[error.fix]}"
         return str(error)

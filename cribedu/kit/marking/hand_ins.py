@@ -228,7 +228,7 @@ def _answers_by_link(logs: Iterable[_MarkedLog]) -> list[AnswerSet]:
 
 
 def _latest_code(entries: Iterable[CodeEntry]) -> tuple[WrittenCode, ...]:
-    """Give the last version of each piece of code, unless it was emptied."""
+    """Return the last version of each piece of code, unless it was emptied."""
     latest = {entry.name: entry for entry in entries}
     return tuple(
         WrittenCode(entry.place, entry.source, entry.verdict)
@@ -323,7 +323,7 @@ def _course_for(handed_in: Iterable[Syllabus], folder: Path | None) -> _Course:
 
 
 def _read_notebooks(folder: Path | None) -> tuple[Syllabus, Mapping[str, object]]:
-    """Give a folder's syllabus, and the answers to any exercises of the teacher's own."""
+    """Return a folder's syllabus, and the answers to any exercises of the teacher's own."""
     return lessons.syllabus(lessons.outline(folder)), lessons.own_answers(folder)
 
 
@@ -358,7 +358,7 @@ def _places(course: Sequence[LessonExercises]) -> Iterator[_ExercisePlace]:
 
 
 def _number(lesson: LessonExercises) -> str:
-    """Give the number or letter that starts a lesson's file name."""
+    """Return the number or letter that starts a lesson's file name."""
     return lesson.name.partition("_")[0].lstrip("0") or "0"
 
 
@@ -420,7 +420,7 @@ def _marked_own_exercise(tries: Sequence[ExerciseEntry], course: _Course) -> Mar
 
 
 def _as_it_was_set(entry: ExerciseEntry) -> NumberQuestion | None:
-    """Give a teacher's exercise with the answer that it had when the student tried it."""
+    """Return a teacher's exercise with the answer that it had when the student tried it."""
     with suppress(CribbageError):
         return own_question(entry.right)
     return None
@@ -505,7 +505,7 @@ def _place_of_stray(name: str, own_exercises: Mapping[str, _OwnExercise]) -> _Ex
 
 
 def _answer_at(place: _ExercisePlace, answers: Mapping[str, MarkedAnswer]) -> MarkedAnswer:
-    """Give a student's answer to the exercise at a place, labelled as the report shows it."""
+    """Return a student's answer to the exercise at a place, labelled as the report shows it."""
     answer = answers.get(place.exercise) or MarkedAnswer(place.label, Outcome.UNANSWERED)
     return replace(answer, question=place.label, group=place.column.heading)
 

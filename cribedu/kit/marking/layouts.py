@@ -222,7 +222,7 @@ def find_hands(source: Source) -> HeadedGrid:
 
 
 def _key_sheet_apart(source: Source) -> tuple[Source, Grid | None]:
-    """Give a file without its key's sheet, and that sheet if there is one."""
+    """Return a file without its key's sheet, and that sheet if there is one."""
     for sheet in source.sheets:
         title, _ = _title_and_link(sheet)
         if title.startswith(KEY_TITLE_START):
@@ -234,7 +234,7 @@ def _key_sheet_apart(source: Source) -> tuple[Source, Grid | None]:
 
 
 def _title_and_link(sheet: Grid) -> tuple[str, str]:
-    """Give a sheet's first two cells, which in a key are its title and its worksheet's link."""
+    """Return a sheet's first two cells, which in a key are its title and its worksheet's link."""
     first_row = next(sheet.rows(), Row(0, []))
     return first_row.cell(0), first_row.cell(1)
 
@@ -278,7 +278,7 @@ def _is_a_survey(answers: AnswerColumn, table: HeadedGrid) -> bool:
 
 
 def _columns_used_by(answer_columns: Sequence[AnswerColumn], table: HeadedGrid) -> set[int]:
-    """Give the columns of the answers and of their questions. Refuse any that are in doubt."""
+    """Return the columns of the answers and of their questions. Refuse any that are in doubt."""
     used = {answers.column for answers in answer_columns}
     for answers in answer_columns:
         match answers.question:

@@ -126,7 +126,7 @@ def _grade(question: DealtQuestion) -> _Grade:
 
 @lru_cache(maxsize=4)
 def _plan(sheet: Worksheet) -> list[tuple[Slot, list[_Grade]]]:
-    """Give each question its sort and its grades. A sort whose answers vary enough has none."""
+    """Return each question its sort and its grades. A sort whose answers vary enough has none."""
     plan = []
     for number in range(sheet.hands):
         lap, place = divmod(number, len(sheet.topics))

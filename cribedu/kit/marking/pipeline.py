@@ -294,7 +294,7 @@ def _all_work_together(
 
 
 def _ids(names: Iterable[str], tables: Iterable[AnswerSet], roster: Roster) -> dict[str, Ids]:
-    """Give each student's IDs. Where a table and the class list differ, the class list wins."""
+    """Return each student's IDs. Where a table and the class list differ, the class list wins."""
     in_rows = defaultdict(list)
     for table in tables:
         for person in table.people:

@@ -78,7 +78,7 @@ class ClassReport:
     code: _CodeByStudent = field(default_factory=dict, hash=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the report as plain data, for JSON."""
+        """Return the report as plain data, for JSON."""
         return {
             "students": [student.to_dict() for student in self.students],
             "questions": [question._asdict() for question in self.questions],
@@ -108,7 +108,7 @@ class ClassReport:
         write_new({path: self.encoded(checked_suffix(path, _FORMATS))})
 
     def encoded(self, suffix: str) -> bytes:
-        """Give the bytes that `save` would write to a file with this suffix."""
+        """Return the bytes that `save` would write to a file with this suffix."""
         return _FORMATS[suffix](self)
 
     def __str__(self) -> str:
@@ -205,7 +205,7 @@ def _missing(section: Section) -> str:
 
 
 def _legend(section: Section) -> Iterator[str]:
-    """Give the lines that explain a section's grid."""
+    """Return the lines that explain a section's grid."""
     outcomes = {marked.outcome for student in section.students for marked in student.answers}
     rarer = (
         words
@@ -220,7 +220,7 @@ def _legend(section: Section) -> Iterator[str]:
 
 
 def _grids(section: Section) -> Iterator[Table]:
-    """Give the grid of students and columns, in slices that are narrow enough for a page."""
+    """Return the grid of students and columns, in slices that are narrow enough for a page."""
     columns = section.columns
     has_short_headings = all(len(column.heading) < 5 for column in columns)
     width = _NARROW_COLUMNS if has_short_headings else _NARROW_COLUMNS // 2
@@ -255,7 +255,7 @@ def _cell(kind: Work, column: Column, answers: Sequence[MarkedAnswer]) -> str:
 
 
 def _findings(section: Section) -> Iterator[Table]:
-    """Give the tables of a section's likeliest mistakes and hardest questions."""
+    """Return the tables of a section's likeliest mistakes and hardest questions."""
     students = section.students
     if likely := [tally.mistake for tally in likeliest_first(students)[:_MOST_SHOWN]]:
         rows = [
@@ -371,7 +371,7 @@ def _section_columns(section: Section, *, is_alone: bool) -> Iterator[_FilledCol
 
 
 def _section_totals(section: Section) -> dict[str, int]:
-    """Give each student's total. Someone who is missing has no mark, which is not a mark of 0."""
+    """Return each student's total. Someone who is missing has no mark, which is not a mark of 0."""
     return {student.name: student.correct for student in section.students if student.took_part}
 
 
@@ -391,7 +391,7 @@ def _counted(answers: _AnswersByName, outcome: Outcome) -> dict[str, int]:
 
 
 def _passes(title: str, answers: _AnswersByName) -> Iterator[_FilledColumn]:
-    """Give a column for the functions that the report shows after a plus, if there are any."""
+    """Return a column for the functions that the report shows after a plus, if there are any."""
     passed = _counted(answers, Outcome.PASSED_UNSEEN)
     if any(passed.values()):
         yield f"{title}: functions that passed on the learner's device", passed
@@ -430,7 +430,7 @@ def canvas_file(report: ClassReport) -> bytes | None:
 
 
 def _assignments(section: Section) -> Iterator[_FilledColumn]:
-    """Give a column for a worksheet, or one for each lesson or practice topic.
+    """Return a column for a worksheet, or one for each lesson or practice topic.
 
     Canvas replaces the marks under a heading that it already has. So a heading depends on the work
     alone, and not on its file's name or on what else is marked with it.

@@ -61,7 +61,7 @@ class Row(NamedTuple):
     """Why the row could not be split into cells, if it could not."""
 
     def cell(self, column: int) -> str:
-        """Give the text in a column, which is empty beyond the end of the row."""
+        """Return the text in a column, which is empty beyond the end of the row."""
         return self.cells[column] if column < len(self.cells) else ""
 
 
@@ -139,7 +139,7 @@ _MARKUP = {
 
 
 def _text_grids(data: bytes, options: ReadOptions, budget: Budget) -> tuple[list[Grid], list[str]]:
-    """Give a grid for each separator, and any note on the encoding."""
+    """Return a grid for each separator, and any note on the encoding."""
     text, notes = _text_of(data, options)
     for start, kind in _MARKUP.items():
         if re.match(rf"\s*{start}", text, re.IGNORECASE):
@@ -154,7 +154,7 @@ def _text_grids(data: bytes, options: ReadOptions, budget: Budget) -> tuple[list
 
 
 def _text_of(data: bytes, options: ReadOptions) -> tuple[str, list[str]]:
-    """Give a file's text, with a note if its encoding was guessed or letters are lost."""
+    """Return a file's text, with a note if its encoding was guessed or letters are lost."""
     if options.encoding:
         text, guess = _in_encoding(data, options.encoding), None
     else:
@@ -249,7 +249,7 @@ def _workbook_grids(name: str, data: bytes, budget: Budget) -> tuple[list[Grid],
 
 
 def _sheet_grids(archive: zipfile.ZipFile, budget: Budget) -> tuple[list[Grid], list[str]]:
-    """Give a grid for each visible sheet, and a note for each hidden sheet."""
+    """Return a grid for each visible sheet, and a note for each hidden sheet."""
     from openpyxl.reader.excel import ExcelReader
 
     data, grids, notes = _with_usual_names(archive), [], []
@@ -302,7 +302,7 @@ def _sheet_rows(sheet: Any, xml: bytes, data: io.BytesIO, budget: Budget) -> lis
 
 
 def _cells(sheet: Any, budget: Budget) -> Iterator[Any]:
-    """Give the cells that the file holds, without the gaps between them."""
+    """Return the cells that the file holds, without the gaps between them."""
     sheet.reset_dimensions()  # Many programs state a sheet's size wrongly.
     for row in sheet.iter_rows(max_row=_LAST_ROW):
         budget.spend(unpacked=len(row))

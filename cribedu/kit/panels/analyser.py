@@ -220,7 +220,7 @@ def _choice(view: View, choice: Choice) -> Markup:
 
 
 def _reason(view: View, cards: Cards) -> str:
-    """Give the coach's reason for a choice of cards."""
+    """Return the coach's reason for a choice of cards."""
     if cards == analyse(view)[0].cards:
         return advice.why_best_card(view) if view.starter else advice.why_best_throw(view)
     return advice.card_reason(view, cards[0]) if view.starter else advice.throw_reason(view, cards)

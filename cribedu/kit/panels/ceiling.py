@@ -136,7 +136,7 @@ class CeilingTesterPanel(WorkingPanel):
             ui.status(self._tally()),
         )
         picture = ui.reply(_PICTURES[self.case](self.ranks))
-        return ui.box("page cb-ceiling", choosing, picture) + self.ending("This hand")
+        return ui.box("page cb-ceiling", choosing, picture) + self.footer("This hand")
 
     def picture(self) -> Markup:
         return row(map(faces.rank_face, self.ranks)) + _PICTURES[self.case](self.ranks)

@@ -30,7 +30,10 @@ _COPY_IS_DUE = (
 
 
 def box(kind: str, *contents: Content) -> Markup:
-    """Draw a div with the class `cb-<kind>`, which `panel.css` lays out."""
+    """Draw a div with the class `cb-<kind>`, which `panel.css` lays out.
+
+    The usual kinds are "page" for a whole panel, "row" for controls side by side, and "columns".
+    """
     return tag("div", contents, kind=f"cb-{kind}")
 
 

@@ -66,7 +66,7 @@ class Boxes(NamedTuple):
     seed: str = ""
 
     def changed_in(self, fields: Mapping[str, str]) -> dict[str, str]:
-        """Give the text of only those boxes that the teacher has changed."""
+        """Return the text of only those boxes that the teacher has changed."""
         typed = {name: fields.get(name, old).strip() for name, old in self._asdict().items()}
         return {name: text for name, text in typed.items() if text != getattr(self, name)}
 
@@ -137,7 +137,7 @@ class Setting:
         return replace(self, papers=papers, sheets=sheets, seed_was_drawn=seed is None)
 
     def to_note(self) -> str:
-        """Give the text that the device stores, which is empty for a clear desk."""
+        """Return the text that the device stores, which is empty for a clear desk."""
         if self == Setting():
             return ""
         links = tuple(sheet.link for sheet in self.sheets)

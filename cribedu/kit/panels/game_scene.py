@@ -439,7 +439,7 @@ _EACH_COMBINATION = 0.8
 
 
 def pause(game: CoachedGame) -> float | None:
-    """Give the seconds after which the game moves on by itself, or None if it waits for a press.
+    """Return the seconds after which the game moves on by itself, or None if it waits for a press.
 
     The game always waits after a mistake has been explained.
     """

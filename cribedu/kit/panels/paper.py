@@ -58,7 +58,7 @@ class PaperPanel(Panel):
         return cls(address.partition("#")[2])
 
     def numbered(self) -> Iterator[tuple[int, DealtQuestion, str]]:
-        """Give each question's number, the question, and the answer that is in its box."""
+        """Return each question's number, the question, and the answer that is in its box."""
         return zip(range(1, len(self.answers) + 1), self.questions, self.answers, strict=True)
 
     def gaps(self, number: int) -> Gaps:
@@ -178,7 +178,7 @@ def _entries(link: str, name: str) -> list[PaperEntry]:
 
 
 def _saved_answers(link: str, name: str) -> dict[int, PaperEntry]:
-    """Give the answer that stands in the log for each question, by the question's number."""
+    """Return the answer that stands in the log for each question, by the question's number."""
     return {entry.number: entry for entry in standing_answers(_entries(link, name)).values()}
 
 

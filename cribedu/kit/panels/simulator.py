@@ -232,7 +232,7 @@ def _read_tally(word: str) -> tuple[int, int]:
 
 
 def _write_results(results: Iterable[DealsScored]) -> str:
-    """Give each result a line: its tally, like "4:20 8:9", or else its deals and its points."""
+    """Return each result a line: its tally, like "4:20 8:9", or else its deals and its points."""
     return "\n".join(_as_tally(result) or f"{result.deals} {result.points}" for result in results)
 
 

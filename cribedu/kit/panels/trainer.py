@@ -189,7 +189,7 @@ class DiscardTrainerPanel(WorkingPanel):
             _opponents(self),
             choosing,
         )
-        return ui.box("columns cb-trainer", _picker(self), table) + self.ending("This deal")
+        return ui.box("columns cb-trainer", _picker(self), table) + self.footer("This deal")
 
     def picture(self) -> Markup:
         deck = NOTHING if len(self.deal) == self.cards_dealt else faces.many(DECK)

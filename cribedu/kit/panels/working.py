@@ -27,7 +27,7 @@ def saved_working(name: str) -> Working:
 
 @dataclass(frozen=True, kw_only=True)
 class WorkingPanel(Panel):
-    """A panel that logs all of its working whenever any of the working changes."""
+    """A panel that keeps what a learner has filled in, and logs all of it after each change."""
 
     name: str = ""
     """The working's name in the log. A panel with no name keeps nothing."""
@@ -47,7 +47,7 @@ class WorkingPanel(Panel):
 
     @abstractmethod
     def after(self, event: Event) -> Self:
-        """Return the state after any press but that of Start again."""
+        """Return the state after a press of any button except "Start again"."""
 
     def resumed(self, *name_parts: object) -> Self:
         """Bring a new panel to where the learner left it.
@@ -83,7 +83,7 @@ class WorkingPanel(Panel):
     def start_again_button(self) -> Markup:
         return ui.button("Start again", "again", enabled=self.working != self.at_first)
 
-    def ending(self, what: str) -> Markup:
+    def footer(self, what: str) -> Markup:
         """Draw Start again, and the notice that `what` was changed in another tab."""
         return ui.box("row", self.start_again_button()) + ui.catching_up(what, self.overtaken)
 

@@ -230,7 +230,7 @@ def _read_drill_move(data: object) -> Move:
 
 
 def _read_game_move(data: object) -> GameMove | None:
-    """Give None for a move that is whole but unknown, so that its entry still links the chain."""
+    """Return None for a move that is whole but unknown, so that its entry still links the chain."""
     stored = from_data(_StoredMove, data)
     try:
         kind = _TABLE_MOVES.get(stored.move)

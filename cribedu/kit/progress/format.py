@@ -35,7 +35,7 @@ class Record(NamedTuple):
 
     @classmethod
     def of(cls, entry: LogEntry) -> "Record":
-        """Give an entry's record. An entry that was read from a log keeps its own line."""
+        """Return an entry's record. An entry that was read from a log keeps its own line."""
         if entry.line:
             return _record(entry.line)
         common = {"id": entry.id, "at": entry.at, "kind": entry.stored_as}

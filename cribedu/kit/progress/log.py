@@ -66,11 +66,11 @@ class Log(ABC):
 
     @abstractmethod
     def _rewrite(self, records: Sequence[Record]) -> str:
-        """Store only these records. Give what to tell the learner about the old ones."""
+        """Store only these records. Return a message that says where the old records went."""
 
     @abstractmethod
     def recall(self, note: Note) -> str:
-        """Give the text of a note, which is empty if none is kept."""
+        """Return the text of a note, which is empty if none is kept."""
 
     @abstractmethod
     def remember(self, note: Note, text: str) -> None:
@@ -119,7 +119,7 @@ class Log(ABC):
         self._take_in(new)
 
     def replace_with(self, records: Sequence[Record]) -> str:
-        """Keep only these records. Give what to tell the learner about the old ones."""
+        """Keep only these records. Return a message that says where the old records went."""
         news = self._rewrite(records)
         self._unsaved, self._not_kept, self._warning = [], "", ""
         self._start_over()
@@ -149,7 +149,7 @@ class Log(ABC):
         self._take_in(self._unsaved)
 
     def _next_time(self) -> datetime:
-        """Give a time that is after the last entry's, even if the clock is coarse or put back."""
+        """Return a time that is after the last entry's, even if the clock is coarse or put back."""
         now = datetime.now(UTC)
         with suppress(IndexError, ValueError, TypeError, OverflowError):  # There may be no last.
             last = datetime.fromisoformat(self.records(LogEntry)[-1].at)
@@ -205,7 +205,7 @@ def keep_in(log: Log | None) -> None:
 
 
 def current() -> Log | None:
-    """Give the log that a host has set, if there is one."""
+    """Return the log that a host has set, if there is one."""
     return _current
 
 
@@ -221,5 +221,5 @@ def latest_first(kind: type[E], subject: str | None = None) -> Iterator[E]:
 
 
 def latest(kind: type[E], subject: str | None = None) -> E | None:
-    """Give the current log's latest entry of one kind, if there is one."""
+    """Return the current log's latest entry of one kind, if there is one."""
     return next(latest_first(kind, subject), None)

@@ -27,6 +27,7 @@ from cribedu.kit.typed import typed_cards, typed_show
 from cribedu.notation import CribbageError
 from cribedu.odds.discarding import discards
 from cribedu.odds.distributions import Distribution
+from cribedu.odds.spaces import Joint, SampleSpace
 
 
 def as_text(answer: object) -> str:
@@ -44,7 +45,7 @@ def as_text(answer: object) -> str:
 
 
 def right_or_hint(correct: bool, hint: str) -> Feedback:
-    """Give a plain verdict, with the hint only if the answer is wrong."""
+    """Return a plain verdict, with the hint only if the answer is wrong."""
     return Feedback(correct, "Right." if correct else f"Not yet. {hint}")
 
 
@@ -74,6 +75,14 @@ class OneNumber(NumberQuestion):
         if isinstance(answer, Distribution):
             raise CribbageError(
                 "That is a whole distribution. Ask it for one number, with .mean or .at_least(...)."
+            )
+        if isinstance(answer, SampleSpace):
+            raise CribbageError(
+                "That is a whole sample space. Ask it for one number, with .probability(...)."
+            )
+        if isinstance(answer, Joint):
+            raise CribbageError(
+                "That is a whole table. Ask it for one number, with [a, b] or .correlation."
             )
         return super().read(answer)
 

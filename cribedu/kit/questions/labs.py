@@ -90,10 +90,11 @@ class _Trial:
             frames = traceback.extract_tb(error.__traceback__)[1:]
             own = [frame for frame in frames if frame.filename == frames[0].filename]
             line = f" The line was: {own[-1].line}" if own and own[-1].line else ""
-            raise _Fault(f"{self._call} raised {type(error).__name__}: {error}.{line}") from error
+            cause = f"{type(error).__name__}: {str(error).rstrip('.')}"
+            raise _Fault(f"{self._call} raised {cause}.{line}") from error
         self._printed = output.getvalue().strip()
         if result is None:
-            raise self.fault("gave None. Does it lack a return?")
+            raise self.fault("gave None. Does it lack a return, for this case?")
         return result
 
     def fault(self, words: str) -> _Fault:
@@ -102,12 +103,14 @@ class _Trial:
         return _Fault(f"{self._call} {words}{printed}")
 
     def expect(self, right: object, *arguments: object, hint: str) -> None:
+        """Call the function, and blame it unless it gives the right result."""
         result = self(*arguments)
         if isinstance(right, Mapping) and isinstance(result, Mapping):
-            for key in [*right, *result]:
-                if not _agree(result.get(key, 0), right.get(key, 0)):
-                    wrong = f"has {_briefly(result.get(key, 0))} for {key!r}"
-                    raise self.fault(f"{wrong}, and should have {right.get(key, 0)}. {hint}")
+            # The key 0 comes last, since its value is often only what the other keys leave over.
+            for key in sorted([*right, *result], key=lambda key: key == 0):
+                if not _agree(found := result.get(key, 0), wanted := right.get(key, 0)):
+                    wrong = f"gave a dict in which the key {key!r} has {_briefly(found)}"
+                    raise self.fault(f"{wrong}, but that key should have {wanted}. {hint}")
         elif not _agree(result, right):
             raise self.fault(f"gave {_briefly(result)}, and should give {_briefly(right)}. {hint}")
 
@@ -115,7 +118,8 @@ class _Trial:
 def _agree(result: Any, right: Any) -> bool:
     if isinstance(right, float):
         return isinstance(result, Real) and isclose(result, right, rel_tol=1e-6, abs_tol=1e-12)
-    return bool(result == right)
+    is_a_list_for_a_tuple = isinstance(result, list) and isinstance(right, tuple)
+    return bool((tuple(result) if is_a_list_for_a_tuple else result) == right)
 
 
 def _briefly(value: object) -> str:
@@ -159,7 +163,8 @@ def _deals_fairly(deal: _Trial) -> None:
         if not (case := _as_a_case(result := deal())):
             raise deal.fault(
                 f"gave {_briefly(result)}. It should give a list of four cards and then one more "
-                "card, all different. Take all five with one call of random.sample."
+                "card, which is not in a list. Take all five with one call of random.sample, so "
+                "that they are all different."
             )
         cases.append(case)
     if len(set(cases)) < 290:
@@ -175,7 +180,10 @@ def _simulates(simulate: _Trial) -> None:
         if not isinstance(scores, list) or not all(isinstance(each, int) for each in scores):
             raise simulate.fault(f"gave {_briefly(scores)}, and should give a list of scores.")
         if len(scores) != deals_wanted:
-            raise simulate.fault(f"gave a list of {len(scores)}. Is your return inside the loop?")
+            raise simulate.fault(
+                f"gave a list of {len(scores)}, and should give a list of {deals_wanted}. Start an "
+                "empty list inside the function, loop over range(n), and return after the loop."
+            )
     if len(set(scores)) < 10:
         raise simulate.fault("repeats the same few scores. Deal again each time round the loop.")
     if abs(mean(scores) - of_all_hands().mean) > 0.3:
@@ -185,7 +193,9 @@ def _simulates(simulate: _Trial) -> None:
 def _finds_shares(shares: _Trial) -> None:
     for scores in ([7, 7, 12, 0, 7], [29], [2, 4, 4, 2, 6, 0, 8, 4]):
         right = {each: scores.count(each) / len(scores) for each in scores}
-        shares.expect(right, scores, hint="Divide each count by the number of scores.")
+        shares.expect(
+            right, scores, hint="Divide each count by the number of scores, and do not round."
+        )
 
 
 def _bars_of(ax: Any) -> dict[int, float]:
@@ -209,7 +219,8 @@ def _is_a_chart_of_shares(ax: Any) -> None:
 
 def _has_the_exact_dots(ax: Any) -> None:
     _is_a_chart_of_shares(ax)
-    drawn = [line.get_xydata() for line in ax.lines] + [c.get_offsets() for c in ax.collections]
+    drawn = [line.get_xydata() for line in ax.lines if line.get_marker() != "None"]
+    drawn += [scatter.get_offsets() for scatter in ax.collections]
     dots = {round(x): y for points in drawn for x, y in points}
     exact = of_all_hands()
     for each in exact:
@@ -219,9 +230,13 @@ def _has_the_exact_dots(ax: Any) -> None:
 
 
 def _finds_the_error(error_of: _Trial) -> None:
-    for scores in ([10, 12], [0, 2, 4], [5]):
+    hint = (
+        "Find the mean of the scores first, and then its distance from true_mean, which has more "
+        "digits than 4.77. A distance is never negative."
+    )
+    for scores in ([10, 12], [0, 2, 4], [0, 6, 12], [5]):
         right = float(abs(Fraction(sum(scores), len(scores)) - of_all_hands().mean))
-        error_of.expect(right, scores, hint="An error is a distance, so it is never negative.")
+        error_of.expect(right, scores, hint=hint)
 
 
 def _finds_the_typical_error(typical_error: _Trial) -> None:
@@ -287,7 +302,9 @@ def _lists_every_case(every_case: _Trial) -> None:
 def _tallies_a_deck(tally: _Trial) -> None:
     for deck in map(list, map(parse_cards, _SMALL_DECKS)):
         right = Counter(score(list(hand), starter) for hand, starter in _cases_of(deck))
-        tally.expect(right, deck, hint="Count each case once, under its total.")
+        tally.expect(
+            right, deck, hint="Each key is a total, and its value is the cases with that total."
+        )
 
 
 def _times_one_case(seconds_per_case: _Trial) -> None:
@@ -295,13 +312,12 @@ def _times_one_case(seconds_per_case: _Trial) -> None:
     start = time.perf_counter()
     result = seconds_per_case(deck)
     whole_call = time.perf_counter() - start
-    if (
-        not isinstance(result, Real)
-        or not 0 < float(result) * len(_cases_of(deck)) <= 2 * whole_call
-    ):
+    cases = len(_cases_of(deck))
+    # The timed part is most of the call, but a busy computer may pause at any point.
+    if not isinstance(result, Real) or not 0.005 < float(result) * cases / whole_call <= 2:
         raise seconds_per_case.fault(
-            f"gave {_briefly(result)}. Take the start time from the end time, and divide by the "
-            "number of cases."
+            f"gave {_briefly(result)}. Read the clock, call tally(deck), and read the clock again. "
+            f"Then divide by the number of cases in the deck that was given, which here is {cases}."
         )
 
 
@@ -354,7 +370,11 @@ def _builds_the_table(table: _Trial, *, with_suits: bool) -> None:
         right = space.distribution(
             "total" if with_suits else lambda h: h.fifteens + h.pairs + h.runs
         )
-        hint = "Go through every pattern and every starter's rank. Add the ways, and not 1."
+        hint = (
+            "Go through every pattern, and every starter in ranks. Add each group's ways with +=."
+        )
+        if with_suits:
+            hint += " A group's score is its rank points plus its suit points."
         table.expect(dict(right), list(ranks), hint=hint)
 
 
@@ -375,6 +395,8 @@ def _of_outcomes(right: Callable[[HandOutcome], object], hint: str) -> LabFuncti
 
 
 def _has_the_mean_for_each_starter(answer: Any) -> None:
+    if hasattr(answer, "columns"):  # A table of one column stands for that column.
+        answer = answer.squeeze("columns")
     if not hasattr(answer, "items") or hasattr(answer, "columns"):
         raise _Fault("Give one column of means, with the starter's rank as its index.")
     means, right = dict(answer.items()), hands().mean(by="starter_rank")
@@ -383,7 +405,8 @@ def _has_the_mean_for_each_starter(answer: Any) -> None:
     if wrong := [rank for rank in right if not isclose(means[rank], right[rank], abs_tol=0.006)]:
         raise _Fault(
             f"The mean is wrong for the rank {listed(wrong[:3])}. The rows are not equally likely, "
-            "so add up total × ways in each group, and divide by that group's ways."
+            "so add up total × ways in each group, and divide by that group's ways. "
+            "Keep at least two decimal places."
         )
 
 
@@ -414,6 +437,7 @@ LAB_STEPS: dict[str, Question] = {
         lambda: Fraction(log(0.5) / log(1 - of_all_hands().probability(29))) / 10**6,
         "Try values of n in chance_of_none until it gives 0.5. Give the answer in millions.",
         {
+            2_251_827: "That is the number of deals. Give it in millions.",
             Fraction("1.62435"): "That is half of 3,248,700, but the chances do not just add up.",
             Fraction("3.2487"): "After that many deals, the chance of no 29 is down to 37%.",
         },
@@ -430,7 +454,8 @@ LAB_STEPS: dict[str, Question] = {
     "lab-table-without-suits": LabFunction(partial(_builds_the_table, with_suits=False)),
     "lab-nobs-ways": _by_ranks(
         partial(_ways_where, lambda h: h.nobs),
-        "Each jack in the hand gives nobs in a quarter of the ways, unless the starter is a jack.",
+        "A jack's rank is 11. Each jack in the hand gives nobs in a quarter of the ways, unless "
+        "the starter is a jack.",
     ),
     "lab-flush-ways": _by_ranks(
         _flush_ways,
@@ -438,7 +463,8 @@ LAB_STEPS: dict[str, Question] = {
     ),
     "lab-suit-points": _by_ranks(
         _by_suit_points,
-        "A flush of five with a jack in the hand scores 6, so take it out of the ways to score 1.",
+        "A flush of five scores 6 if the hand has a jack, and otherwise 5. Take only the cases "
+        "that score 6 out of the ways with nobs.",
     ),
     "lab-whole-table": LabFunction(partial(_builds_the_table, with_suits=True)),
     # 14_what_if
@@ -448,7 +474,8 @@ LAB_STEPS: dict[str, Question] = {
     ),
     "lab-eight-given-a-five": OneNumber(
         lambda: hands().given(lambda h: 5 in h.hand_ranks).probability(lambda h: h.total >= 8),
-        "Put what you know in .given(...), and what you are asking in .probability(...).",
+        "Put what you know in .given(...), and what you are asking in .probability(...). "
+        "A score of 8 itself counts.",
         {
             Fraction(11209, 34635): "That counts the starter too. Use hand_ranks, and not ranks.",
             Fraction(302772, 615605): "That is the chance of a five, given the score. Swap them.",

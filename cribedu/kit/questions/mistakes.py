@@ -483,7 +483,7 @@ def recount(mistake: Mistake, count: Explanation) -> _Combinations:
 
 
 def mistaken_total(mistake: Mistake, count: Explanation) -> int:
-    """Give the total that someone with this mistake would reach, given the right count."""
+    """Return the total that someone with this mistake would reach, given the right count."""
     return sum(combination.points for combination in recount(mistake, count))
 
 

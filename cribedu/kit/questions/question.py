@@ -191,7 +191,7 @@ class NumberQuestion(Question):
         return any(w.mistake is mistake and w.number != self.right for w in self.wrong_answers())
 
     def _roughly_wrong(self, number: Number) -> str:
-        """Give the advice for a known wrong answer to two figures, which are too few to log."""
+        """Return the advice for a known wrong answer to two figures, which are too few to log."""
         for wrong in self.wrong_answers():
             if wrong.number.denominator != 1 and number == rounded_to(wrong.number, 2):
                 return wrong.advice

@@ -1,7 +1,7 @@
 """Try a student's scoring function, and explain how it fails.
 
 `check_scorer` and its report come first. Then come the hands that it tries, the trial itself, and
-the faults that lie in a notebook.
+the faults that are not in the function, such as a stale cache or a missing import.
 """
 
 import io
@@ -166,7 +166,7 @@ def all_cases() -> tuple[TrialHand, ...]:
 
 
 def _rank_cases(rng: Random) -> Iterator[TrialHand]:
-    """Deal every pattern with each of its ranks as starter, as a hand and as a crib in turn."""
+    """Deal every five ranks with each of them as the starter. Every second case is a crib."""
     for ranks in all_patterns().values():
         copies = {rank: ranks.count(rank) for rank in ranks}
         suits = [suit for number in copies.values() for suit in rng.sample(SUITS, number)]
@@ -216,7 +216,7 @@ class _Printed(io.StringIO):
         return len(text)
 
     def taken(self) -> str:
-        """Give what has been printed since the last call, and empty the stream."""
+        """Return what has been printed since the last call, and empty the stream."""
         text = self.getvalue()
         self.seek(0)
         self.truncate()
@@ -226,7 +226,7 @@ class _Printed(io.StringIO):
 def _wrong_answers(
     function: Callable[..., Any], cases: Sequence[TrialHand], part: str | None
 ) -> tuple[dict[TrialHand, float | str], Counterexample | None, str]:
-    """Give the function's wrong answers, the simplest hand missed, and why it cannot run.
+    """Return the function's wrong answers, the simplest hand missed, and why it cannot run.
 
     An answer is a number, or words for what the function did.
     """

@@ -155,7 +155,7 @@ def _step_for_gap(words: str, value: int | Ratio) -> DiagramStep:
 
 
 def _gap_values(diagram: Diagram) -> dict[str, int | Ratio]:
-    """Give the value of each gap in a diagram, by the gap's label."""
+    """Return the value of each gap in a diagram, by the gap's label."""
     values = {}
 
     def note(words: str, value: int | Ratio) -> Markup:

@@ -167,7 +167,7 @@ def from_columns(columns: Columns) -> DealtQuestion:
 
 
 def of_kinds(*names: str) -> list[Callable[[Random], Task]]:
-    """Give a way to draw each of these kinds of task."""
+    """Return a way to draw each of these kinds of task."""
     return [partial(_draw, partial(_random_code, name)) for name in names]
 
 
@@ -189,7 +189,7 @@ def _draw(propose: Callable[[Random], str], rng: Random) -> Task:
 
 
 def _pegging_code(ranks: list[int], rng: Random) -> str:
-    """Give these ranks suits, and write their code. Reading refuses a code that passes 31."""
+    """Return these ranks suits, and write their code. Reading refuses a code that passes 31."""
     deck = rng.sample(DECK, len(DECK))
     laid: list[Card] = []
     for rank in ranks:

@@ -38,7 +38,7 @@ PLACES = (
 
 
 def ratio_at(draws: TwoDraws, place: TreePlace) -> Ratio:
-    """Give the chance that belongs at one place in the tree."""
+    """Return the chance that belongs at one place in the tree."""
     if place.second is None:
         return draws.first(place.first)
     if place.whole_path:
@@ -142,7 +142,7 @@ def _along(
 
 
 def _added(draws: TwoDraws, hit: bool) -> dict[Slip, Fraction]:
-    """Give the answer of someone who adds along the path of two hearts, or of two misses."""
+    """Return the answer of someone who adds along the path of two hearts, or of two misses."""
     return {Slip.ADDED_ALONG_A_PATH: draws.first(hit).chance + draws.second(hit, hit).chance}
 
 

@@ -56,7 +56,7 @@ def prepare(folder: Path, scratch: Path, say: Callable[[str], object]) -> Path:
 
 
 def _page_names(paths: list[Path]) -> dict[str, str]:
-    """Give each notebook's file name a page's name, which has no spaces or punctuation."""
+    """Return each notebook's file name a page's name, which has no spaces or punctuation."""
     names: dict[str, str] = {}
     for path in paths:
         name = re.sub(r"[^\w-]+", "_", path.stem).strip("_") or "lesson"

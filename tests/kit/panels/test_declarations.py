@@ -66,7 +66,9 @@ def test_no_two_panels_answer_to_one_name():
 
 @pytest.mark.parametrize("name", widgets.__all__)
 def test_the_reference_gives_each_widgets_parameters(name):
-    (written,) = re.findall(rf"^\| `{name}(\(.*?\))`", REFERENCE.read_text("utf-8"), re.MULTILINE)
+    rows = re.findall(rf"^\| `{name}(\(.*?\))`", REFERENCE.read_text("utf-8"), re.MULTILINE)
+    assert len(rows) == 1, f"Add one row for {name} to the widgets in docs/reference.md."
+    (written,) = rows
     documented = eval(f"lambda {written[1:-1]}: None", {"DECK": cribedu.DECK})
 
     def parameters(function):

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import site_driver as site
+from cribedu.kit import lessons
 from tests.support.game_driver import act, log_of_a_new_game, prompt, step
 from tests.support.jupyterlab_driver import button
 from tests.support.site_driver import PHONE, in_view, is_sound, keys, live
@@ -18,7 +19,8 @@ def test_the_first_screen_has_a_live_counter_and_a_whole_count_fits_a_phone(visi
     act(counter, "One step at a time", *["Next"] * 15)
     in_view(cards.first, counter.get_by_text("So far: 29"), lines.last, button(counter, "Next"))
     pictures = live(page, "MyProgress").locator("li img")
-    assert pictures.evaluate_all("all => all.map((each) => each.naturalWidth > 0)") == [True] * 21
+    loaded = pictures.evaluate_all("all => all.map((each) => each.naturalWidth > 0)")
+    assert loaded == [True] * len(lessons.outline())
 
 
 @pytest.mark.exhaustive

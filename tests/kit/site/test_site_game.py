@@ -53,7 +53,7 @@ def test_solving_the_race_and_moving_about_the_map(visit):
         race.get_by_label("Your chance").press("Enter")
         expect(race).to_contain_text(said)
     expect(race.get_by_label("Your chance")).to_be_focused()
-    site.in_view(race.get_by_role("table"), race.get_by_role("status"))
+    site.in_view(race.get_by_role("table"), *race.get_by_role("status").all())
     chances.locator("[data-value='80 60']").tap()
     expect(chances.get_by_label("Pone", exact=True)).to_have_value("60")
     chances.get_by_label("Dealer", exact=True).press("ArrowLeft")
