@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import site_driver as site
 from cribedu.kit import lessons
+from tests.support import site_driver as site
 from tests.support.game_driver import act, log_of_a_new_game, prompt, step
 from tests.support.jupyterlab_driver import button
 from tests.support.site_driver import PHONE, in_view, is_sound, keys, live

@@ -77,6 +77,7 @@ def test_the_analyser_thinks_aloud_refuses_with_the_cause_and_has_a_link(visit, 
     site.in_view(tools.get_by_role("status"))
     site.is_sound(page, axe)
     ranking = tools.locator(".cb-ranked").first.inner_text()
-    tools.get_by_role("link").click()
+    assert tools.get_by_role("link").evaluate("link => link.href") == page.url
+    page.reload()
     page.wait_for_function("document.querySelector('[name=cards]')?.value.startsWith('2C')")
     assert tools.locator(".cb-ranked").first.inner_text() == ranking
