@@ -27,7 +27,10 @@ def progress_bar(doing: str, total: int, unit: str) -> Iterator[Callable[..., No
             from tqdm.auto import tqdm
 
             label = f"{STILL_WORKING} {doing}"
-            bar = tqdm(desc=label, total=total, initial=done, unit=f" {unit}", leave=False)
+            # With any delay at all, tqdm draws nothing until its TQDM_MININTERVAL has passed.
+            bar = tqdm(
+                desc=label, total=total, initial=done, unit=f" {unit}", leave=False, delay=0.01
+            )
 
     try:
         yield advance
