@@ -4,6 +4,7 @@ Start reading at `scoring.py`, which has the rules. Importing cribedu loads only
 that scores and explains a hand. Everything else loads when it is first used.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -66,6 +67,9 @@ else:  # Hidden from type checkers, which would otherwise accept any misspelt na
         for home, names in _NAMES_LOADED_ON_USE.items():
             if name in names:
                 module = import_module(f"{__name__}.{home}")
+                if name == "check" and "ipykernel" in sys.modules:  # In Jupyter, answers are kept.
+                    file_log = import_module(f"{__name__}.kit.lab.file_log")
+                    file_log.keep_progress(sys.modules["IPython"].get_ipython())
                 return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

@@ -8,8 +8,7 @@ from cribedu.kit.progress.entries import LogEntry
 
 
 @pytest.fixture
-def run_cell(capsys, monkeypatch):
-    monkeypatch.delenv("CRIBEDU_PROGRESS", raising=False)
+def run_cell(capsys):
     kernel.load_ipython_extension(shell := InteractiveShell.instance())
 
     def run(cell):

@@ -16,11 +16,11 @@ from base64 import b64decode
 from pathlib import Path
 
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
 
 from cribedu import widgets
-from cribedu.kit.lab import kernel
+from cribedu.kit.lab.file_log import FileLog
 from cribedu.kit.marking.papers import Worksheet, deal_paper
+from cribedu.kit.progress import log
 from tests.support.stored import entries_in, marks_in, opened, page_holding, press
 
 STORED = Path(__file__).parent / "edac335"
@@ -28,13 +28,11 @@ SHOWN = json.loads((STORED / "shown.json").read_bytes())
 
 
 @pytest.fixture
-def lab_log(tmp_path, monkeypatch):
-    """Start a kernel as `cribedu lab` does, beside a copy of the stored log."""
+def lab_log(tmp_path):
+    """Keep progress in a copy of the stored log."""
     copy = Path(shutil.copy(STORED / "my-progress.jsonl", tmp_path))
-    monkeypatch.setenv("CRIBEDU_PROGRESS", str(copy))
-    kernel.load_ipython_extension(InteractiveShell.instance())
-    yield copy
-    InteractiveShell.clear_instance()
+    log.keep_in(FileLog(copy))
+    return copy
 
 
 def site_with_its_storage():

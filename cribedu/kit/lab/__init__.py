@@ -12,12 +12,18 @@ from pathlib import Path
 from cribedu.display.files import write_new
 from cribedu.kit.lessons import FIRST, learners_copy, lesson_files
 
-PROGRESS_VARIABLE = "CRIBEDU_PROGRESS"
+PROGRESS_FILE = "my-progress.jsonl"
+# This is not a hidden file, because Jupyter's upload and many zip tools leave those out.
+LESSONS_MARK = "cribedu-lessons.txt"
+_WHAT_THE_MARK_IS_FOR = f"""This folder holds cribedu's lessons. Open {FIRST}.ipynb in Jupyter.
+
+While this file is here, your answers are kept in {PROGRESS_FILE}, beside the lessons.
+"""
 _HERE = Path(__file__).parent
 
 
 def copy_lessons(folder: Path, *, solutions: bool) -> tuple[list[Path], list[Path]]:
-    """Copy our lessons into a folder. Return the files copied, and those already there."""
+    """Copy our lessons into a folder. Return the notebooks copied, and those already there."""
     sources = {folder / source.name: source for source in lesson_files()}
     existing = [target for target in sources if os.path.lexists(target)]
     fresh = {
@@ -25,7 +31,8 @@ def copy_lessons(folder: Path, *, solutions: bool) -> tuple[list[Path], list[Pat
         for target, source in sources.items()
         if target not in existing
     }
-    write_new(fresh)
+    mark = folder / LESSONS_MARK
+    write_new(fresh | ({} if os.path.lexists(mark) else {mark: _WHAT_THE_MARK_IS_FOR.encode()}))
     return list(fresh), existing
 
 
@@ -63,8 +70,7 @@ def _setting_in(flag: str) -> str:
     return name.split(".")[-1].lstrip("-").replace("-", "_")
 
 
-def lab_environment(folder: Path) -> dict[str, str]:
-    """Name the progress log, and put our kernel ahead of a user's, which may lack cribedu."""
+def lab_environment() -> dict[str, str]:
+    """Put our kernel ahead of a user's, which may lack cribedu."""
     folders = filter(None, (str(_HERE), os.environ.get("JUPYTER_PATH")))
-    progress = str(folder.resolve() / "my-progress.jsonl")
-    return {**os.environ, "JUPYTER_PATH": os.pathsep.join(folders), PROGRESS_VARIABLE: progress}
+    return {**os.environ, "JUPYTER_PATH": os.pathsep.join(folders)}

@@ -1,19 +1,58 @@
-"""The progress log as a file beside the lessons, which several kernels may add to at once."""
+"""The progress log as a file beside the lessons, which several kernels may add to at once.
+
+`keep_progress` decides whether a kernel keeps a log, and `FileLog` then keeps it.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from cribedu.display.files import draft_of, write_new
+from cribedu.kit.lab import LESSONS_MARK, PROGRESS_FILE
 from cribedu.kit.progress import format as form
+from cribedu.kit.progress import log
 from cribedu.kit.progress.entries import new_id
 from cribedu.kit.progress.format import Record
 from cribedu.kit.progress.log import Log, Note, NotStored
 from cribedu.notation import CribbageError
 
 _BOOKMARK_BYTES = 1000
+
+
+@cache
+def keep_progress(shell: Any) -> None:
+    """Keep a log for this IPython shell, if it is a kernel within a folder of lessons.
+
+    The log is not opened until a person runs a cell. So a program that runs a learner's notebooks,
+    such as nbconvert, nbval or the site's build, neither reads the log nor adds to it.
+    """
+    if not hasattr(shell, "kernel") or not (folder := _lessons_folder(Path(shell.starting_dir))):
+        return
+    file_log, troubles_told = FileLog(folder / PROGRESS_FILE), {""}
+
+    def open_for_a_person(_cell: object = None) -> None:
+        # Only a notebook that someone is looking at offers to answer input().
+        if shell.kernel.get_parent().get("content", {}).get("allow_stdin"):
+            log.keep_in(file_log)
+
+    def tell_of_trouble(_result: object) -> None:
+        if log.current() is file_log and file_log.trouble not in troubles_told:
+            troubles_told.add(file_log.trouble)
+            print(file_log.trouble)
+
+    open_for_a_person()
+    shell.events.register("pre_run_cell", open_for_a_person)
+    shell.events.register("post_run_cell", tell_of_trouble)
+
+
+def _lessons_folder(start: Path) -> Path | None:
+    """Find the nearest folder, from this one upward, that `cribedu lessons` has marked."""
+    marked = (each for each in (start, *start.parents) if os.path.isfile(each / LESSONS_MARK))
+    return next(marked, None)
 
 
 class FileLog(Log):
@@ -34,10 +73,6 @@ class FileLog(Log):
             "All that came before it is kept."
         )
         return super().trouble or (torn if self._torn else "")
-
-    def read_ahead(self) -> None:
-        """Read the file now, so that the first widget need not wait for it."""
-        self._refresh()
 
     def recall(self, note: Note) -> str:
         try:

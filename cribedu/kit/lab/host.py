@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from importlib.resources import files
 from numbers import Integral, Real
 from typing import Any, ClassVar
+from weakref import WeakSet
 
 import anywidget
 import traitlets
@@ -88,6 +89,11 @@ class PanelWidget(anywidget.AnyWidget):
     _markup = traitlets.Unicode().tag(sync=True)
     _notices = traitlets.Dict(_NOTICES).tag(sync=True)
 
+    # With ipywidgets 7, this method would show the widget without its picture.
+    _ipython_display_ = None
+
+    is_only_a_picture: ClassVar[bool] = False
+    _all_made: ClassVar["WeakSet[PanelWidget]"] = WeakSet()
     _panel_class: ClassVar[type[Panel]]
     _parameters: ClassVar[inspect.Signature]
     _traits_set: frozenset[str] = frozenset()
@@ -101,6 +107,7 @@ class PanelWidget(anywidget.AnyWidget):
         self._live = Live(self._panel_class.start(*arguments, **options), Host.JUPYTER)
         super().__init__(_markup=self._live.markup)
         self.on_msg(self._receive)
+        self._all_made.add(self)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
@@ -130,6 +137,8 @@ class PanelWidget(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Add a still picture, for a reader with no kernel, and a note for the site's build."""
+        if self.is_only_a_picture:
+            return {"text/html": self._picture(_ONLY_A_PICTURE)}, {}
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         picture = self._picture(f"{_ONLY_A_PICTURE} Run the cell above to use it.")
         for_a_page = self._call_for_a_page() or {"picture": self._picture(_ONLY_A_PICTURE)}
@@ -162,7 +171,16 @@ class PanelWidget(anywidget.AnyWidget):
             return None
 
 
-class PanelTrait(traitlets.TraitType[Any, Any]):
+def outputs_as_they_are_now() -> dict[str, dict[str, Any]]:
+    """Give the output that each widget would make if it were shown now, by its model's id."""
+    bundles = {widget.model_id: widget._repr_mimebundle_() for widget in PanelWidget._all_made}
+    return {
+        model: {"output_type": "display_data", "data": data, "metadata": metadata}
+        for model, (data, metadata) in bundles.items()
+    }
+
+
+class PanelTrait(traitlets.TraitType):  # type: ignore[type-arg]  # Colab's has no [...].
     """A trait that reads the panel's attribute of the same name, and is set by a panel's method."""
 
     def __init__(self, setter: Callable[[Any, Any], Panel] | None = None) -> None:

@@ -4,15 +4,12 @@ The extension opens the progress log. It also adds plain words to a beginner's u
 come of a missing import, or of writing mathematics and cards as they are written at school.
 """
 
-import os
 import re
-from pathlib import Path
+import sys
 from typing import Any
 
 from cribedu import widgets
-from cribedu.kit.lab import PROGRESS_VARIABLE
-from cribedu.kit.lab.file_log import FileLog
-from cribedu.kit.progress import log
+from cribedu.kit.lab.file_log import keep_progress
 from cribedu.kit.questions.exercises import NOT_A_POWER
 from cribedu.kit.questions.scorer import USUAL_MODULES
 
@@ -27,22 +24,9 @@ def load_ipython_extension(shell: Any) -> None:
     """Set up a new kernel. IPython calls this function by its name."""
     shell.events.register("post_run_cell", _explain_error)
     shell.config.InlineBackend.figure_formats = {"retina"}  # Sharp on a projector.
-    if path := os.environ.get(PROGRESS_VARIABLE):
-        _keep_progress(shell, FileLog(Path(path)))
-
-
-def _keep_progress(shell: Any, file_log: FileLog) -> None:
-    """Make this the current log, and print each new trouble with it after the cell that met it."""
-    log.keep_in(file_log)
-    file_log.read_ahead()  # While the learner is still reading, and not when they run a cell.
-    troubles_told = {""}
-
-    def tell_of_trouble(_: object) -> None:
-        if file_log.trouble not in troubles_told:
-            troubles_told.add(file_log.trouble)
-            print(file_log.trouble)
-
-    shell.events.register("post_run_cell", tell_of_trouble)
+    keep_progress(shell)
+    # A module beside the notebook can be imported, but a learner's random.py never hides Python's.
+    sys.path.append("")
 
 
 def _explain_error(result: Any) -> None:

@@ -383,7 +383,7 @@ class TeacherDeskPanel(Panel):
     def _about_storage(self) -> Markup:
         """Say what the device stores, and offer to clear it."""
         if not (current := log.current()):
-            return aside("The class list and links are kept only if you start with cribedu lab.")
+            return aside("The class list and links are kept only in a folder of lessons.")
         what = "The class list and the links are kept on this device. Answers and marks are not."
         words = aside(f"{what} {ui.MAY_BE_CLEARED}" if current.may_be_cleared else what)
         question = line("Clear the class list, the links and the files from the desk?") + ui.box(

@@ -10,8 +10,9 @@ from typing import Any, Self
 
 from markupsafe import Markup
 
+from cribedu.display.colours import ORANGE
 from cribedu.display.files import File
-from cribedu.display.html import NOTHING, aside, div, line, tag, verdict
+from cribedu.display.html import NOTHING, aside, callout, div, line, tag, verdict
 from cribedu.display.words import plural
 from cribedu.kit import drill
 from cribedu.kit.lessons import Lesson, outline, syllabus
@@ -31,10 +32,15 @@ from cribedu.kit.progress.entries import ExerciseEntry, PaperEntry
 from cribedu.kit.progress.format import MAX_BYTES
 from cribedu.notation import CribbageError
 
+_NOT_KEPT = (
+    "Your progress is not being kept, because this notebook is not in a folder of lessons. "
+    "To make such a folder, run this in a terminal: cribedu lessons FOLDER"
+)
+
 
 @dataclass(frozen=True)
 class MyProgressPanel(Panel):
-    """What has been done under `cribedu lab`, with Hand in, Restore and Start again."""
+    """What a learner has done in Jupyter, with Hand in, Restore and Start again."""
 
     declaration = Declaration("MyProgress", only_in=Host.JUPYTER)
 
@@ -159,6 +165,8 @@ class MyProgressPanel(Panel):
 
     def _keeping(self) -> Markup:
         """Draw Hand in, Restore and Start again."""
+        if not (self.on_site or log.current()):
+            return callout(line(_NOT_KEPT), ORANGE)
         where = "in this browser, and is sent nowhere" if self.on_site else "beside the lessons"
         return div(
             self._heading("Keep your work")
@@ -243,4 +251,4 @@ def _note_on_damage() -> Markup:
 def _current_log() -> log.Log:
     if current := log.current():
         return current
-    raise CribbageError("Progress is kept only in lessons that were opened with cribedu lab.")
+    raise CribbageError(_NOT_KEPT)

@@ -1,7 +1,7 @@
 """The log of what a learner did, and the functions that read whichever log is current.
 
 A learner's work only adds to the log, so two tabs cannot undo each other. Nothing is logged unless
-a host, such as `cribedu lab` or the site, calls `keep_in`.
+a host, such as Jupyter or the site, calls `keep_in`.
 """
 
 from abc import ABC, abstractmethod

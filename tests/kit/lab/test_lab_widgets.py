@@ -200,6 +200,7 @@ def test_every_printed_page_has_the_name_and_the_seed(browser, tmp_path, paper):
     assert page.locator(".number").all_inner_texts() == [str(n) for n in range(1, 18)] * 2
 
 
+@pytest.mark.exhaustive
 def test_a_double_click_or_tap_acts_once(browser, address):
     lab = Lab(browser, address, has_touch=True)
     lab.open("02_flushes_nobs_and_the_crib")
@@ -220,6 +221,7 @@ def test_a_double_click_or_tap_acts_once(browser, address):
     lab.page.close()
 
 
+@pytest.mark.exhaustive
 def test_an_error_is_in_view_beside_its_control(browser, address):
     lab = Lab(browser, address, width=768, height=500)
     lab.open("explore")

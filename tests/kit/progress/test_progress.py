@@ -42,9 +42,10 @@ def right_total(drill):
 
 def test_nothing_is_written_unless_a_host_asks(tmp_path):
     code = "import cribedu as cb; cb.check('pairs', 8); cb.widgets.Drill().topic = 'runs'"
-    environment = os.environ | {"HOME": str(tmp_path), "CRIBEDU_PROGRESS": str(tmp_path / "log")}
+    environment = os.environ | {"HOME": str(tmp_path)}
+    (tmp_path / "cribedu-lessons.txt").touch()
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=environment, check=True)
-    assert os.listdir(tmp_path) == []
+    assert os.listdir(tmp_path) == ["cribedu-lessons.txt"]
 
 
 def test_version_1_is_read(file_log):
