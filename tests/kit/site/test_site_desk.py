@@ -109,6 +109,7 @@ def test_three_ways_round_give_the_same_marks(visit, tmp_path, need):
     assert "To teach again" in download(desk, "Save the report", tmp_path).read_text("utf-8")
 
 
+@pytest.mark.exhaustive
 def test_an_old_macs_file_is_read_in_the_browser(visit):
     desk = live(visit().open("for_teachers"), "TeacherDesk")
     data = as_text(LONG, line_end="\r").encode("mac-roman")

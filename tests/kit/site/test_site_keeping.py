@@ -85,6 +85,7 @@ def test_an_older_tab_catches_up_with_a_drill_and_a_paper(visit):
     expect(newer.get_by_label("Answer 1")).to_have_value("7")
 
 
+@pytest.mark.exhaustive
 def test_what_is_typed_is_kept_over_a_reload(visit):
     visitor = visit()
     box = exercise(visitor.open(LESSON), "pairs").get_by_label("Your answer")

@@ -217,6 +217,14 @@ def test_every_page_takes_its_solutions_fits_a_phone_and_passes_axe(visit, axe, 
         assert site.violations(page) == []
 
 
+def test_an_older_browser_is_told_so(visit):
+    notice = (visitor := visit()).open("glossary").get_by_text("so parts of this page may")
+    expect(notice).to_be_hidden()
+    visitor.context.add_init_script("CSS.supports = (what) => !what.includes(':has')")
+    visitor.open("glossary")
+    expect(notice).to_be_visible()
+
+
 def test_a_double_tap_on_an_ipad_acts_once(visit):
     drill = live(visit().open("practice"), "Drill")
     card = drill.locator("[data-action=tap]").first
@@ -227,6 +235,7 @@ def test_a_double_tap_on_an_ipad_acts_once(visit):
     expect(card).to_have_attribute("aria-pressed", "true")
 
 
+@pytest.mark.exhaustive
 def test_a_verdict_goes_when_its_answer_is_changed(visit):
     pairs = exercise(visit().open("01_counting_a_hand"), "pairs")
     answer(pairs, "8 ")

@@ -9,8 +9,10 @@ import { Sandbox } from "./sandbox.js";
 const PAUSE_MS = 1500;
 
 /** @typedef {{id: string, label: string, source: string, tags: string[]}} Original */
-/** @type {{pieces: Original[], words: Record<string, string>}} */
-const { pieces, words } = JSON.parse(document.getElementById("page-code")?.dataset.all ?? "");
+/** @type {{pieces: Original[], modules: object, words: Record<string, string>}} */
+const { pieces, modules, words } = JSON.parse(
+  document.getElementById("page-code")?.dataset.all ?? "",
+);
 /** @type {Map<string, Piece>} */
 const shown = new Map();
 /** @type {Sandbox | undefined} */
@@ -171,7 +173,7 @@ class Piece {
       if (state) this.say(state === "above" ? words.above : words.running);
       else addOutput(this.output, output, words.save);
     };
-    const { result, failed } = await sandbox.run({ cells }, show);
+    const { result, failed } = await sandbox.run({ cells, modules }, show);
     running = undefined;
     this.showRunning(false);
     markOldOutputs();
@@ -250,7 +252,7 @@ export function liveCode(model, started) {
   const keepAll = () => Promise.all([...shown.values()].map((piece) => piece.keep()));
   document.addEventListener("visibilitychange", keepAll);
   addEventListener("pagehide", keepAll);
-  for (const link of all(document.body, "a[download]")) {
+  for (const link of all(document.body, "a[download][href$='.ipynb']")) {
     link.addEventListener("click", async (event) => {
       if (!document.querySelector(".runnable.edited")) return;
       event.preventDefault();

@@ -25,6 +25,14 @@
     remembered(page.dataset.theme);
   });
 
+  // The pages need these features, so a browser that lacks any of them is told that it is too old.
+  const isNewEnough =
+    window.CSS?.supports("selector(:has(a))") && // Firefox 121
+    CSS.supports("width", "1cqw") &&
+    "inert" in HTMLElement.prototype &&
+    "OffscreenCanvas" in window; // We do not use this, but it marks out Safari 16.4.
+  page.toggleAttribute("data-old-browser", !isNewEnough);
+
   // Paper has no buttons and is white, so what was folded is opened, apart from code and tools.
   addEventListener("beforeprint", () => {
     const folded = [...document.querySelectorAll("details.reveal:not([open])")];

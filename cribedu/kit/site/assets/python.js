@@ -1,6 +1,7 @@
 // Starts Python in a worker. That takes seconds, so a snapshot of its memory is kept for later pages.
 // What does this is private to Pyodide, and holds only for the pinned version.
 
+import { loadPyodide } from "./loading.js";
 import { best, CACHE, nameOf } from "./snapshots.js";
 
 const QUERY = new URLSearchParams(location.search);
@@ -34,19 +35,8 @@ async function download(name) {
 async function load(snapshot) {
   const files = Promise.all(ZIPS.map(download));
   files.catch(() => {}); // It is awaited below.
-  // Left alone, the loader would ask for its other half by a name that ends in .mjs.
-  const [loader, runtime] = await Promise.all([
-    import(`${PYODIDE}pyodide.module.js`),
-    import(`${PYODIDE}pyodide.asm.module.js`),
-  ]);
-  const python = await loader.loadPyodide({
+  const python = await loadPyodide((name) => import(PYODIDE + name), {
     indexURL: PYODIDE,
-    // The loader asks for as much memory as the snapshot had, but its runtime pays no heed.
-    createPyodideModule: async (/** @type {{INITIAL_MEMORY?: number}} */ settings) => {
-      const module = await runtime.default(settings);
-      if (settings.INITIAL_MEMORY) module.growMemory(settings.INITIAL_MEMORY);
-      return module;
-    },
     _makeSnapshot: true,
     _loadSnapshot: snapshot?.arrayBuffer(),
   });

@@ -13,27 +13,20 @@ WebAssembly.Memory.prototype.grow = function (/** @type {number} */ pages) {
 
 /** @param {{files: Record<string, ArrayBuffer>, indexURL: string, snapshot?: ArrayBuffer}} given */
 async function start({ files, indexURL, snapshot }) {
+  // In Safari's engine, a worker with no origin can import a data: address, but not a blob: one.
   const script = (/** @type {string} */ name) =>
-    import(URL.createObjectURL(new Blob([files[name]], { type: "text/javascript" })));
+    import(`data:text/javascript,${encodeURIComponent(new TextDecoder().decode(files[name]))}`);
   const realFetch = fetch;
   self.fetch = async (url) =>
     new Response(files[String(url).slice(indexURL.length)], {
       headers: { "Content-Type": "application/wasm" },
     });
-  const [loader, runtime] = await Promise.all(
-    ["pyodide.module.js", "pyodide.asm.module.js"].map(script),
-  );
-  const python = await loader.loadPyodide({
-    indexURL,
-    // Room for the snapshot, as in python.js.
-    createPyodideModule: async (/** @type {{INITIAL_MEMORY?: number}} */ settings) => {
-      const module = await runtime.default(settings);
-      if (settings.INITIAL_MEMORY) module.growMemory(settings.INITIAL_MEMORY);
-      return module;
-    },
-    _loadSnapshot: snapshot,
-  });
+  const { loadPyodide } = await script("loading.js");
+  const python = await loadPyodide(script, { indexURL, _loadSnapshot: snapshot });
   self.fetch = realFetch;
+  // Safari's engine ends a worker only when it next runs JavaScript. Nothing is ever put in this
+  // buffer, but Python keeps calling JavaScript to look at it, even in an endless loop.
+  python.setInterruptBuffer(new Uint8Array(1));
   const zips = ["cribedu.zip", "markupsafe.zip"];
   for (const name of zips) python.FS.writeFile(`/${name}`, new Uint8Array(files[name]));
   return python.runPython(`

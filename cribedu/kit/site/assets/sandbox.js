@@ -5,7 +5,7 @@ import { best } from "./snapshots.js";
 
 const RELEASE = document.documentElement.dataset.pyodide ?? "";
 const PYODIDE = new URL(`../${RELEASE}/`, import.meta.url).href;
-const OURS = ["runner.js", "cribedu.zip", "markupsafe.zip"];
+const OURS = ["runner.js", "loading.js", "cribedu.zip", "markupsafe.zip"];
 const THEIRS = [
   "pyodide.module.js",
   "pyodide.asm.module.js",
