@@ -12,6 +12,7 @@ import warnings
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib.metadata import version
 from math import inf
 from pathlib import Path
 from typing import Any, TextIO
@@ -75,9 +76,9 @@ def lab(args: Namespace) -> int:
     lessons(args)
     command = course.lab_command(args.folder, args.jupyter)
     if os.name == "posix":
-        os.execve(command[0], command, course.lab_environment(args.folder))
+        os.execve(command[0], command, course.lab_environment())
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for Jupyter to answer.
-    return subprocess.call(command, env=course.lab_environment(args.folder))
+    return subprocess.call(command, env=course.lab_environment())
 
 
 def site(args: Namespace) -> None:
@@ -87,6 +88,8 @@ def site(args: Namespace) -> None:
     paths = {name: getattr(args, name) for name in ("pyodide", "lessons", "editor")}
     build(args.folder, solutions=not args.no_solutions, say=_say, warn=_warning, **paths)
     folder = f'"{args.folder}"' if " " in str(args.folder) else args.folder
+    if args.folder.suffix.lower() == ".zip":
+        return _say(f"Built the site in {folder}. Upload that file to your web host.")
     _say(
         f"Built the site in {folder}.\n"
         f"To look at it, run this and open http://localhost:8000/\n"
@@ -327,6 +330,7 @@ def _parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="cribedu", description="Learn cribbage scoring. Start with: cribedu lab"
     )
+    parser.add_argument("--version", action="version", version=f"cribedu {version('cribedu')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(run: Callable[[Namespace], int | None], *flags: str) -> ArgumentParser:
@@ -366,7 +370,7 @@ def _add_shared(parser: ArgumentParser, flags: tuple[str, ...]) -> None:
 
 
 def _add_site(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=to_path)
+    parser.add_argument("folder", type=to_path, help="or a file whose name ends in .zip")
     parser.add_argument(
         "--pyodide",
         type=to_path,

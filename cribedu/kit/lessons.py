@@ -32,6 +32,13 @@ _LISTED_LAST = ("play", "tools", "practice", "explore", "for_teachers", "glossar
 _LISTED_BEFORE = {"first_deal": "01", "A_one_card": "04", "B_two_cards": "04"}
 """The lessons that have no number, each with the number of the lesson that it leads up to."""
 _SOLUTION_TAGS = ("solution", "ours", "example-player")
+_FENCE = r"^ *(?P<fence>```|~~~).*?^ *(?P=fence)"
+_NOT_WORDS = re.compile(
+    # A fence, code, a formula, a tag, a picture or an address is kept. Anything else is words.
+    rf"(?P<kept>{_FENCE}|^    [^\n]*|(?P<ends>`+|\$+).*?(?P=ends)|\\begin\{{.*?\\end\{{|<[^\n]*?>"
+    r"|!\[[^]]*|\]\(.*?\))|\w*[♥♦]",
+    re.MULTILINE | re.DOTALL,
+)
 _NOT_A_NOTEBOOK = (OSError, ValueError, LookupError, TypeError, AttributeError)
 
 
@@ -79,7 +86,8 @@ def _lesson_in(path: Traversable) -> Lesson:
     notebook, name = json.loads(path.read_bytes()), path.name.removesuffix(".ipynb")
     title, question = name.replace("_", " "), ""
     if heading := next(filter(None, map(_title_in, notebook["cells"])), None):
-        title, question = heading["title"].strip(), heading["question"] or ""
+        markup = r"^ *#+|\s[#=]+ *$|<.*?>|[*`$]"
+        title, question = re.sub(markup, "", heading["title"]).strip(), heading["question"] or ""
     exercises = [exercise for cell in notebook["cells"] for exercise in _exercises_in(cell)]
     needs_python = notebook["metadata"].get("cribedu", {}).get("needs_python", False)
     return Lesson(name, title, question, list(dict.fromkeys(exercises)), needs_python)
@@ -120,7 +128,7 @@ def learners_copy(path: Traversable, solutions: bool) -> bytes:
     notebook = read_notebook(path, site=False, solutions=solutions)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown":
-            cell["source"] = red_suits(source(cell)).splitlines(keepends=True)
+            cell["source"] = _with_red_suits(source(cell)).splitlines(keepends=True)
         if "reveal" in tags(cell):
             if "outputs" in cell:
                 cell["outputs"] = []
@@ -130,6 +138,11 @@ def learners_copy(path: Traversable, solutions: bool) -> bytes:
             if "execution_count" in numbered:
                 numbered["execution_count"] = None
     return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
+
+
+def _with_red_suits(markdown: str) -> str:
+    """Colour the hearts and diamonds in some markdown, but only where they are plain words."""
+    return _NOT_WORDS.sub(lambda found: found["kept"] or red_suits(found[0]), markdown)
 
 
 def skeleton(path: Traversable) -> bytes:
@@ -155,9 +168,12 @@ def tags(cell: Cell) -> set[str]:
 
 
 def _title_in(cell: Cell) -> re.Match[str] | None:
-    """Match a main heading on a cell's first line, and the question in bold that may follow it."""
-    pattern = r"\s*# +(?P<title>.+)(?:\s*\*\*(?P<question>.+?)\*\*)?"
-    return re.match(pattern, source(cell)) if cell["cell_type"] == "markdown" else None
+    """Find a cell's first main heading, and the question in bold that may follow it."""
+    if cell["cell_type"] != "markdown":
+        return None
+    words = re.sub(_FENCE, "", source(cell), flags=re.MULTILINE | re.DOTALL)
+    heading = r"^ {0,3}# +.+|^.+\n=+ *$|<h1.*?</h1>"
+    return re.search(rf"(?m)(?P<title>{heading})(?:\s*\*\*(?P<question>.+?)\*\*)?", words)
 
 
 def exercise_in(cell: Cell) -> str | None:
@@ -214,7 +230,7 @@ def _own_exercises_in(cell: Cell) -> dict[str, object]:
     replaces the answer that it showed.
     """
     shown = dict(shown_exercises(cell))
-    written = dict(written_exercises(source(cell)))
+    written = dict(_written_exercises(source(cell)))
     questions = shown or written
     spelled_out = {question: answer for question, answer in written.items() if answer is not None}
     return {question: spelled_out.get(question, shown.get(question)) for question in questions}
@@ -228,7 +244,7 @@ def shown_exercises(cell: Cell) -> Iterator[tuple[str, object]]:
             yield question, answer
 
 
-def written_exercises(python: str) -> Iterator[tuple[str, object]]:
+def _written_exercises(python: str) -> Iterator[tuple[str, object]]:
     """Read each call of `Exercise` without running it. An answer that needs Python is None."""
     with suppress(SyntaxError, ValueError):
         for call in ast.walk(ast.parse(python)) if "Exercise(" in python else ():

@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import nbformat
@@ -121,7 +122,7 @@ def test_lessons_are_copied_and_never_overwritten(run):
     edited.write_text("my work")
     assert edited.name in run("lessons course")[1]
     assert edited.read_text() == "my work"
-    assert len(os.listdir("course")) == len(lab.lesson_files())
+    assert len(list(Path("course").glob("*.ipynb"))) == len(lab.lesson_files())
     assert "is a file" in run(f"lessons {edited}")[2]
 
 
@@ -136,6 +137,13 @@ def test_copies_keep_predictions_unspoilt_and_may_drop_solutions(run, flag, solu
     assert all(cell.get("outputs") == [] or cell.source.startswith("<details>") for cell in reveals)
 
 
+def test_the_version_is_the_projects(capsys):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    with pytest.raises(SystemExit):
+        parse(["--version"])
+    assert capsys.readouterr().out == f"cribedu {project['project']['version']}\n"
+
+
 def test_lab_passes_other_flags_to_jupyter():
     arguments = parse(["lab", "--port", "9000", "--no-browser", "mine", "--no-solutions"])
     assert (arguments.folder, arguments.jupyter) == (
@@ -148,7 +156,7 @@ def test_lab_passes_other_flags_to_jupyter():
 
 def test_a_fresh_copy_has_no_run_numbers(run):
     run("lessons course")
-    for path in Path("course").iterdir():
+    for path in Path("course").glob("*.ipynb"):
         nbformat.validate(nbformat.read(path, as_version=4))
         assert not re.search(r'"execution_count": \d', path.read_text(encoding="utf-8"))
 

@@ -197,6 +197,14 @@ def test_a_learners_copy_has_its_red_suits_in_red():
     assert not re.search("[♣♠]</span>", prose)
 
 
+def test_a_learners_copy_leaves_code_formulas_and_addresses_alone(tmp_path):
+    kept = "`5♥` $P(5♥)$ ![5♥](5♥.png) <i title='5♥'></i>\n\n```\n5♥\n```\n\n"
+    cell = nbformat.v4.new_markdown_cell(kept + "The 5♥")
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), path := tmp_path / "a.ipynb")
+    (copied,) = nbformat.reads(lessons.learners_copy(path, solutions=True).decode(), 4).cells
+    assert copied.source.startswith(kept + "The <span")
+
+
 def test_the_rule_on_digits_is_always_put_in_the_same_words():
     prose = [cell.source for path in LESSONS for cell in cells(path)]
     rules = re.findall(r"(?i)[^.:\n]*(?:significant|leading zeros)[^.]*", "\n".join(prose))

@@ -1,20 +1,22 @@
 """Turn a course's notebooks into a folder of static files.
 
 `build` makes every file in memory. `publish` then writes them over an earlier build of the site,
-and over nothing else.
+and over nothing else. `publish_as_zip` writes them as one file.
 """
 
 import hashlib
 import json
 import os
+import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeAlias
+from zipfile import BadZipFile, ZipFile
 
 from cribedu.display.colours import css_variables
-from cribedu.display.files import draft_of, refuse_existing, using_temporary_files, write_new
+from cribedu.display.files import draft_of, refuse_existing, using_temporary_files
 from cribedu.kit.lessons import learners_copy, lesson_files, outline, read_notebook
 from cribedu.kit.site import bundles, pages
 from cribedu.kit.site.bundles import EDITOR, PYODIDE
@@ -37,27 +39,28 @@ def build(
     say: _Report = print,
     warn: _Report = print,
 ) -> None:
-    """Build the site in a folder. `lessons` is a teacher's notebooks, to use in place of ours."""
+    """Build the site in a folder or a .zip. `lessons` is a teacher's folder of notebooks."""
     if lessons and folder.resolve().is_relative_to(lessons.resolve()):
         raise CribbageError(f"Build the site outside {lessons}, which is only read.")
     files = PYODIDE.files(pyodide, folder) | _editor_files(editor, folder, warn)
     files |= pages.home_screen_files()
     files[f"{PYODIDE.folder}/LICENSE.txt"] = (_ASSETS / "pyodide-licence.txt").read_bytes()
     with using_temporary_files(), TemporaryDirectory() as scratch:
-        course = _run_own_course(lessons, Path(scratch), say) if lessons else None
+        course = _run_own_course(lessons, Path(scratch), say, warn) if lessons else None
         assets = _assets(course)
         # A page names the very scripts that it was built with, so no cache can mix two builds.
         assets_folder = f"assets-{_fingerprint(assets)}"
         files |= {f"{assets_folder}/{name}": data for name, data in assets.items()}
         frame = pages.Frame(assets_folder, has_editor=EDITOR.names[0] in files)
         files |= _course_files(course, frame, files.keys(), solutions, warn)
-    publish(folder, files | {"offline.js": _service_worker(files), ".nojekyll": b""})
+    files |= {"offline.js": _service_worker(files), ".nojekyll": b""}
+    (publish_as_zip if folder.suffix.lower() == ".zip" else publish)(folder, files)
 
 
-def _run_own_course(lessons: Path, scratch: Path, say: _Report) -> Path:
+def _run_own_course(lessons: Path, scratch: Path, say: _Report, warn: _Report) -> Path:
     from cribedu.kit.site.own_course import prepare  # Late: our own lessons have been run already.
 
-    return prepare(lessons, scratch, say)
+    return prepare(lessons, scratch, say, warn)
 
 
 def _editor_files(source: Path | None, site: Path, warn: _Report) -> dict[str, bytes]:
@@ -101,11 +104,12 @@ def _course_files(
     published = {*other_files, *files, *pages_to_come}
     files["teaching.html"] = pages.guide_page(frame, published)
     for lesson, path in zip(lessons, paths, strict=True):
-        body = Body(lesson, read_notebook(path, site=True, solutions=solutions)["cells"], published)
+        body = Body(lesson, read_notebook(path, site=True, solutions=solutions), published)
         for warning in body.warnings:
             warn(warning)
         files[f"{lesson.name}.html"] = pages.lesson_page(lessons, lesson, body, frame)
         files |= body.figures
+        files |= {f"notebooks/{name}": source.encode() for name, source in body.modules.items()}
     return files
 
 
@@ -123,7 +127,7 @@ def _fingerprint(files: Mapping[str, bytes]) -> str:
     return digest.hexdigest()[:12]
 
 
-# Writing the folder
+# Writing the site
 
 _RECORD = ".cribedu-site.json"
 _Hashes: TypeAlias = Mapping[str, list[str]]
@@ -142,18 +146,46 @@ def publish(folder: Path, files: Mapping[str, bytes]) -> None:
         stale = {name for name in old.keys() - up_to_date if _has_a_hash_in(old, folder, name)}
         to_write = [name for name in files if name not in up_to_date]
         refuse_existing(folder / name for name in to_write if name not in stale)
-        # Both builds are on record while files change, in case this is interrupted.
-        both = {name: [*new.get(name, ()), *old.get(name, ())] for name in {**old, **new}}
-        _write_record(folder, both)
-        for name in stale:
+        folder.mkdir(parents=True, exist_ok=True)
+        # Nothing of the last site is touched until every new file is safely on the disk.
+        with TemporaryDirectory(prefix=".cribedu-", dir=folder) as drafts:
+            for name in to_write:
+                with draft_of(Path(drafts, name), files[name]) as draft:
+                    draft.replace(Path(drafts, name))
+            # Both builds are on record while files change, in case this is interrupted.
+            both = {name: [*new.get(name, ()), *old.get(name, ())] for name in {**old, **new}}
+            _write_record(folder, both)
+            # New names go first, since only they may need more room. No old page refers to them.
+            for name in sorted(to_write, key=stale.__contains__):
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                Path(drafts, name).replace(folder / name)
+        for name in stale - files.keys():
             (folder / name).unlink()
             if "/" in name:
                 with suppress(OSError):  # The file's folder still has other files in it.
                     (folder / name).parent.rmdir()
-        write_new({folder / name: files[name] for name in to_write})
         _write_record(folder, new)
     except OSError as error:
         raise CribbageError(f"Cannot write in {folder}: {error.strerror}.") from error
+
+
+def publish_as_zip(path: Path, files: Mapping[str, bytes]) -> None:
+    """Write the site as one file, which may replace only an earlier build that is unchanged."""
+    record = _record_as_json({name: [_hash(data)] for name, data in files.items()})
+    if not _is_an_unchanged_build(path):
+        refuse_existing([path])
+    try:
+        with draft_of(path, bundles.zipped({**files, _RECORD: record})) as draft:
+            draft.replace(path)
+    except OSError as error:
+        raise CribbageError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _is_an_unchanged_build(path: Path) -> bool:
+    with suppress(OSError, BadZipFile, zlib.error, ValueError, LookupError), ZipFile(path) as old:
+        hashes = {name: [_hash(old.read(name))] for name in old.namelist() if name != _RECORD}
+        return bool(json.loads(old.read(_RECORD))["cribedu"] == hashes)
+    return False
 
 
 def _hash(data: bytes) -> str:
@@ -180,5 +212,9 @@ def _read_record(path: Path) -> _Hashes:
 
 
 def _write_record(folder: Path, record: _Hashes) -> None:
-    with draft_of(folder / _RECORD, json.dumps({"cribedu": record}, indent=1).encode()) as draft:
+    with draft_of(folder / _RECORD, _record_as_json(record)) as draft:
         draft.replace(folder / _RECORD)
+
+
+def _record_as_json(record: _Hashes) -> bytes:
+    return json.dumps({"cribedu": record}, indent=1).encode()

@@ -139,7 +139,7 @@ def package_archive(course: Path | None) -> bytes:
         inside = path.relative_to(_PACKAGE)
         if not inside.as_posix().startswith(_NOT_FOR_PAGES):
             files[f"cribedu/{inside.as_posix()}"] = path.read_bytes()
-    return _zipped(files)
+    return zipped(files)
 
 
 def library_archive(name: str) -> bytes:
@@ -149,13 +149,15 @@ def library_archive(name: str) -> bytes:
         for path in metadata.files(name) or ()
         if path.suffix in _LIBRARY_SUFFIXES or path.name.upper().startswith(("LICEN", "AUTHORS"))
     }
-    return _zipped(files)
+    return zipped(files)
 
 
-def _zipped(files: Mapping[str, bytes]) -> bytes:
+def zipped(files: Mapping[str, bytes]) -> bytes:
     """Zip files with no dates, so that the same files always give the same bytes."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o100644 << 16  # So that a web server may read it once unpacked.
+            archive.writestr(member, files[name], zipfile.ZIP_DEFLATED)
     return data.getvalue()

@@ -16,9 +16,9 @@ from typing import Any
 from urllib.parse import unquote
 
 from markupsafe import Markup
+from nbconvert.filters.ansi import strip_ansi
 from PIL import Image
 
-from cribedu.display.faces import red_suits
 from cribedu.display.html import NOTHING, framed, joined, tag
 from cribedu.display.words import listed, quoted
 from cribedu.kit.lessons import (
@@ -26,12 +26,10 @@ from cribedu.kit.lessons import (
     Cell,
     Lesson,
     exercise_in,
-    shown_exercises,
     source,
     tags,
     widget_note,
     widgets_in,
-    written_exercises,
 )
 from cribedu.kit.panels import declared_panels
 from cribedu.kit.panels.controls import Host
@@ -42,7 +40,13 @@ from cribedu.notation import CribbageError
 
 _ENLARGE = tag("button", "Enlarge", type="button", kind="enlarge")
 _SVG = "image/svg+xml"
-_IMAGE_SUFFIXES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", _SVG: "svg"}
+_IMAGE_SUFFIXES = {
+    "image/png": "png",
+    "image/jpeg": "jpg",
+    "image/gif": "gif",
+    "image/webp": "webp",
+    _SVG: "svg",
+}
 _ALT_COMMENT = re.compile(r"^\s*# *alt *:(.+)", re.MULTILINE | re.IGNORECASE)
 
 
@@ -52,22 +56,31 @@ class Body:
     `published` has the names of the site's files, so that a link to any other becomes plain text.
     """
 
-    def __init__(self, lesson: Lesson, cells: list[Cell], published: Container[str]) -> None:
+    def __init__(
+        self, lesson: Lesson, notebook: Mapping[str, Any], published: Container[str]
+    ) -> None:
+        cells = notebook["cells"]
+        self.modules: dict[str, str] = _our_metadata(notebook).get("modules", {})
+        """The source of each module of the teacher's that the notebook imports, by its path."""
         self.figures: dict[str, bytes] = {}
         self.warnings: list[str] = []
         self.has_hidden_code = False
         """Whether any code is shown only by the Code switch at the top of the page."""
         code_cells = [cell for cell in cells if cell["cell_type"] == "code"]
-        texts = [red_suits(source(cell)) for cell in cells if cell["cell_type"] == "markdown"]
+        texts = [source(cell) for cell in cells if cell["cell_type"] == "markdown"]
         menu = sections_menu(texts, published)
         self._lesson = lesson
         self._prose = PageProse(published, under_title=menu)
-        self._code = _PageCode(lesson, code_cells)
+        self._code = _PageCode(lesson, code_cells, self.modules)
 
         content = joined(self._with_answer(cell, answer) for cell, answer in _with_answers(cells))
         title = NOTHING if self._prose.has_title else tag("h1", lesson.title) + menu
         self.html = title + content + self._code.hidden_panel()
-        self._warn_of_unshown_exercises(code_cells)
+        if dead_links := list(dict.fromkeys(self._prose.dead_links)):
+            self.warnings.append(
+                f"{lesson.name}.ipynb: each link to {listed(dead_links)} is now plain text, "
+                "because only notebooks are published."
+            )
 
     def _with_answer(self, cell: Cell, answer: list[Cell]) -> Markup:
         """Draw a cell, then any box for a guess, and then any answer behind its fold."""
@@ -80,8 +93,10 @@ class Body:
     def _cell(self, cell: Cell) -> Markup:
         if cell["cell_type"] == "markdown":
             return self._markdown(cell)
-        if cell["cell_type"] != "code" or not source(cell).strip():
+        if not source(cell).strip():
             return NOTHING
+        if cell["cell_type"] == "raw":
+            return tag("pre", source(cell))
         if widgets_in(cell):
             return joined(self._widget_or_output(cell, output) for output in cell["outputs"])
         exercise = exercise_in(cell)
@@ -98,21 +113,28 @@ class Body:
 
     def _markdown(self, cell: Cell) -> Markup:
         html = self._prose.render(
-            red_suits(source(cell)),
+            source(cell),
             in_boxes=not self._lesson.needs_python,
-            draw_picture=partial(self._pasted_picture, cell),
+            draw_picture=partial(self._picture, cell),
         )
         return tag("section", html, kind="sheet") if "to-print" in tags(cell) else html
 
-    def _pasted_picture(self, cell: Cell, address: str, alt: str) -> Markup:
-        """Draw a picture that was pasted into the notebook. No other picture is published."""
+    def _picture(self, cell: Cell, address: str, alt: str, width: str) -> Markup:
+        """Draw a picture in markdown. The build has attached any that lay beside the notebook."""
         name = unquote(address).removeprefix("attachment:")
         for media_type, encoded in cell.get("attachments", {}).get(name, {}).items():
             if media_type in _IMAGE_SUFFIXES:
                 # Jupyter fills in the alt text with the file's name, which describes nothing.
                 description = "" if alt == name else alt
-                return self._figure(cell, media_type, b64decode("".join(encoded)), description)
-        self._warn(cell, f"the picture {name[:60]} is left out. Paste it into the notebook.")
+                pixels = int(found[1]) if (found := re.fullmatch(r"(\d+)(px)?", width)) else None
+                with suppress(OSError, ValueError):  # It is not really a picture.
+                    data = b64decode("".join(encoded))
+                    return self._figure(cell, media_type, data, description, pixels)
+        self._warn(
+            cell,
+            f"the picture {name[:60]} is left out, since it is not a picture within the course's "
+            "folder. Paste it into the notebook.",
+        )
         return tag("em", alt)
 
     def _widget_or_output(self, cell: Cell, output: dict[str, Any]) -> Markup:
@@ -125,7 +147,11 @@ class Body:
 
     def _output(self, cell: Cell, output: dict[str, Any]) -> CellOutput:
         """Draw one saved output in the richest of its forms that a page can show."""
-        forms = {media_type: "".join(lines) for media_type, lines in output.get("data", {}).items()}
+        data = output.get("data", {})
+        if "application/json" in data:
+            written = json.dumps(data["application/json"], indent=2, ensure_ascii=False)
+            return CellOutput(highlighted(written, "json"))
+        forms = {kind: "".join(lines) for kind, lines in data.items() if not kind.endswith("json")}
         for media_type in _IMAGE_SUFFIXES:
             if (text := forms.get(media_type)) is not None:
                 image = text.encode() if media_type == _SVG else b64decode(text)
@@ -135,12 +161,15 @@ class Body:
         if html := forms.get("text/html"):
             if note := widget_note(output):
                 self._warn(cell, "this widget cannot be started in a page, so it is a picture.")
+            if "<iframe" in html:
+                self._warn(cell, "a page loads nothing from another site, so this frame is empty.")
             return self._prose.output(note.get("picture", html))
         if markdown := forms.get("text/markdown") or forms.get("text/latex"):
             return CellOutput(self._prose.render(markdown))
         if "ename" in output:
             return CellOutput(tag("pre", f"{output['ename']}: {output['evalue']}"))
-        return CellOutput(tag("pre", forms.get("text/plain") or "".join(output.get("text", ""))))
+        printed = forms.get("text/plain") or "".join(output.get("text", ""))
+        return CellOutput(tag("pre", strip_ansi(printed)))
 
     def _figure(
         self, cell: Cell, media_type: str, data: bytes, alt: str, width: int | None = None
@@ -149,31 +178,20 @@ class Body:
 
         A plot is saved at twice the `width` that it is shown at, to be sharp.
         """
+        size = {"width": width}
+        if media_type != _SVG:
+            saved_width, saved_height = Image.open(BytesIO(data)).size
+            width = width or saved_width
+            size = {"width": width, "height": saved_height * width // saved_width}
         name = f"figures/{self._lesson.name}-{len(self.figures) + 1}.{_IMAGE_SUFFIXES[media_type]}"
         self.figures[name] = data
         is_a_plot = cell["cell_type"] == "code"
         if not alt:
             how = "a line like '# alt: Bars for...'" if is_a_plot else "it in the ![brackets]"
             self._warn(cell, f"a figure has no alt text, for those who cannot see it. Put {how}.")
-        size = {}
-        if media_type != _SVG:
-            saved_width, saved_height = Image.open(BytesIO(data)).size
-            width = width or saved_width
-            size = {"width": width, "height": saved_height * width // saved_width}
         image = tag("img", src=name, alt=alt or "A figure", **size)
         # Only a plot may be inverted for the dark theme.
         return tag("a", image, href=name, kind="figure" if is_a_plot else "figure pasted")
-
-    def _warn_of_unshown_exercises(self, code_cells: list[Cell]) -> None:
-        shown = {question for cell in code_cells for question, _ in shown_exercises(cell)}
-        for cell in code_cells:
-            for question, _ in written_exercises(source(cell)):
-                if question not in shown:
-                    self._warn(
-                        cell,
-                        f"the exercise {quoted(question)} is never shown, so it cannot be "
-                        "answered. Put it last in a cell of its own.",
-                    )
 
     def _warn(self, cell: Cell, message: str) -> None:
         self.warnings.append(f"{self._lesson.name}.ipynb, {describe_cell(cell)}: {message}")
@@ -197,8 +215,8 @@ def _with_answers(cells: list[Cell]) -> list[tuple[Cell, list[Cell]]]:
     return pairs
 
 
-def _our_metadata(cell: Cell) -> dict[str, Any]:
-    return dict(cell["metadata"].get("cribedu", {}))
+def _our_metadata(cell_or_notebook: Mapping[str, Any]) -> dict[str, Any]:
+    return dict(cell_or_notebook["metadata"].get("cribedu", {}))
 
 
 def _alt_text(cell: Cell) -> str:
@@ -239,8 +257,8 @@ _WORDS = {
 class _PageCode:
     """A page's code, which is all of the notebook's code cells, whether or not they are shown."""
 
-    def __init__(self, lesson: Lesson, cells: list[Cell]) -> None:
-        self._lesson, self._cells = lesson, cells
+    def __init__(self, lesson: Lesson, cells: list[Cell], modules: Mapping[str, str]) -> None:
+        self._lesson, self._cells, self._modules = lesson, cells, modules
         self._labels: dict[str, str] = {}
         """A label such as "Code 2" for each cell that has been drawn with a Run button, by id."""
 
@@ -248,7 +266,8 @@ class _PageCode:
         """Draw a cell's code with its buttons, or with the reason why a page cannot run it."""
         code = highlighted(source(cell))
         so_far = self._cells[: self._cells.index(cell) + 1]
-        if missing := lacking([Piece("", source(c), source(c), tags(c)) for c in so_far]):
+        pieces = [Piece("", source(each), source(each), tags(each)) for each in so_far]
+        if missing := lacking(pieces, self._modules):
             reason = f"This needs {listed(missing)}, so it cannot run in a page."
             saved = " The result below was saved from a notebook." if cell["outputs"] else ""
             note = tag("p", reason, saved, kind="cannot-run")
@@ -272,7 +291,7 @@ class _PageCode:
             }
             for cell in self._cells
         ]
-        data = json.dumps({"pieces": pieces, "words": _WORDS})
+        data = json.dumps({"pieces": pieces, "modules": self._modules, "words": _WORDS})
         keeper = panel("Code", self._lesson.name, places)
         return tag("div", keeper, id="page-code", data_all=data, hidden="")
 

@@ -11,7 +11,7 @@ import builtins
 import dis
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from types import CodeType
 from typing import NamedTuple
 
@@ -78,10 +78,10 @@ def cell_name(place: int) -> str:
     return f"<code {place}>"
 
 
-def lacking(pieces: Sequence[Piece]) -> list[str]:
+def lacking(pieces: Sequence[Piece], modules: Mapping[str, str]) -> list[str]:
     """List what the last piece needs that a page does not have, such as "pandas"."""
     try:
-        steps, last_piece = plan(pieces)
+        steps, last_piece = plan(pieces, modules)
     except SyntaxError:  # The code ran in a notebook, so it is Python that only Jupyter reads.
         return [JUPYTER]
     statements = [*(step.statement for step in steps if step.is_needed), *last_piece]
@@ -90,9 +90,18 @@ def lacking(pieces: Sequence[Piece]) -> list[str]:
     return sorted(files.union(*(statement.lacks for statement in statements)))
 
 
-def plan(pieces: Sequence[Piece]) -> tuple[list[PlannedStep], list[Statement]]:
-    """Return the steps above the last piece, in order, and the last piece's statements."""
-    statements = [s for place in range(len(pieces)) for s in _statements(pieces, place)]
+def plan(
+    pieces: Sequence[Piece], modules: Mapping[str, str]
+) -> tuple[list[PlannedStep], list[Statement]]:
+    """Return the steps above the last piece, in order, and the last piece's statements.
+
+    `modules` has the source of each of a teacher's own modules that the page has, by its path.
+    """
+    statements = [
+        statement._replace(lacks=_still_lacking(statement.lacks, modules))
+        for place in range(len(pieces))
+        for statement in _statements(pieces, place)
+    ]
     bound = _union(statement.binds for statement in statements)
     kernels_names = _IN_THE_KERNEL - bound
     statements = [
@@ -108,6 +117,17 @@ def plan(pieces: Sequence[Piece]) -> tuple[list[PlannedStep], list[Statement]]:
         variables, wanted = variables | unknown, wanted | unknown
     steps = list(_steps(above, pieces, variables))
     return _with_needs_marked(steps, wanted, variables), last_piece
+
+
+def _still_lacking(libraries: Iterable[str], modules: Mapping[str, str]) -> frozenset[str]:
+    """Replace each of a teacher's modules, among some libraries, with what that module lacks."""
+    lacks, own = set(libraries), set[str]()
+    packages = {path: path.partition("/")[0].removesuffix(".py") for path in modules}
+    while reached := lacks.intersection(packages.values()) - own:
+        own |= reached
+        for path in (path for path in modules if packages[path] in reached):
+            lacks.update(_missing_libraries(ast.parse(modules[path])))
+    return frozenset(lacks - own)
 
 
 def _with_needs_marked(
@@ -268,8 +288,8 @@ def _operands(code: CodeType, operations: Collection[str]) -> Iterator[str]:
 
 
 def _imported(node: ast.AST) -> list[str]:
-    """List the dotted names that a node imports, if it is an import."""
-    if isinstance(node, ast.ImportFrom):
+    """List the dotted names that a node imports, if it is an import and not a relative one."""
+    if isinstance(node, ast.ImportFrom) and not node.level:
         return [f"{node.module}.{alias.name}" for alias in node.names]
     return [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
 
@@ -278,7 +298,7 @@ def _is_a_stateless_import(node: ast.stmt) -> bool:
     return any(module.partition(".")[0] in _STATELESS for module in _imported(node))
 
 
-def _missing_libraries(statement: ast.stmt) -> Iterator[str]:
+def _missing_libraries(statement: ast.AST) -> Iterator[str]:
     """Yield the libraries that a statement uses and that a page does not have."""
     for node in ast.walk(statement):
         for first, *rest in (module.split(".") for module in _imported(node)):

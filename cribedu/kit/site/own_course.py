@@ -1,15 +1,20 @@
 """Run a teacher's folder of notebooks, in a copy, and save them in the form of our own lessons."""
 
 import json
+import mimetypes
 import os
 import re
 import shutil
 import subprocess
-from collections.abc import Callable
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.resources import files
-from itertools import pairwise
+from importlib.util import decode_source
+from itertools import pairwise, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+from unicodedata import normalize
+from urllib.parse import unquote
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
@@ -17,24 +22,35 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
-from cribedu.display.words import quoted
+from cribedu.display.words import listed, quoted
 from cribedu.kit import lessons
 from cribedu.kit.lessons import WIDGET_VIEW, Cell, source, tags
 from cribedu.kit.site.cells import describe_cell
 from cribedu.notation import CribbageError
 
+Report: TypeAlias = Callable[[str], object]
+
 _SECONDS_A_CELL = 600
 _OUR_PAGES = ("index", "teaching", "worksheet")
 _KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
-# A page cannot show a VBox, or any other box of widgets, so its children are shown one by one.
-_OPEN_BOXES = """get_ipython().display_formatter.ipython_display_formatter.for_type(
-    __import__("ipywidgets").Box, lambda box: display(*box.children)
-);"""
+# This runs after a notebook's last cell. JupyterLab shows each widget as the run leaves it, and a
+# page should do the same.
+_TAKING_STOCK = """import sys
+from cribedu.kit.lab.host import outputs_as_they_are_now
+from IPython.display import JSON
+files = [getattr(each, "__dict__", {}).get("__file__") for each in sys.modules.copy().values()]
+JSON({"widgets": outputs_as_they_are_now(), "modules": [each for each in files if each]})"""
+_WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
+_PICTURE_ADDRESS = re.compile(
+    r"""!\[[^\]]*\]\(\s*(?:<([^>]+)>|([^\s)]+))|<img[^>]*?src=["']?([^"'>]+)|^ *\[.+\]: *(\S+)""",
+    re.MULTILINE,
+)
+_LINK_TO_A_NOTEBOOK = re.compile(r"""(\]\(<?|href=["']|\]: +)(?:\./)?([^\n"<>\]]+?\.ipynb)""")
 _RED_SUIT = re.compile(r'<span class="cribedu-red"[^>]*>(.*?)</span>')
 """What `learners_copy` wrote round a red suit. A saved copy has no other record of it."""
 
 
-def prepare(folder: Path, scratch: Path, say: Callable[[str], object]) -> Path:
+def prepare(folder: Path, scratch: Path, say: Report, warn: Report) -> Path:
     """Run a folder's notebooks, and return a new folder within `scratch` that has them alone."""
     paths = [Path(str(path)) for path in lessons.lesson_files(folder)]
     if not paths:
@@ -48,7 +64,14 @@ def prepare(folder: Path, scratch: Path, say: Callable[[str], object]) -> Path:
     say(f"Running the notebooks in {folder}, in a copy of that folder.")
     for path, notebook in notebooks.items():
         say(f"    {path.name}")
-        _run(notebook, path.name, copy)
+        stock = _run(notebook, path.name, copy)
+        for warning in _settle_widgets(notebook, stock["widgets"]):
+            warn(f"{path.name}: {warning}")
+        if modules := _own_modules(stock["modules"], copy):
+            say(f"        It imports {listed(modules)}, which will be published with it.")
+        notebook.metadata.cribedu = notebook.metadata.get("cribedu", {}) | {"modules": modules}
+        for cell in notebook.cells:
+            _attach_pictures(cell, copy)
         saved = json.dumps(_as_ours(notebook, path.name, names))
         (ready / f"{names[path.name]}.ipynb").write_text(saved, encoding="utf-8")
     _refuse_twin_exercises(ready)
@@ -59,7 +82,7 @@ def _page_names(paths: list[Path]) -> dict[str, str]:
     """Return each notebook's file name a page's name, which has no spaces or punctuation."""
     names: dict[str, str] = {}
     for path in paths:
-        name = re.sub(r"[^\w-]+", "_", path.stem).strip("_") or "lesson"
+        name = re.sub(r"[^\w-]+", "_", normalize("NFC", path.stem)).strip("_") or "lesson"
         if name.casefold() in (*_OUR_PAGES, *map(str.casefold, names.values())):
             raise CribbageError(
                 f"Rename {path.name}: the site has another page called {name}.html."
@@ -100,31 +123,30 @@ def _copied(folder: Path, copy: Path) -> Path:
     return copy
 
 
-def _run(notebook: Any, name: str, place: Path) -> None:
-    """Run a notebook in place, with the kernel of `cribedu lab` and with no progress log."""
+def _run(notebook: Any, name: str, place: Path) -> dict[str, Any]:
+    """Run a notebook in place, in the kernel of `cribedu lab`. Return `_TAKING_STOCK`'s result."""
     kernels = KernelSpecManager(kernel_dirs=[str(files("cribedu.kit") / "lab" / "kernels")])
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels)
     reached: list[Cell] = []
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(_OPEN_BOXES))
+    notebook.cells.append(nbformat.v4.new_code_cell(_TAKING_STOCK))
     client = NotebookClient(
         notebook,
         manager,
         timeout=_SECONDS_A_CELL,
         coalesce_streams=True,
-        store_widget_state=False,
         record_timing=False,
         on_cell_execute=lambda cell, **_: reached.append(cell),
     )
-    environment = os.environ | {"CRIBEDU_PROGRESS": "", "TQDM_MININTERVAL": "1e9"}
+    environment = os.environ | {"TQDM_MININTERVAL": "1e9"}
     try:
         client.execute(cwd=str(place), env=environment, stderr=subprocess.DEVNULL, cleanup_kc=True)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-        number = next(n for n, cell in enumerate(notebook.cells) if cell is reached[-1])
+        number = next(n for n, cell in enumerate(notebook.cells, 1) if cell is reached[-1])
         raise CribbageError(
             f"{name} failed at cell {number}, {describe_cell(reached[-1])}: {_cause(error)}\n"
             "The site has not been changed."
         ) from None
-    del notebook.cells[0]
+    return dict(notebook.cells.pop().outputs[-1].data["application/json"])
 
 
 def _cause(error: Exception) -> str:
@@ -133,6 +155,92 @@ def _cause(error: Exception) -> str:
     if isinstance(error, CellTimeoutError):
         return f"it was still running after {_SECONDS_A_CELL // 60} minutes."
     return "Python stopped, perhaps for lack of memory."
+
+
+def _settle_widgets(notebook: Any, ours: Mapping[str, Any]) -> list[str]:
+    """Put in each widget's place the outputs that a page can show, and return any warnings.
+
+    `ours` has the last output of each of our widgets, by its model's id.
+    """
+    models = notebook.metadata.get("widgets", {}).get(_WIDGET_STATE, {}).get("state", {})
+    shown: set[str] = set()
+    not_live: list[str] = []
+
+    def settled(outputs: Iterable[Any]) -> Iterator[Any]:
+        for output in outputs:
+            view = output.get("data", {}).get(WIDGET_VIEW)
+            yield from outputs_of(view["model_id"]) if view else [output]
+
+    def outputs_of(model: str) -> Iterator[Any]:
+        state = models.get(model, {}).get("state", {})
+        kind = state.get("_model_name", "Widget").removesuffix("Model")
+        if model in ours:
+            shown.add(model)
+            yield ours[model]
+        elif "children" in state:  # A box, whose children go one under another.
+            for title, child in zip_longest(state.get("titles", ()), state["children"]):
+                yield from [_shown_as("text/markdown", f"**{title}**")] if title else []
+                yield from outputs_of(child.removeprefix("IPY_MODEL_")) if child else []
+        elif kind == "Output":
+            yield from settled(state["outputs"])
+        elif kind in ("HTML", "HTMLMath", "Label"):
+            yield _shown_as("text/markdown", state["value"])
+        else:
+            not_live.append(kind)
+
+    warnings = []
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        cell.outputs = list(settled(cell.outputs))
+        if not_live:
+            warnings.append(
+                f"in {describe_cell(cell)}, {listed(dict.fromkeys(not_live))} is left out, because "
+                "only cribedu's own widgets work in a page."
+            )
+            not_live.clear()
+    unshown = {"outputs": [ours[model] for model in ours.keys() - shown]}
+    return warnings + [
+        f"the exercise {quoted(question)} is never shown, so it cannot be answered. A cell shows "
+        "only its last line, so put display(...) round each exercise."
+        for question in sorted(question for question, _ in lessons.shown_exercises(unshown))
+    ]
+
+
+def _shown_as(media_type: str, text: str) -> dict[str, Any]:
+    return {"output_type": "display_data", "data": {media_type: text}, "metadata": {}}
+
+
+def _own_modules(imported: Iterable[str], folder: Path) -> dict[str, str]:
+    """Read the source of each imported file that lies in the course's folder, by its path there."""
+    paths = (Path(file).resolve() for file in imported if file.endswith(".py"))
+    return {
+        path.relative_to(folder.resolve()).as_posix(): decode_source(path.read_bytes())
+        for path in sorted(paths)
+        if path.is_relative_to(folder.resolve()) and path.is_file()
+    }
+
+
+def _attach_pictures(cell: Any, folder: Path) -> None:
+    """Attach each picture that markdown takes from the course's folder, as if it were pasted in."""
+    if cell.cell_type != "markdown":
+        return
+    for found in reversed(list(_PICTURE_ADDRESS.finditer(cell.source))):
+        group = found.lastindex or 0
+        address = found[group]
+        media_type, _ = mimetypes.guess_type(address)
+        if not (media_type and media_type.startswith("image/")):
+            continue
+        if address.startswith("data:") and ";base64," in address:
+            encoded = address.partition(",")[2]
+        elif (path := (folder / unquote(address)).resolve()).is_relative_to(
+            folder.resolve()
+        ) and os.path.isfile(path):
+            encoded = b64encode(path.read_bytes()).decode()
+        else:
+            continue
+        name = f"picture-{found.start()}"
+        cell.setdefault("attachments", {})[name] = {media_type: encoded}
+        start, end = found.span(group)
+        cell.source = f"{cell.source[:start]}attachment:{name}{cell.source[end:]}"
 
 
 def _as_ours(notebook: Any, file_name: str, names: dict[str, str]) -> dict[str, Any]:
@@ -193,11 +301,14 @@ def _as_written(cell: Cell) -> str:
 
 def _with_links_renamed(markdown: str, page_names: dict[str, str]) -> str:
     """Point each link to a notebook at the name under which the notebook is published."""
-    for file_name, page_name in page_names.items():
-        for spelling in (file_name, file_name.replace(" ", "%20")):
-            link = rf"\(<?(\./)?{re.escape(spelling)}>?"
-            markdown = re.sub(link, f"({page_name}.ipynb", markdown)
-    return markdown
+    # A Mac saves the ç in a file's name as two characters, and a keyboard types it as one.
+    pages = {normalize("NFC", file_name): page for file_name, page in page_names.items()}
+
+    def renamed(link: re.Match[str]) -> str:
+        page = pages.get(normalize("NFC", unquote(link[2])))
+        return f"{link[1]}{page}.ipynb" if page else link[0]
+
+    return _LINK_TO_A_NOTEBOOK.sub(renamed, markdown)
 
 
 def _refuse_twin_exercises(folder: Path) -> None:

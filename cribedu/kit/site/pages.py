@@ -15,7 +15,6 @@ from markupsafe import Markup
 from PIL import Image, ImageDraw
 
 from cribedu.display.colours import BAIZE, INK, PAPER, WHITE
-from cribedu.display.faces import red_suits
 from cribedu.display.html import Content, joined, tag
 from cribedu.kit.lessons import Lesson
 from cribedu.kit.site.bundles import EDITOR, LIBRARIES, PYODIDE
@@ -35,6 +34,9 @@ _POLICY = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; form-action 'none'; "
     "base-uri 'none'"
 )
+# Pyodide sets the versions of Safari and Chrome, and the style sheets' :has() sets Firefox's.
+_OLDEST = "The site needs Safari 16.4, Chrome 112, Firefox 121, or later."
+_TOO_OLD = f"This browser is too old, so parts of this page may look wrong or not work. {_OLDEST}"
 _STARTING = "Python is starting. Your answers will be kept."
 _FAILED = (
     "Python could not start here, so the cards are only pictures and answers cannot be checked. "
@@ -47,8 +49,7 @@ _CAUSES = {
     "missing": "The server did not give one of the site's files. Tell whoever runs the site.",
     "type": "The server gives a file the wrong type. Tell whoever runs the site: .js must be "
     "text/javascript, and .wasm must be application/wasm.",
-    "browser": "This browser is too old, or has WebAssembly turned off. The site needs Safari "
-    "16.4, Chrome 112, Firefox 112, or later.",
+    "browser": f"This browser is too old, or has WebAssembly turned off. {_OLDEST}",
     "memory": "This device is short of memory. Close some tabs, and reload.",
     "other": "Try reloading.",
 }
@@ -103,7 +104,13 @@ def lesson_page(lessons: Sequence[Lesson], lesson: Lesson, body: Body, frame: Fr
     )
     notebook = f"notebooks/{lesson.name}.ipynb"
     download = tag("a", "Download this page as a Jupyter notebook", href=notebook, download="")
-    foot = tag("nav", turns, kind="turns", aria_label="Previous and next") + tag("p", download)
+    modules = [
+        tag("a", f"Download {name}, to put beside it", href=f"notebooks/{name}", download="")
+        for name in body.modules
+    ]
+    foot = tag("nav", turns, kind="turns", aria_label="Previous and next") + joined(
+        tag("p", link) for link in (download, *modules)
+    )
     title = f"{lesson.title} · {_SITE_TITLE}"
     return _document(
         lesson.name, title, body.html, frame, foot=foot, has_hidden_code=body.has_hidden_code
@@ -118,7 +125,7 @@ def worksheet_page(frame: Frame) -> bytes:
 
 def guide_page(frame: Frame, published: Container[str]) -> bytes:
     """Make the teaching guide, in which each link to an unpublished doc becomes text."""
-    markdown = red_suits(_GUIDE.read_text(encoding="utf-8").replace("(../notebooks/", "("))
+    markdown = _GUIDE.read_text(encoding="utf-8").replace("(../notebooks/", "(")
     introduction, *sections = re.split(r"(?m)^(?=## )", markdown)
     prose = PageProse(published)
 
@@ -193,6 +200,7 @@ def _notices() -> Markup:
     )
     notices = (
         tag("p", _FAILED, causes, data_notice="failed"),
+        tag("p", _TOO_OLD, data_notice="old"),
         tag("p", id="trouble"),
         tag("noscript", tag("p", _NO_SCRIPT)),
     )

@@ -1,8 +1,9 @@
 """Turn a notebook's markdown and code into HTML for one page.
 
-`PageProse` renders markdown, and is told what it needs of the page as data. Some HTML reaches the
-build already written, within markdown or as a cell's output. `_WrittenHtml` parses that, and
-applies the same rules to its links and pictures.
+Jupyter's own parser, from nbconvert, reads the markdown. `PageProse` renders what that parser
+finds, and is told what it needs of the page as data. Some HTML reaches the build already written,
+within markdown or as a cell's output. `_WrittenHtml` parses that, and applies the same rules to its
+links and pictures.
 """
 
 import re
@@ -11,18 +12,25 @@ from html import escape, unescape
 from html.parser import HTMLParser
 from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import unquote, urlsplit
+from xml.etree.ElementTree import tostring
 
 import mistune
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
+from nbconvert.filters.markdown_mistune import MarkdownWithMath
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
 
+from cribedu.display.faces import red_suits
 from cribedu.display.html import NOTHING, tag
 
-DrawPicture: TypeAlias = Callable[[str, str], Markup]
-"""A function that draws a picture in a page, from the picture's address and its alt text."""
+DrawPicture: TypeAlias = Callable[[str, str, str], Markup]
+"""A function that draws a picture in a page, from its address, its alt text and any width."""
+_LINED_UP = {"aligned": "align*", "eqnarray": "align*", "gather": "matrix", "gathered": "matrix"}
+"""The environments that latex2mathml lacks, each with the nearest one that it has."""
+_ENVIRONMENT = re.compile(rf"\\(begin|end)\{{({'|'.join(_LINED_UP)})\*?\}}")
 _FIGURE_CLASSES = {"cribedu-chart", "cribedu-count", "cribedu-heat"}
 
 
@@ -52,27 +60,37 @@ class PageProse(mistune.HTMLRenderer):
         super().__init__(escape=False)
         self.has_title = False
         self.sections: list[SectionHeading] = []
+        self.dead_links: list[str] = []
         self._published, self._under_title = published, under_title
-        self._markdown = mistune.create_markdown(renderer=self, plugins=["table", "math"])
+        self._markdown = MarkdownWithMath(self)
         self._in_boxes = False
         self._written = _WrittenHtml(self)
 
     def render(
         self, markdown: str, *, in_boxes: bool = False, draw_picture: DrawPicture | None = None
     ) -> Markup:
-        """Render some markdown. With `in_boxes`, answers are as typed in a box, and not Python."""
+        """Render some markdown.
+
+        `in_boxes` is for a page whose exercises have answer boxes. There, `answer = 7` becomes 7.
+        """
         self._in_boxes, self._written = in_boxes, _WrittenHtml(self, draw_picture)
-        return Markup(self._markdown(markdown))
+        return Markup(self._markdown.render(markdown))
 
     def output(self, html: str) -> CellOutput:
         """Take in the HTML that a cell showed, without any style sheet that came with it."""
         written = _WrittenHtml(self, keeps_styles=False)
         return CellOutput(Markup(written.rewritten(html)), written.has_figure)
 
-    def is_dead_link(self, url: str) -> bool:
+    def address_in_the_site(self, url: str) -> str | None:
+        """Point a link at a notebook's page. Note a link to an unpublished file, and give None."""
         target = urlsplit(url)
-        is_within_the_site = target.path and not (target.scheme or target.netloc)
-        return bool(is_within_the_site) and unquote(target.path) not in self._published
+        if not target.path or target.scheme or target.netloc:
+            return url
+        path = re.sub(r"\.ipynb$", ".html", target.path.removeprefix("./"))
+        if unquote(path) in self._published:
+            return target._replace(path=path).geturl()
+        self.dead_links.append(unquote(target.path))
+        return None
 
     def after_main_heading(self) -> Markup:
         """Note that a main heading has ended, and return whatever should follow it."""
@@ -83,8 +101,7 @@ class PageProse(mistune.HTMLRenderer):
 
     def render_token(self, token: dict[str, Any], state: mistune.BlockState) -> str:
         if token["type"] == "heading":
-            words = re.findall(r"\w+", _plain_text(token).lower())
-            token["attrs"]["anchor"] = "-".join(words)
+            token["attrs"]["anchor"] = _plain_text(token).replace(" ", "-")  # As in Jupyter.
         return super().render_token(token, state)
 
     def heading(self, text: str, level: int, **attrs: Any) -> str:
@@ -93,13 +110,17 @@ class PageProse(mistune.HTMLRenderer):
         heading = tag(f"h{level}", Markup(text), id=attrs["anchor"])
         return str(heading + self.after_main_heading() if level == 1 else heading)
 
+    def text(self, text: str) -> str:
+        words = super().text(text)
+        return words if self._written.is_in_code else red_suits(words)
+
     def link(self, text: str, url: str, title: str | None = None) -> str:
-        page = re.sub(r"^([\w-]+)\.ipynb", r"\1.html", url)
-        return text if self.is_dead_link(page) else super().link(text, page, title)
+        address = self.address_in_the_site(url)
+        return text if address is None else super().link(text, address, title)
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
         if draw_picture := self._written.draw_picture:
-            return str(draw_picture(url, Markup(text).striptags()))
+            return str(draw_picture(url, Markup(text).striptags(), ""))
         return super().image(text, url, title)
 
     def inline_html(self, html: str) -> str:
@@ -114,13 +135,16 @@ class PageProse(mistune.HTMLRenderer):
     def block_code(self, text: str, info: str | None = None) -> str:
         if self._in_boxes and (typed := _as_typed_in_a_box(text)):
             return str(tag("p", "Answer: ", tag("code", typed)))
-        return str(highlighted(text, info or "text"))
+        return str(highlighted(text, "".join((info or "").split()[:1])))
 
     def inline_math(self, text: str) -> str:
-        return convert(text)
+        return _formula(text, "inline")
 
     def block_math(self, text: str) -> str:
-        return convert(text, display="block")
+        return _formula(text, "block")
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return _formula(rf"\begin{{{name}}}{body}\end{{{name}}}", "block")
 
     def table_cell(self, text: str, align: str | None = None, head: bool = False) -> str:
         name = "th" if head and text else "td"
@@ -140,8 +164,25 @@ def sections_menu(texts: Iterable[str], published: Container[str]) -> Markup:
 
 
 def highlighted(source: str, language: str = "python") -> Markup:
-    coloured = highlight(source, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+    """Draw a block of code, in colours if its language is known."""
+    try:
+        lexer = get_lexer_by_name(language)
+    except ClassNotFound:
+        lexer = get_lexer_by_name("text")
+    coloured = highlight(source, lexer, HtmlFormatter(nowrap=True))
     return tag("pre", tag("code", Markup(coloured.rstrip())), kind="code")
+
+
+def _formula(latex: str, display: str) -> str:
+    """Set a formula as MathML. Like Jupyter, show one that cannot be read as it was written."""
+    known = _ENVIRONMENT.sub(lambda found: f"\\{found[1]}{{{_LINED_UP[found[2]]}}}", latex)
+    try:
+        mathml = convert_to_element(known, display=display)
+    except Exception:  # latex2mathml's errors have no common class.
+        return str(tag("code", latex))
+    for element in mathml.iter():  # Its text has entities in it, and also a bare & or <.
+        element.text = element.text and unescape(element.text)
+    return tostring(mathml, encoding="unicode")
 
 
 def _as_typed_in_a_box(python: str) -> str | None:
@@ -174,6 +215,7 @@ class _WrittenHtml(HTMLParser):
         self._just_opened = ""
         """The name of the latest start tag, until an end tag follows it."""
         self._in_dead_link = False
+        self.is_in_code = False
 
     def rewritten(self, html: str) -> str:
         self._pieces = []
@@ -186,11 +228,18 @@ class _WrittenHtml(HTMLParser):
         attributes = {name: value or "" for name, value in attrs}
         self._just_opened = tag
         self.has_figure |= _is_a_figure(tag, attributes)
-        if tag == "a" and self._page.is_dead_link(attributes.get("href", "")):
-            self._in_dead_link = True
+        self.is_in_code |= tag in ("code", "pre")
+        if tag == "a" and "href" in attributes:
+            address = self._page.address_in_the_site(attributes["href"])
+            self._in_dead_link = address is None
+            if address is not None:
+                written = (
+                    f' {k}="{escape(v)}"' for k, v in (attributes | {"href": address}).items()
+                )
+                self._pieces.append(f"<a{''.join(written)}>")
         elif tag == "img" and self.draw_picture:
-            picture = self.draw_picture(attributes.get("src", ""), attributes.get("alt", ""))
-            self._pieces.append(picture)
+            source, alt, width = (attributes.get(name, "") for name in ("src", "alt", "width"))
+            self._pieces.append(self.draw_picture(source, alt, width))
         elif tag != "style" or self._keeps_styles:
             self._pieces.append(self.get_starttag_text() or "")
 
@@ -199,6 +248,7 @@ class _WrittenHtml(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         self._just_opened = ""
+        self.is_in_code &= tag not in ("code", "pre")
         if tag == "a" and self._in_dead_link:
             self._in_dead_link = False
         elif tag == "th" and self._pieces[-1:] == ["<th>"]:
@@ -212,7 +262,10 @@ class _WrittenHtml(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self._just_opened not in ("script", "style"):
-            self._pieces.append(escape(data, quote=False))
+            words = escape(data, quote=False)
+            # An output has the colours that it was given.
+            is_prose = self._keeps_styles and not self.is_in_code
+            self._pieces.append(red_suits(words) if is_prose else words)
         elif self._just_opened == "script" or self._keeps_styles:
             self._pieces.append(data)
 

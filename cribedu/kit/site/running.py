@@ -11,9 +11,10 @@ import json
 import linecache
 import os
 import random
+import sys
 import traceback
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import (
     chdir,
     contextmanager,
@@ -63,20 +64,27 @@ class _NeedsJupyter(SyntaxError):
 def run(request: str, send: Callable[[str], object]) -> str:
     """Run the last of a request's `cells`, each the fields of a `Piece`, and `send` its output.
 
-    The JSON that is returned has the `verdict` that the learner saw, their `tries` at exercises,
-    and whether this Python is `spent` for lack of memory.
+    The request's `modules` are a teacher's own, which the cells may import. The JSON that is
+    returned has the `verdict` that the learner saw, their `tries` at exercises, and whether this
+    Python is `spent` for lack of memory.
     """
-    pieces = [Piece(*fields) for fields in json.loads(request)["cells"]]
+    asked = json.loads(request)
+    pieces, modules = [Piece(*fields) for fields in asked["cells"]], asked["modules"]
     for place, piece in enumerate(pieces):
         linecache.cache[cell_name(place)] = (0, None, piece.source.splitlines(keepends=True), "")
     screen, spent = _Screen(send), False
     # No run may see the names of an earlier run, or go on from its seed.
     names = {"__name__": "__main__", "__builtins__": builtins, "input": _no_input}
     random.seed()
-    with TemporaryDirectory() as folder, chdir(folder), _plotting_in_the_page(names):
+    with (
+        TemporaryDirectory() as folder,
+        chdir(folder),
+        _importable(modules),
+        _plotting_in_the_page(names),
+    ):
         try:
             screen.send(state="above")
-            last_piece = _run_above(pieces, names)
+            last_piece = _run_above(pieces, modules, names)
             screen.send(state="running")
             outcome = _verdict_in(_run_last_piece(last_piece, names, screen))
         except BaseException as error:
@@ -91,6 +99,23 @@ def run(request: str, send: Callable[[str], object]) -> str:
         _offer_files(screen)
     tries = [(entry.name, entry.answer, entry.correct) for entry in log.entries(ExerciseEntry)]
     return json.dumps({"verdict": outcome, "tries": tries, "spent": spent})
+
+
+@contextmanager
+def _importable(modules: Mapping[str, str]) -> Iterator[None]:
+    """Let one run import a teacher's modules, and then forget whatever the run did to them."""
+    with TemporaryDirectory() as folder:
+        for name, source in modules.items():
+            (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(source, encoding="utf-8")
+        sys.path.append(folder)
+        try:
+            yield
+        finally:
+            sys.path.remove(folder)
+            packages = {name.partition("/")[0].removesuffix(".py") for name in modules}
+            for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
+                del sys.modules[name]
 
 
 @contextmanager
@@ -111,11 +136,13 @@ def _plotting_in_the_page(names: dict[str, Any]) -> Iterator[None]:
         Shown.as_plot = with_matplotlib
 
 
-def _run_above(pieces: Sequence[Piece], names: dict[str, Any]) -> list[Statement]:
+def _run_above(
+    pieces: Sequence[Piece], modules: Mapping[str, str], names: dict[str, Any]
+) -> list[Statement]:
     """Run the code above the last piece, showing nothing. Return the last piece's statements."""
     log.keep_in(BrowserLog())
     try:
-        steps, last_piece = plan(pieces)
+        steps, last_piece = plan(pieces, modules)
         names["display"] = lambda *_: None
         left_out: set[str] = set()
         with redirect_stdout(nowhere := _Nowhere()), redirect_stderr(nowhere):

@@ -3,11 +3,14 @@
 import json
 import re
 import shutil
+from base64 import b64encode
 from html import unescape
+from io import BytesIO
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
 from playwright.sync_api import expect
 
 import cribedu as cb
@@ -55,9 +58,10 @@ def folder(tmp_path):
     write_notebook(
         folder / "Red fives (week 2).ipynb",
         new_markdown_cell("# Red fives\nSee [my notes](notes.txt)."),
-        *map(new_code_cell, (EXERCISE, "fives = 2", "fives / 52", PLOT)),
+        *map(new_code_cell, (EXERCISE, "from counts import fives", "fives / 52", PLOT)),
     )
-    for name in ("my-progress.jsonl", "notes.txt"):
+    (folder / "counts.py").write_text("fives = 2")
+    for name in ("my-progress.jsonl", "notes.txt", "unused.py"):
         (folder / name).write_text("Not for the class")
     return folder
 
@@ -69,7 +73,7 @@ def test_three_lessons_are_built_answered_and_marked(
     assert main(["site", str(last_site), "--lessons", str(folder)]) == 0
     said = capsys.readouterr()
     assert "Running the notebooks" in said.out
-    assert said.err.count("Warning") == said.err.count("no alt text") == 1
+    assert said.err.count("no alt text") == said.err.count("notes.txt is now plain text") == 1
     assert contents(folder) == before
     for data in contents(last_site).values():
         assert b"Not for the class" not in data
@@ -102,42 +106,89 @@ def test_three_lessons_are_built_answered_and_marked(
     assert [(a["question"], a["outcome"]) for a in student["answers"]] == [(QUESTION, "right")]
 
 
+def page_of(tmp_path, *cells, beside=None):
+    """Run a notebook as the build does. Give its lesson, its page's body and all that was said."""
+    (folder := tmp_path / "lessons").mkdir(exist_ok=True)
+    for name, data in (beside or {}).items():
+        (folder / name).write_bytes(data)
+    cells = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    write_notebook(folder / "0 week.ipynb", *cells)
+    said = []
+    ready = prepare(folder, tmp_path, said.append, said.append)
+    lesson, *others = lessons.outline(ready)
+    notebook = json.loads((ready / "0_week.ipynb").read_bytes())
+    body = Body(lesson, notebook, published={f"{other.name}.html" for other in others})
+    return lesson, body, "\n".join(said + body.warnings)
+
+
 def test_widgets_reach_the_page_as_the_notebook_shows_them_or_the_build_says_why_not(tmp_path):
-    cells = [
+    lesson, body, said = page_of(
+        tmp_path,
         "from cribedu.widgets import Exercise, HandCounter, HandStepper, MyProgress",
-        "from ipywidgets import VBox\nVBox([Exercise('One?', 1), Exercise('Two?', 2)])",
-        "Exercise('Three?', 3)\nExercise('Four?', 4)",
-        "counter = HandCounter(crib=True)\ncounter.hand = '5C 5D 5H JS'\ncounter",
+        "from ipywidgets import IntSlider, Label, Output, VBox",
+        "box = VBox([Label('Try these'), Exercise('One?', 1)])\nbox",
+        "box.children += (Exercise('Two?', 2), IntSlider())",
+        "for n in (3, 4):\n    Exercise(f'Number {n}?', n)",
+        "with (out := Output()):\n    display(Exercise('Five?', 5))\nout",
+        "counter = HandCounter(crib=True)\ncounter",
+        "counter.hand = '5C 5D 5H JS'",
         "stepper = HandStepper('5C 5D 5H JS | 5S')\nstepper.step = 2\nstepper",
         "MyProgress()",
-    ]
-    (folder := tmp_path / "lessons").mkdir()
-    write_notebook(folder / "week.ipynb", *map(new_code_cell, cells))
-    ready = prepare(folder, tmp_path, print)
-    (lesson,) = lessons.outline(ready)
-    body = Body(lesson, json.loads((ready / "week.ipynb").read_bytes())["cells"], published=())
+    )
     starts = [json.loads(unescape(each)) for each in re.findall('data-start="(.*?)"', body.html)]
-    assert [arguments[0] for _, arguments, _ in starts[:3]] == ["One?", "Two?", "Four?"]
+    assert [arguments[0] for _, arguments, _ in starts[:3]] == ["One?", "Two?", "Five?"]
     assert len(lesson.exercises) == 3
     counter = start_panel(*starts[3])
     assert (counter.hand, counter.crib) == (cb.parse_cards("5C 5D 5H JS"), True)
-    stepper, picture, unshown = body.warnings
-    assert "so it is a picture" in picture
+    assert "<p>Try these</p>" in body.html
     assert "This is only a picture." in body.html
     assert "Run the cell" not in body.html
-    assert "starts without its step" in stepper
-    assert "'Three?' is never shown" in unshown
+    for words in ("so it is a picture", "starts without its step", "IntSlider is left out"):
+        assert words in said
+    assert re.findall("exercise '(.*)' is never shown", said) == ["Number 3?", "Number 4?"]
+
+
+def test_a_notebook_brings_its_pictures_its_modules_and_its_links(tmp_path):
+    Image.new("RGB", (8, 4)).save(picture := BytesIO(), "PNG")
+    (tmp_path / "outside.png").write_bytes(picture.getvalue())
+    pasted = {"a.png": {"image/png": b64encode(picture.getvalue()).decode()}}
+    lesson, body, said = page_of(
+        tmp_path,
+        new_markdown_cell("Name: ____\n\n```\n# Not this\n```\n# The **title**"),
+        new_markdown_cell("![Pasted](attachment:a.png)", attachments=pasted),
+        new_markdown_cell("![Beside](my%20b.png) <img alt='Tag' src='my b.png' width=40>"),
+        new_markdown_cell("![Out](../outside.png) ![Broken](c.png) [On](Leçon%202.ipynb#Two)"),
+        "import helper\nhelper.ANSWER",
+        "from IPython.display import JSON\nJSON([1, 2])",
+        beside={
+            "my b.png": picture.getvalue(),
+            "c.png": b"Not a picture",
+            "helper.py": b"from inner import ANSWER",
+            "inner.py": b"ANSWER = 42",
+            "marks.py": b"SECRET = 1",
+            "Lec\u0327on 2.ipynb": nbformat.writes(new_notebook()).encode(),
+        },
+    )
+    assert lesson.title == "The title"
+    widths = re.findall(r'alt="(\w+)" width="(\d+)"', body.html)
+    assert widths == [("Pasted", "8"), ("Beside", "8"), ("Tag", "40")]
+    assert said.count("is left out") == 2
+    assert 'href="Le%C3%A7on_2.html#Two"' in body.html
+    assert list(body.modules) == ["helper.py", "inner.py"]
+    assert "helper.py and inner.py, which will be published" in said
+    assert "cannot-run" not in body.html.partition("IPython")[0]
+    assert "JSON object" not in body.html
 
 
 @pytest.mark.parametrize("change", ["", "# Changed\n"])
 def test_a_teachers_copy_has_slow_cells_only_while_its_code_is_ours(change, tmp_path, monkeypatch):
-    monkeypatch.setattr(own_course, "_run", lambda *_: None)
+    monkeypatch.setattr(own_course, "_run", lambda *_: {"widgets": {}, "modules": []})
     main(["lessons", str(folder := tmp_path / "lessons")])
     notebook = nbformat.read(path := folder / "10_skill_or_luck.ipynb", 4)
     for cell in notebook.cells:
         cell.source = cell.source.replace("class Pegger", f"{change}class Pegger")
     nbformat.write(notebook, path)
-    cells = json.loads((prepare(folder, tmp_path, print) / path.name).read_bytes())["cells"]
+    cells = json.loads((prepare(folder, tmp_path, print, print) / path.name).read_bytes())["cells"]
     assert sum("slow" in lessons.tags(cell) for cell in cells) == (3 if change else 6)
 
 

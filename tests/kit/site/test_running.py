@@ -30,10 +30,13 @@ def slow(source, edited=None):
     return Piece("Slow", edited or source, source, ["slow"])
 
 
-def shown(*cells):
+def shown(*cells, modules=None):
     """The text of what the last cell shows."""
     outputs = []
-    run(json.dumps({"cells": pieces(cells)}), lambda output: outputs.append(json.loads(output)))
+    run(
+        json.dumps({"cells": pieces(cells), "modules": modules or {}}),
+        lambda output: outputs.append(json.loads(output)),
+    )
     parts = (each.get("text") or each.get("file") or each.get("html", "") for each in outputs)
     return re.sub(r"(?s)<style.*?</style>|</?(div|pre|span|b)\b.*?>", "", "".join(parts)).strip()
 
@@ -121,7 +124,7 @@ def test_an_error_shows_the_learners_own_line(cells, words):
     ],
 )
 def test_what_a_page_cannot_run(cells, expected):
-    assert lacking(pieces(cells)) == expected
+    assert lacking(pieces(cells), {}) == expected
 
 
 STATEMENTS = [
@@ -152,9 +155,9 @@ def test_run_gives_what_run_all_gives_or_says_that_it_cannot():
     for _ in range(300):
         middle = [rng.choice(STATEMENTS).format(*rng.sample("abcd", 2)) for _ in range(6)]
         cells = [f"import absent\n{PYPLOT}", START, *middle, rng.choice("abcd")]
-        if "absent" in lacking(pieces(cells)):
+        if "absent" in lacking(pieces(cells), {}):
             assert "and so no absent" in shown(*cells), cells
-        elif not lacking(pieces(cells)):
+        elif not lacking(pieces(cells), {}):
             assert shown(*cells) == run_all(cells), cells
             answered += 1
     assert answered > 150
@@ -164,7 +167,7 @@ def test_only_the_piece_that_is_run_offers_its_files_and_has_its_tries_counted()
     names = ("games-to-show", "pairs")
     cells = [f"open('{name}.txt', 'w').close()\ncb.check('{name}', 1);" for name in names]
     assert shown(CB, *cells) == "pairs.txt"
-    result = json.loads(run(json.dumps({"cells": pieces([CB, *cells])}), len))
+    result = json.loads(run(json.dumps({"cells": pieces([CB, *cells]), "modules": {}}), len))
     assert [name for name, *_ in result["tries"]] == ["pairs"]
 
 
@@ -191,7 +194,7 @@ def edited(cells, sign, source):
 
 @pytest.mark.parametrize("name", [each.name for each in lessons.outline()])
 def test_a_page_imports_cb_before_it_uses_it(name):
-    steps, _ = plan([*lesson(name), Piece("", "")])
+    steps, _ = plan([*lesson(name), Piece("", "")], {})
     mentions = [s.statement for s in steps if "cb" in s.statement.reads | s.statement.binds]
     assert all("cb" in first.binds for first in mentions[:1])
 
@@ -227,7 +230,7 @@ def test_a_slow_cell_of_ours_changes_no_value_as_its_tag_promises(name, monkeypa
     cells = lesson(name)
     last_slow = max(n for n, cell in enumerate(cells) if "slow" in cell.tags)
     names = {}
-    for step in plan(cells[: last_slow + 2])[0]:
+    for step in plan(cells[: last_slow + 2], {})[0]:
         values = [names[each] for each in step.statement.reads if each in names]
         before = list(map(state_of, values))
         exec(ast.unparse(step.statement.node).replace("range(400)", "range(2)"), names)
@@ -254,3 +257,14 @@ def test_a_plot_is_drawn_as_the_pages_own_chart():
     assert "Highest and lowest" in shown(
         CB, dice, "dice.joint(max, min).plot(title='Highest and lowest')"
     )
+
+
+def test_a_teachers_modules_are_imported_afresh_for_each_run():
+    modules = {"helper.py": "from kit.more import seen", "kit/__init__.py": ""}
+    modules |= {"kit/more.py": "seen = []", "tables.py": "import helper, pandas"}
+    for _ in range(2):
+        assert (
+            shown("import helper\nhelper.seen.append(1)", "helper.seen", modules=modules) == "[1]"
+        )
+    assert lacking(pieces(["import helper", "helper.seen"]), modules) == []
+    assert lacking(pieces(["import tables", "tables.x"]), modules) == ["pandas"]

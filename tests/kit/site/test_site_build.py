@@ -1,6 +1,8 @@
 """The files that `cribedu site` writes, and those that it must leave alone."""
 
+import errno
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -8,12 +10,13 @@ import sys
 import tarfile
 from html.parser import HTMLParser
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 import pytest
 
 from cribedu.kit import lessons
 from cribedu.kit.cli import main
-from cribedu.kit.site.build import publish
+from cribedu.kit.site.build import publish, publish_as_zip
 from cribedu.kit.site.cells import Body
 from cribedu.kit.site.prose import PageProse
 from cribedu.notation import CribbageError
@@ -86,6 +89,27 @@ def test_mathematics_needs_no_script():
     assert "<code>5H</code>" in html
 
 
+@pytest.mark.parametrize(
+    ("markdown", "shown", "not_shown"),
+    [
+        ("```csv\nscore,count\n```", "score,count", "csv"),
+        ("```python title='a'\n1\n```", 'class="mi"', "title"),
+        ("$P(A) = ____$", "<code>P(A) = ____</code>", "<math"),
+        ("`5♥` and $P(5♥)$ and <code>5♥</code>", "<code>5♥</code>", "span"),
+        ("The 10♥.", ">10♥</span>", "&lt;"),
+        (r"$$\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}$$", "<mtable", "&"),
+        (r"\begin{align} a &= 1 \\ b &= 2 \end{align}", "<mtable", "begin"),
+        (r"$\text{<b> & c}$", "&lt;b&gt;", "<b>"),
+        ("## Part Two", 'id="Part-Two"', "part"),
+        ("~~old~~", "<del>old</del>", "~"),
+    ],
+)
+def test_markdown_is_shown_as_in_jupyter(markdown, shown, not_shown):
+    html = str(PageProse(()).render(markdown))
+    assert shown in html
+    assert not_shown not in html
+
+
 @pytest.mark.exhaustive
 def test_a_rebuild_needs_no_npm_and_can_drop_the_solutions(built, tmp_path, monkeypatch, capsys):
     shutil.copytree(built, tmp_path / "site")
@@ -138,6 +162,44 @@ def test_a_rebuild_replaces_its_own_files_and_no_others(tmp_path):
         with pytest.raises(CribbageError, match=f"Will not overwrite .*{name}"):
             publish(tmp_path, {name: b"3", "new/c": b"3"})
     assert contents(tmp_path) == after | {"a": "mine"}
+
+
+@pytest.mark.parametrize("files_that_fit", range(4))
+def test_a_rebuild_on_a_full_disk_leaves_the_last_site_whole(tmp_path, monkeypatch, files_that_fit):
+    publish(tmp_path, before := {"index.html": b"1", "assets-1/a.js": b"1", "b.html": b"1"})
+    room = iter(range(files_that_fit))
+
+    def fsync(_):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(CribbageError, match="No space left"):
+        publish(tmp_path, {"index.html": b"2", "assets-2/a.js": b"2", "b.html": b"2"})
+    assert contents(tmp_path) == dict.fromkeys(before, "1")
+
+
+def test_a_zip_replaces_only_an_unchanged_build(tmp_path):
+    publish_as_zip(path := tmp_path / "course.zip", {"index.html": b"1"})
+    publish_as_zip(path, {"index.html": b"2"})
+    with ZipFile(path, "a") as archive:
+        assert archive.read("index.html") == b"2"
+        archive.extractall(tmp_path / "unpacked")
+        archive.writestr("CNAME", "mine")
+    publish(tmp_path / "unpacked", {"index.html": b"3"})
+    (tmp_path / "notes.zip").write_text("mine")
+    for theirs in (path, tmp_path / "notes.zip"):
+        with pytest.raises(CribbageError, match="Will not overwrite"):
+            publish_as_zip(theirs, {"index.html": b"3"})
+
+
+@pytest.mark.exhaustive
+def test_the_zip_has_the_whole_site_with_its_index_at_the_top(built, pyodide, tmp_path):
+    path = tmp_path / "course.zip"
+    assert main(["site", str(path), "--pyodide", str(pyodide)]) == 0
+    files = {each.relative_to(built).as_posix() for each in built.rglob("*") if each.is_file()}
+    with ZipFile(path) as archive:
+        assert "index.html" in set(archive.namelist()) == files
 
 
 def test_a_record_cannot_reach_outside_its_folder(tmp_path):
@@ -199,9 +261,12 @@ def test_a_teachers_own_html_follows_the_rules_for_markdown():
         {"cell_type": "code", "source": "1", "metadata": {}, "id": "a"}
         | {"outputs": [{"data": {"text/html": table}}]},
     ]
-    body = Body(lessons.Lesson("week", "week", "", [], False), cells, {"week.html"})
+    notebook = {"cells": cells, "metadata": {}}
+    body = Body(lessons.Lesson("week", "week", "", [], False), notebook, {"week.html"})
     assert body.html.startswith('<h1 style="color:teal">Week 1</h1><nav')
-    assert re.findall('href="(.*?)"', body.html) == ["#a", "#b-b", "#c", "week.html"]
+    assert re.findall('href="(.*?)"', body.html) == ["#A", "#B-&amp;-b", "#C", "week.html"]
     assert 'Gone, my <b>notes</b>, <a href="week.html">here</a> and <em>a map</em>.' in body.html
     assert '"a"><table><tr><td></td><th>1 &lt; 2</th></tr></table></div>' in body.html
-    assert ["map.png is left out" in warning for warning in body.warnings] == [True]
+    picture, links = body.warnings
+    assert "map.png is left out" in picture
+    assert "gone.ipynb and notes.txt is now plain text" in links
