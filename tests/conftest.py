@@ -34,7 +34,7 @@ def no_log_is_left_open():
 
 @pytest.fixture
 def file_log(tmp_path):
-    """Keep progress, as `cribedu lab` does."""
+    """Keep progress, as a kernel in a folder of lessons does."""
     log.keep_in(FileLog(tmp_path / "my-progress.jsonl"))
     return log.current()
 
