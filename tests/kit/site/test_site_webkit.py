@@ -6,6 +6,7 @@ from tests.support.webkit_driver import find_webkit, wait_until, webkit
 
 PAIRS = ".panel-Exercise[data-start*='\"pairs\"']"
 CODE = ".runnable"
+ENTER = "\ue007"  # WebDriver has its own character for each key.
 PRYING = """import js
 asking = "x = new XMLHttpRequest(), x.open('GET', 'URL', false), x.send()"
 for way in ["indexedDB.open('a')", asking]:
@@ -30,6 +31,7 @@ class Page:
         return wait_until(lambda: self.driver.find_elements("css selector", selector))[0]
 
     def click(self, selector):
+        wait_until(lambda: self.find(selector).is_displayed())
         self.driver.execute_script(
             "arguments[0].scrollIntoView({block: 'center'})", self.find(selector)
         )
@@ -53,7 +55,7 @@ def test_counting_answering_reloading_running_and_stopping(address, need):
         page.expect(".panel-HandCounter .live", "Total 29")
 
         page = Page(driver, f"{address}01_counting_a_hand.html")
-        page.find(f"{PAIRS} .live input").send_keys("8\n")
+        page.find(f"{PAIRS} .live input").send_keys("8", ENTER)
         page.expect(PAIRS, "Right")
         Page(driver, f"{address}01_counting_a_hand.html").expect(PAIRS, "Right")
 
