@@ -11,6 +11,7 @@ import json
 import linecache
 import os
 import random
+import re
 import sys
 import traceback
 from base64 import b64encode
@@ -43,6 +44,7 @@ from cribedu.kit.site.needs import JUPYTER, Piece, PlannedStep, Statement, cell_
 from cribedu.notation import CribbageError
 from cribedu.odds.spaces import Joint
 
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _MOST_PRINTED = 50_000
 _MOST_DRAWN = 3_000_000
 _MOST_SAVED = 10 * 2**20
@@ -296,7 +298,7 @@ class _Screen(io.TextIOBase):
 
     def flush(self) -> None:
         if self._line:
-            self.send(text=self._line)
+            self.send(text=_TERMINAL_COLOUR.sub("", self._line))
         self._line = ""
 
     def display(self, *values: Any) -> None:

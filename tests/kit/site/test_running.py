@@ -45,6 +45,7 @@ def shown(*cells, modules=None):
     ("cells", "expected"),
     [
         (["a = 1\nprint('above')", "b = a + 1", "b"], "2"),
+        ([r"print('\x1b[1;31mred\x1b[0m')"], "red"),
         (["scores = []\nmine = scores\nmine.append(12)", "len(scores)"], "1"),
         (["a = [1]\nboth = {'a': a}", "both['a'] += [2]", "a"], "[1, 2]"),
         (["a = iter([1, 2, 3])", "b = list(a)", "list(a)"], "[]"),
