@@ -28,9 +28,42 @@ FOLD_START, FOLD_END = f"<details>\n<summary>{SHOW_ANSWER}</summary>\n\n", "\n\n
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 """The part of an output that points to a widget in a running kernel."""
 
-_LISTED_LAST = ("play", "tools", "practice", "explore", "for_teachers", "glossary")
-_LISTED_BEFORE = {"first_deal": "01", "A_one_card": "04", "B_two_cards": "04"}
-"""The lessons that have no number, each with the number of the lesson that it leads up to."""
+ANY_TIME = "At any time"
+PARTS = {
+    "Counting": (
+        FIRST,
+        "first_deal",
+        "01_counting_a_hand",
+        "02_flushes_nobs_and_the_crib",
+        "03_the_perfect_29",
+    ),
+    "Chance": (
+        "A_one_card",
+        "B_two_cards",
+        "04_the_score_distribution",
+        "05_expected_points",
+        "06_choosing_a_discard",
+    ),
+    "The whole game": (
+        "07_the_rest_of_the_deal",
+        "09_real_hands",
+        "10_skill_or_luck",
+        "11_the_chance_of_winning",
+    ),
+    "In Python": ("08_write_your_own_scorer", "12_simulate_it", "13_count_every_hand", "14_what_if"),
+    ANY_TIME: ("practice", "play", "tools", "explore", "glossary"),
+}
+"""Our notebooks in the order of the course. Their file names keep numbers from an older order."""
+FOR_TEACHERS = "for_teachers"
+
+# A teacher's notebooks go by their file names, so each of ours needs a place among such names.
+_LISTED_LAST = (*PARTS[ANY_TIME], FOR_TEACHERS)
+_LISTED_BEFORE = {
+    "first_deal": "01",
+    "A_one_card": "04",
+    "B_two_cards": "04",
+    "08_write_your_own_scorer": "12",
+}
 _SOLUTION_TAGS = ("solution", "ours", "example-player")
 _FENCE = r"^ *(?P<fence>```|~~~).*?^ *(?P=fence)"
 _NOT_WORDS = re.compile(
