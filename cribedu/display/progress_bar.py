@@ -27,10 +27,7 @@ def progress_bar(doing: str, total: int, unit: str) -> Iterator[Callable[..., No
             from tqdm.auto import tqdm
 
             label = f"{STILL_WORKING} {doing}"
-            # With any delay at all, tqdm draws nothing until its TQDM_MININTERVAL has passed.
-            bar = tqdm(
-                desc=label, total=total, initial=done, unit=f" {unit}", leave=False, delay=0.01
-            )
+            bar = tqdm(desc=label, total=total, initial=done, unit=f" {unit}", leave=False)
 
     try:
         yield advance

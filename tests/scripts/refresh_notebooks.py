@@ -42,7 +42,7 @@ def refresh(path):
 
 
 if __name__ == "__main__":
-    os.environ["TQDM_MININTERVAL"] = "1e9"  # So that no progress bar is shown, and saved.
+    os.environ["TQDM_DELAY"] = "1e9"  # So that no progress bar is shown, and saved.
     for name in sys.argv[1:] or sorted(NOTEBOOKS.glob("*.ipynb")):
         refresh(name)
         print("Refreshed", Path(name).name)

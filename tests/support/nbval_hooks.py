@@ -8,7 +8,7 @@ import matplotlib.font_manager  # noqa: F401 (builds the font cache, so no noteb
 import pytest
 
 # Whether a progress bar shows depends on the machine's speed, so in these kernels none does.
-os.environ["TQDM_MININTERVAL"] = "1e9"
+os.environ["TQDM_DELAY"] = "1e9"
 
 
 @pytest.hookimpl(wrapper=True)

@@ -137,7 +137,7 @@ def _run(notebook: Any, name: str, place: Path) -> dict[str, Any]:
         record_timing=False,
         on_cell_execute=lambda cell, **_: reached.append(cell),
     )
-    environment = os.environ | {"TQDM_MININTERVAL": "1e9"}
+    environment = os.environ | {"TQDM_DELAY": "1e9"}
     try:
         client.execute(cwd=str(place), env=environment, stderr=subprocess.DEVNULL, cleanup_kc=True)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
