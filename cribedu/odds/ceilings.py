@@ -1,4 +1,4 @@
-"""Why no hand passes 29, in three cases that can be checked by hand. Lesson 3 draws them."""
+"""Why no hand passes 29, in three cases that can be checked by hand. A lesson draws each case."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Each step of lesson 3's proof, and each reason that a score never happens, on every pattern."""
+"""Each step of the proof of 29, and each reason that a score never happens, on every pattern."""
 
 from collections import Counter
 from functools import cache
@@ -102,7 +102,7 @@ def test_case_2_the_fifteens_in_each_column_whichever_three_are_taken():
     ("case", "table"),
     [
         (ProofCase.RUN, {5: (5, 0), 4: (8, 2), (2, 2, 1): (12, 4), (3, 1, 1): (9, 6)}),
-        (ProofCase.OTHER, {5: (0, 2), 4: (0, 2), (2, 2, 1): (0, 6), (3, 1, 1): (0, 6), 2: (0, 8)}),
+        (ProofCase.OTHER, {5: (0, 0), 4: (0, 2), (2, 2, 1): (0, 4), (3, 1, 1): (0, 6), 2: (0, 8)}),
     ],
 )
 def test_the_tables_of_runs_and_pairs(case, table):
@@ -136,6 +136,27 @@ def test_what_the_widget_shows_is_right_and_is_under_its_ceilings(case):
         assert points.fifteens == parts(pattern)["fifteens"] <= most.fifteens
         assert points.total == rank_points(pattern) + max(suit_points(pattern))
         assert points.rest <= most.rest
+
+
+@pytest.mark.parametrize(
+    ("pattern", "fifteens"),
+    [
+        ((6, 6, 6, 6, 9), 4),
+        ((3, 4, 5, 7, 13), 2),
+        ((1, 2, 3, 5, 7), 2),
+        ((5, 6, 9, 10, 11), 3),
+        ((5, 5, 11, 12, 13), 6),
+    ],
+)
+def test_the_worked_examples(pattern, fifteens):
+    assert totals(pattern).count(15) == fifteens
+
+
+def test_only_four_of_a_kind_reaches_its_upper_bound():
+    def best(case):
+        return max(rank_points(pattern) + max(suit_points(pattern)) for pattern in in_case(case))
+
+    assert [case for case in ProofCase if best(case) == 29] == [ProofCase.FOUR_OF_A_KIND]
 
 
 def test_the_reasons_that_four_scores_never_happen():

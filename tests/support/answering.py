@@ -86,7 +86,7 @@ def pool(simulator):
 
 
 IN_BOTH_HOSTS = {
-    "CeilingTester": Answering(("four-of-a-kind",), lambda w: act(w, "3"), says("Your best: 24")),
+    "CeilingTester": Answering(("four-of-a-kind",), lambda w: act(w, "3"), says("Your best is 24")),
     "DiscardTrainer": Answering(
         ("2C 3D 7H 8S 8C KD",),
         lambda w: act(

@@ -1,4 +1,4 @@
-"""Try to beat the ceiling of one case in the proof of 29.
+"""Try to beat the upper bound, or ceiling, of one case in the proof of 29.
 
 The panel comes first, and then the picture for each case.
 """
@@ -45,14 +45,14 @@ _FIRST_RANKS = {
     ProofCase.OTHER: (2, 3, 5, 7, 13),
 }
 _IN_ANOTHER_CASE = {
-    ProofCase.FOUR_OF_A_KIND: "That is four of a kind, which has a ceiling of its own.",
-    ProofCase.RUN: "That has a run, so it has a ceiling of its own.",
+    ProofCase.FOUR_OF_A_KIND: "These cards have four of a kind, so they belong to Case 1.",
+    ProofCase.RUN: "These cards have a run, so they belong to Case 2.",
 }
 
 
 @dataclass(frozen=True)
 class CeilingTesterPanel(WorkingPanel):
-    """Choose ranks, and try to beat the ceiling of one case in the proof of 29.
+    """Choose ranks, and try to beat the upper bound of one case in the proof of 29.
 
     `case` is "four-of-a-kind", "run" or "other". The five `ranks`, and their `total` with the best
     suits, can be read and observed.
@@ -153,7 +153,7 @@ class CeilingTesterPanel(WorkingPanel):
     def _tally(self) -> Markup:
         case = case_of(self.ranks)
         points, most = best_points(self.ranks), CEILINGS[case]
-        total = tag("b", f"Total {points.total}") + f" with the best suits. Your best: {self.best}."
+        total = tag("b", f"Total {points.total}") + f" with the best suits. Your best is {self.best}."
         return joined(
             _meter("Points for fifteens", points.fifteens, most.fifteens),
             _meter("Pairs, runs, suits", points.rest, most.rest),
@@ -189,7 +189,7 @@ def _four_of_a_kind(ranks: Sequence[int]) -> Markup:
         for taken in range(5)
     )
     header = ("From the four", "Ways", "Alone", f"With the {fifth}")
-    return _grid(header, rows) + aside("Each lit total is as many fifteens as its row has ways.")
+    return _grid(header, rows) + aside("A lit total counts as one fifteen for each of the ways in its row.")
 
 
 def _run(ranks: Sequence[int]) -> Markup:
@@ -203,7 +203,7 @@ def _run(ranks: Sequence[int]) -> Markup:
         (named(taken), *(_total(total_of(ranks, taken + more)) for more in others))
         for taken in selections([0, 1, 2])
     )
-    note = "A row is a selection from the run, and a column is one from the other two."
+    note = "Each row takes some cards from the run. Each column adds some of the extra cards."
     return _grid(("", *map(named, others)), rows) + aside(note)
 
 
@@ -225,7 +225,7 @@ def _chains(ranks: Sequence[int]) -> Markup:
 
     sizes = (span(str(size), "width:14%;text-align:center") for size in range(6))
     top = div(sizes, "display:flex;justify-content:space-between;font-weight:bold")
-    note = "The dots show which of the five cards are taken. Each step to the right adds one."
+    note = "The dots show which of the five cards are taken. Each step adds a card."
     heading = div("Cards taken", "text-align:center;font-size:0.85em")
     return div([heading, top, map(chain, chains(5))], "max-width:30em") + aside(note)
 
