@@ -198,7 +198,7 @@ def _not_fifteen(cards: Cards) -> NearMiss:
         return NearMiss(
             cards, f"{cards} is worth only {cards[0].value}. A fifteen needs more cards."
         )
-    reason = f"Those add up to {sum(card.value for card in cards)} ({addition(cards)})."
+    reason = f"Those cards add up to {sum(card.value for card in cards)} ({addition(cards)})."
     if sum(card.rank for card in cards) == 15:
         return NearMiss(cards, f"{reason} A picture card is worth 10.", "court-cards-above-ten")
     return NearMiss(cards, reason)
@@ -211,7 +211,7 @@ def _not_pair(cards: Cards) -> NearMiss:
         return NearMiss(cards, reason, "ten-cards-paired")
     if len(cards) != 2:
         return NearMiss(cards, f"A pair is two cards, not {len(cards)}. Claim each pair by itself.")
-    return NearMiss(cards, "Those have different ranks.")
+    return NearMiss(cards, "Those cards have different ranks.")
 
 
 def _not_run(cards: Cards) -> NearMiss:
@@ -231,7 +231,7 @@ def _not_flush(cards: Cards, hand: Cards, starter: Card, crib: bool) -> NearMiss
     suit = SUIT_NAMES[cards[0].suit]
     rule = "in a crib, all five cards" if crib else "all four cards in the hand"
     if not same_suit(cards):
-        return NearMiss(cards, "Those are not all of one suit.")
+        return NearMiss(cards, "Those cards are not all of one suit.")
     if len(cards) < 4:
         return NearMiss(cards, f"That is too few cards for a flush: {rule} must match.")
     if same_suit([*hand, starter]):

@@ -159,7 +159,6 @@ def _closing_remarks(report: ClassReport) -> list[str]:
 
 _MOST_SHOWN = 5
 _MOST_NAMED = 40
-_NARROW_COLUMNS = 12
 _TITLE = f"font-size:1.15em;font-weight:bold;margin-top:1.2em;padding-top:0.5em;border-top:{RULE}"
 _SUBTITLE = "font-weight:bold;margin-top:1em"
 _CAVEAT = "A total can fit more than one mistake, so these are possibilities to ask about."
@@ -214,7 +213,7 @@ def _legend(section: Section) -> Iterator[str]:
     )
     yield " ".join([_LEGENDS[section.kind], *rarer])
     if section.kind is Work.LESSONS:
-        yield from (column.title for column in section.columns)
+        yield from (column.title for column in section.columns if column.title != column.heading)
     elif section.kind is Work.WORKSHEET and any(s.answers[0].group for s in section.students):
         yield "Students have different questions, so #1 is each one's first."
 
@@ -222,8 +221,8 @@ def _legend(section: Section) -> Iterator[str]:
 def _grids(section: Section) -> Iterator[Table]:
     """Return the grid of students and columns, in slices that are narrow enough for a page."""
     columns = section.columns
-    has_short_headings = all(len(column.heading) < 5 for column in columns)
-    width = _NARROW_COLUMNS if has_short_headings else _NARROW_COLUMNS // 2
+    longest_heading = max((len(column.heading) for column in columns), default=0)
+    width = 12 if longest_heading < 5 else 6 if longest_heading < 20 else 4
     total = Column("Correct", "Correct", all(column.is_complete for column in columns))
     # A student is left out of later slices once all of their answers have been shown.
     unshown = [

@@ -256,9 +256,10 @@ def square_question(square: Square) -> OneNumber:
     not_turned = sum(others_chances, Fraction()) / 2
     slips = {
         100 * mover_wins(square): LIKE_A_PERCENTAGE,
-        2 * mover_wins(square): "Each toss has a chance of 1/2, so halve that.",
+        2 * mover_wins(square): "Heads and tails each have a chance of 1/2, so halve that sum.",
         not_turned: (
-            "A lit square gives the chance of the other player, who is next. Take it from 1."
+            "A lit square gives the chance of the other player, who is next. Subtract that "
+            "chance from 1."
         ),
     }
     hint = "Find your chance after heads, and after tails. Then take the mean of the two."

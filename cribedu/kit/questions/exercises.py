@@ -177,8 +177,8 @@ EXERCISES: dict[str, Question] = {
     ),
     "swap-the-jack": OneNumber(
         lambda: score("5C 5D 5H 5S | JS"),
-        "Press Swap above the jack, then read the new total.",
-        {29: "That is the total before the swap. Press Swap above the jack."},
+        "Press Swap on the jack, and then read the new total.",
+        {29: "That is the total before the swap. Press Swap on the jack."},
     ),
     "make-twelve": AnyHand(
         lambda count: count.total == 12,
@@ -187,10 +187,14 @@ EXERCISES: dict[str, Question] = {
     # 01_counting_a_hand
     "fifteens": OneNumber(
         lambda: explain("2C 3D 5H TS | KC").fifteens,
-        "Try each two cards, then each three. The 10 and the king are different cards.",
+        "Try every set of two cards, and then every set of three. The 10 and the king are "
+        "different cards.",
         {
-            4: "Is that fifteens, or points? Each is worth 2. And have you tried sets of three?",
-            6: "One is missing. Whatever the 10 can do, the king can do too.",
+            4: (
+                "Is that the number of fifteens, or points? Each fifteen scores 2. Try the sets of"
+                " three cards too."
+            ),
+            6: "One fifteen is missing. The king can take the place of the 10 in any fifteen.",
         },
     ),
     "pairs": OneNumber(
@@ -198,7 +202,7 @@ EXERCISES: dict[str, Question] = {
         "How many different pairs can you pick from three nines? Each pair scores 2.",
         {
             5: "Three of a kind is not worth 3. Count the pairs inside it.",
-            6: "That is right for the nines. The starter counts too.",
+            6: "That is right for the nines. The starter makes a pair too.",
         },
     ),
     "runs": OneNumber(
@@ -206,22 +210,23 @@ EXERCISES: dict[str, Question] = {
         "Multiply the choices of six, of seven and of eight. Each run scores its length.",
         {
             16: "That includes the pairs. Count only the runs.",
-            4: "That is the number of runs. Each scores its length.",
+            4: "That is the number of runs. Each run scores 1 for each of its cards.",
             6: "That is two runs. Both the sevens and the eights can be chosen in two ways.",
         },
     ),
     "whole-hand": HandTotal("3C 4D 4H 5S | 7C", "Go in order: fifteens, then pairs, then runs."),
     "five-card-fifteen": AnyHand(
         lambda count: any(c.kind == "fifteen" and len(c.cards) == 5 for c in count.combinations),
-        "Its five values must add up to exactly 15, so use small cards.",
+        "The values of all five cards must add up to exactly 15, so use small cards.",
     ),
     # 02_flushes_nobs_and_the_crib
     "as-a-hand": HandTotal("2D 6D 7D JD | 9S", "Find the fifteens first, then look at the suits."),
     "as-a-crib": HandTotal(
-        "2D 6D 7D JD | 9S", "Only one rule changes in a crib. Which?", crib=True
+        "2D 6D 7D JD | 9S", "Only the rule for a flush is different in a crib.", crib=True
     ),
     "two-jacks": HandTotal(
-        "3H 4H 9H JC | JH", "There are three slips here. Which card is the starter?"
+        "3H 4H 9H JC | JH",
+        "Check which card is the starter. Then read the rules for a flush, nobs and heels again.",
     ),
     "flush-and-nobs": _FlushAndNobs(),
     # 03_the_perfect_29
@@ -230,7 +235,7 @@ EXERCISES: dict[str, Question] = {
     ),
     "chance-of-the-cut": OneNumber(
         lambda: distribution(holding="5C 5D 5H JS", excluding="2C 9D").probability(29),
-        "How many cards have you not seen? How many of those would do?",
+        "How many cards have you not seen? How many of those cards would give you 29?",
         {
             Fraction(1, 48): "You have also seen the two cards that you threw.",
             Fraction(1, 52): "The cards that you have seen cannot be the starter.",
@@ -239,25 +244,47 @@ EXERCISES: dict[str, Question] = {
     ),
     "best-with-four-sevens": OneRank(
         lambda: max((r for r in RANKS if r != 7), key=lambda r: score("7C 7D 7H 7S", Card(r, "C"))),
-        "How many sevens could join it to make 15? In how many ways can you choose them?",
-        {8: "That makes a fifteen with any one seven, in 4 ways. What could use two sevens?"},
+        "How many sevens does your starter need to make 15? In how many ways can you choose those"
+        " sevens?",
+        {
+            8: (
+                "An 8 makes a fifteen with any one seven, in 4 ways. Which rank would make a "
+                "fifteen with two sevens?"
+            )
+        },
     ),
     "four-of-a-kind-24s": OneNumber(
         lambda: sum(r.ways for r in patterns() if r.pairs == 12 and r.total == 24),
-        "First find the patterns: two of the four, and the fifth card, must add up to 15.",
+        "First find the patterns of ranks. Two of the four alike, with the fifth card, must add "
+        "up to 15.",
         {
-            4: "Those are the patterns. Now choose the fifth card's suit, and the starter.",
-            16: "Those are the sets of five cards. Any of the five may be the starter.",
-            20: "One 4 is missing. Did you count all four patterns, and all four suits?",
+            4: (
+                "That is the number of patterns. Now choose the fifth card's suit, and choose "
+                "which card is the starter."
+            ),
+            16: (
+                "That is the number of sets of five cards. In each set, any of the five cards may "
+                "be the starter."
+            ),
+            20: (
+                "That is 4 times too small. Did you count all four patterns, and all four suits "
+                "for the fifth card?"
+            ),
         },
     ),
     # 04_the_score_distribution
     "small-deck": OneNumber(
         lambda: comb(20, 4) * 16,
-        "Choose the four cards of the hand, then a starter from those that are left.",
+        "Choose the four cards of the hand, and then choose a starter from the cards that are "
+        "left.",
         {
-            comb(20, 5): "Those are the sets of five. How many of the five could be the starter?",
-            comb(20, 4): "Those are the hands. Each needs a starter too.",
+            comb(20, 5): (
+                "That is the number of sets of five cards. How many of the five cards could be the"
+                " starter?"
+            ),
+            comb(20, 4): (
+                "That is the number of hands of four cards. Each hand needs a starter too."
+            ),
             comb(20, 4) * 20: "The starter cannot be one of the four in the hand.",
             comb(20, 4) * 48: "This deck has only 20 cards. How many are left for the starter?",
         },
@@ -266,62 +293,91 @@ EXERCISES: dict[str, Question] = {
         lambda: distribution().at_least(12),
         "Add up the cases for every score from 12 to 29, and divide by all the cases.",
         {
-            Fraction(317_340, 12_994_800): "That is exactly 12. Add the higher scores too.",
-            Fraction(206_200, 12_994_800): "That is more than 12. Include 12 itself.",
+            Fraction(317_340, 12_994_800): (
+                "That is the probability of exactly 12. Add the higher scores too."
+            ),
+            Fraction(206_200, 12_994_800): (
+                "That is the probability of more than 12. Include 12 itself."
+            ),
         },
     ),
     "lost-in-the-crib": OneNumber(
         lambda: distribution(part="flush")[4],
-        "Which one rule differs? List the choices that you make to build such a case.",
+        "Only the rule for a flush is different in a crib. To build such a case, choose a suit, "
+        "four cards of that suit, and a starter.",
         {
-            4 * comb(13, 4): "Those are the hands. How many starters go with each?",
+            4 * comb(13, 4): (
+                "That is the number of hands with four cards of one suit. How many starters can go"
+                " with each hand?"
+            ),
             4 * comb(13, 4) * 48: "With a starter of the same suit, the crib has its flush too.",
-            comb(13, 4) * 39: "That is for one suit.",
+            comb(13, 4) * 39: "That counts the flushes of only one suit, and there are four suits.",
         },
     ),
     "at-least-one-five": OneNumber(
         lambda: 1 - Fraction(comb(48, 5), comb(52, 5)),
         "Use the complement. How many sets of five cards have no five in them?",
         {
-            Fraction(comb(48, 5), comb(52, 5)): "That is the chance of no five. Take it from 1.",
+            Fraction(comb(48, 5), comb(52, 5)): (
+                "That is the chance of no five. Subtract it from 1."
+            ),
             Fraction(20, 52): "Adding 4/52 five times counts a set with two fives twice.",
-            Fraction(4 * comb(48, 4), comb(52, 5)): "That is exactly one five. There may be more.",
-            1 - Fraction(48, 52) ** 5: "That puts each card back. A deal does not.",
+            Fraction(4 * comb(48, 4), comb(52, 5)): (
+                "That is the chance of exactly one five. The five cards may hold more fives than "
+                "that."
+            ),
+            1 - Fraction(48, 52) ** 5: (
+                "That would be right if each card were put back. In a deal, the deck gets smaller "
+                "with each card."
+            ),
         },
     ),
     # 05_expected_points
     "pairs-in-six": OneNumber(
         lambda: comb(6, 2) * Fraction(3, 51) * 2,
-        "How many ways can you pick two of six cards? Each is a pair as often as before.",
+        "In how many ways can you choose two of the six cards? Any two cards have the same chance"
+        " of being a pair as in the lesson.",
         {
-            Fraction(15, 17): "That is the number of pairs. Each scores 2.",
-            Fraction(20, 17): "That is for five cards.",
-            Fraction(90, 52): "After the first card, 51 are left.",
+            Fraction(15, 17): "That is the expected number of pairs. Each pair scores 2 points.",
+            Fraction(20, 17): "That is the answer for five cards, and this question has six.",
+            Fraction(90, 52): "After the first card is dealt, only 51 cards are left.",
         },
     ),
     "flush-in-the-crib": OneNumber(
         lambda: distribution(crib=True, part="flush").mean,
-        "The first card can be anything. Each of the other four must match it. Then 5 points.",
+        "The first card can have any suit, and each of the other four cards must match it. "
+        "Multiply the chance of that by the 5 points.",
         {
             Fraction(33, 16_660): "That is the chance of a flush. How many points is it worth?",
             Fraction(5, 256): (
-                "Each card that matches leaves one fewer of that suit, and of the deck."
+                "Each card that matches leaves one card fewer in that suit, and one card fewer in "
+                "the deck."
             ),
-            Fraction(33, 13_328): "That is for one given suit. The first card can be of any.",
+            Fraction(33, 13_328): (
+                "That is the answer for one particular suit. The first card can have any suit."
+            ),
         },
     ),
     "two-card-fifteens": OneNumber(
         lambda: comb(5, 2) * Fraction(96, comb(52, 2)) * 2,
-        "Of the C(52, 2) sets of two cards, how many make 15? Then go on as we did for pairs.",
+        "How many of the C(52, 2) sets of two cards make 15? That gives the chance for two cards."
+        " Then go on as we did for pairs.",
         {
             Fraction(96, 1326): (
-                "That is the chance for two given cards. Now count the ways to pick two."
+                "That is the chance that two particular cards make 15. Now count the ways to "
+                "choose two of the five cards."
             ),
-            Fraction(960, 1326): "That is half of it. Did you score 2 for each fifteen?",
+            Fraction(960, 1326): (
+                "That is half of the answer. Did you score 2 points for each fifteen?"
+            ),
             Fraction(192, 1326): (
-                "That is for two given cards. In how many ways can you pick two of five?"
+                "That is the expected score of two particular cards. In how many ways can you "
+                "choose two of the five cards?"
             ),
-            Fraction(1280, 1326): "That is only 5 + 10. There are 6 + 9 and 7 + 8 too.",
+            Fraction(1280, 1326): (
+                "That counts only a five with a card worth 10. A 6 with a 9, and a 7 with an 8, "
+                "make 15 too."
+            ),
         },
     ),
     "deals-needed": OneNumber(
@@ -332,16 +388,16 @@ EXERCISES: dict[str, Question] = {
     # 06_choosing_a_discard
     "throw-as-dealer": BestThrow(
         _DISCARD_DEAL,
-        "The crib is yours. Which cards will do most there?",
+        "The crib is yours, so its points count for you. Which two cards will score most there?",
         {
-            "9C QD": "That is safe in someone else's crib, but this one is yours.",
+            "9C QD": "That is a safe throw into your opponent's crib, but this crib is yours.",
             "7C 8D": "That is a fifteen for your crib, but it breaks up your run.",
         },
         dealer=True,
     ),
     "throw-as-pone": BestThrow(
         _DISCARD_DEAL,
-        "The crib counts against you.",
+        "The crib is your opponent's, so its points count against you.",
         {
             "5H 5S": "Two fives are the best gift that a dealer can get.",
             "7C 8D": "That gives the dealer a fifteen, and the start of a run.",
@@ -350,10 +406,16 @@ EXERCISES: dict[str, Question] = {
     ),
     "improve-the-run": OneNumber(
         lambda: distribution(holding="7C 8D 9C QD", excluding="5H 5S", part="runs").at_least(4),
-        "List the ranks that would help. How many of each have you not seen?",
+        "List the ranks of starter that would help. How many cards of each rank have you not seen?",
         {
-            Fraction(8, 46): "Those make it longer. A 7, 8 or 9 would make a second run.",
-            Fraction(9, 46): "Those make a second run. What would make it longer?",
+            Fraction(8, 46): (
+                "That counts the starters that make the run longer. A 7, 8 or 9 would also help, "
+                "by making a second run."
+            ),
+            Fraction(9, 46): (
+                "That counts the starters that make a second run. Which starters would make the "
+                "run longer?"
+            ),
             Fraction(20, 46): "You hold a 7, an 8 and a 9, so only three of each are left.",
             Fraction(17, 48): "You have seen the two cards that you threw, as well.",
             Fraction(17, 52): "Divide by the cards that you have not seen.",
@@ -363,9 +425,10 @@ EXERCISES: dict[str, Question] = {
         lambda: mean(
             Fraction(score("5H 5S 9C QD", c)) for c in DECK if c.value == 10 and c.code != "QD"
         ),
-        "Keep only the starters that fit what you were told. Score the hand with each.",
+        "Keep only the starters that fit what you were told. Score the hand with each of those "
+        "starters, and find the mean.",
         {
-            10: "Most of them give 10, but one rank gives more.",
+            10: "Most of those starters give 10 points, but one rank gives more.",
             Fraction(21, 2): "You hold one of the queens, so it cannot be the starter.",
             Fraction(156, 46): "Divide by the cases that are still possible, not by all 46.",
             Fraction(388, 46): "That is the mean before you were told anything.",
@@ -375,25 +438,34 @@ EXERCISES: dict[str, Question] = {
     "peg-a-run": _pegged(
         "2 4 3 5 A",
         "Add up the count. Then see how many of the last cards make a run, in any order.",
-        {5: "That is the run. What is the count now?", 2: "That is the fifteen. Is there a run?"},
+        {
+            5: "Those are the points for the run. What do the cards add up to?",
+            2: ("Those are the points for the fifteen. Do the last cards also make a run?"),
+        },
     ),
     "peg-a-broken-run": _pegged(
         "7 6 8 6",
-        "Work back from the last card. Do the last three make a run? The last four?",
-        {2: "The sixes have a card between them.", 3: "The last three cards are 6, 8 and 6."},
+        "Work back from the last card. Do the last three cards make a run? Do the last four?",
+        {
+            2: "The sixes have another card between them, so they are not a pair.",
+            3: ("The last three cards are 6, 8 and 6, which do not make a run."),
+        },
     ),
     "peg-thirty-one": _pegged(
         "K 9 6 6",
         "What is the count? And what do the last two cards make?",
-        {5: "Thirty-one takes the place of the point for the last card."},
+        {5: "The 2 points for thirty-one take the place of the point for the last card."},
         last=True,
     ),
     "best-card-to-lay": OneRank(
         lambda: max(RANKS, key=lambda card: peg([3, 3, 5, card])[-1].points),
         "Add up the count. Could one card score in two ways at once?",
         {
-            5: "That pegs 2, for a pair. One rank does better.",
-            3: "The 5 lies between it and the other threes, so it is no pair.",
+            5: "A five pegs 2, for a pair. Another rank pegs more.",
+            3: (
+                "The 5 would lie between your three and the other threes, so your three would not "
+                "make a pair."
+            ),
         },
     ),
     # 08_write_your_own_scorer
@@ -408,21 +480,27 @@ EXERCISES: dict[str, Question] = {
     # 09_real_hands
     "best-of-three-dice": OneNumber(
         lambda: _share(product(range(1, 7), repeat=3), lambda dice: max(dice) == 6),
-        "The best is a six unless none of them is. Use the complement.",
+        "The best die shows a six unless none of the dice does. Find the chance of no six, and "
+        "use the complement.",
         {
-            Fraction(125, 216): "That is the chance of no six. Take it from 1.",
+            Fraction(125, 216): "That is the chance of no six. Subtract it from 1.",
             Fraction(1, 2): "Adding 1/6 three times counts a throw with two sixes twice.",
-            Fraction(1, 216): "That is three sixes. One is enough.",
-            Fraction(11, 36): "That is for two dice.",
+            Fraction(1, 216): "That is the chance of three sixes. One six is enough.",
+            Fraction(11, 36): "That is the answer for two dice, and this question has three.",
         },
     ),
     "worse-of-two-dice": OneNumber(
         lambda: mean(Fraction(min(dice)) for dice in product(range(1, 7), repeat=2)),
-        "Count the 36 throws by their worse die. Or: the worse and the better add up to the total.",
+        "Sort the 36 throws by the number on the worse die. For a short cut, notice that the "
+        "worse die and the better die add up to the total.",
         {
-            Fraction(7, 2): "That is one die. Choosing the worse of two pulls it down.",
+            Fraction(7, 2): (
+                "That is the mean of a single die. Choosing the worse of two dice gives a lower "
+                "mean."
+            ),
             Fraction(161, 36): (
-                "That is the better of the two. What do the better and the worse add up to?"
+                "That is the mean of the better die. What do the means of the better die and the "
+                "worse die add up to?"
             ),
         },
     ),
@@ -431,7 +509,8 @@ EXERCISES: dict[str, Question] = {
             (card for card in DECK if card not in parse_cards("7C 8D 9C KD 2H 3S")),
             lambda card: card.rank in {6, 10} & {10, 11, 12},
         ),
-        "Which starters make both happen?",
+        "Which starters make both events happen? Divide their number by the number of cards that "
+        "you have not seen.",
         {
             Fraction(8 * 12, 46 * 46): (
                 "That multiplies the two chances, as if there were two starters. There is only one."
@@ -439,25 +518,32 @@ EXERCISES: dict[str, Question] = {
             Fraction(4, 48): "You have seen the two cards that you threw, as well.",
             Fraction(8, 46): "That is the chance of A alone. Which rank is in both lists?",
             Fraction(12, 46): "That is the chance of B alone. Which rank is in both lists?",
-            Fraction(20, 46): "That adds the chances. You want the starters that do both.",
-            Fraction(16, 46): "That is the chance of one or the other. You want both.",
+            Fraction(20, 46): (
+                "That adds the two chances. You want the starters that make both events happen."
+            ),
+            Fraction(16, 46): "That is the chance of A or B. You want the chance of A and B.",
         },
     ),
     "spread-of-a-match": OneNumber(
         lambda: Fraction("3.7") * isqrt(25),
-        "For a sum of n independent scores, multiply by the square root of n.",
+        "For a sum of n independent scores, multiply one score's standard deviation by the square"
+        " root of n.",
         {
             Fraction("3.7") * 25: (
                 "Good and bad hands partly cancel, so the spread grows more slowly than that."
             ),
-            Fraction("3.7") / 5: "That is the spread of their mean. This is their sum.",
-            Fraction("3.7"): "That is for one hand.",
+            Fraction("3.7") / 5: (
+                "That is the standard deviation of the hands' mean. The question asks about their "
+                "sum."
+            ),
+            Fraction("3.7"): "That is the standard deviation of a single hand.",
         },
     ),
     # 10_skill_or_luck
     "error-of-a-share": OneNumber(
         lambda: _standard_error(240 / 300, 300),
-        "Find the share first, and put it in place of p in the formula.",
+        "First find the share of the games that were won. Use that share as p in the formula for "
+        "the standard error.",
         {
             _standard_error(0.8, 300) ** 2: "You still have to take the square root.",
             _standard_error(0.8, 300) * 2: "That is two standard errors, as in an interval.",
@@ -470,12 +556,18 @@ EXERCISES: dict[str, Question] = {
     ),
     "poll-interval": OneNumber(
         lambda: Fraction("0.52") - 2 * _standard_error(0.52, 1600),
-        "Find the standard error, with p as 0.52. Take two of those away from the share.",
+        "Find the standard error, with p as 0.52. Then subtract two standard errors from 0.52.",
         {
             Fraction("0.52") - _standard_error(0.52, 1600): "Take away two standard errors.",
-            Fraction("0.52") + 2 * _standard_error(0.52, 1600): "That is the upper end.",
-            _standard_error(0.52, 1600): "That is the standard error. Now take two from the share.",
-            2 * _standard_error(0.52, 1600): "That is the margin. Take it away from the share.",
+            Fraction("0.52") + 2 * _standard_error(0.52, 1600): (
+                "That is the upper end of the interval. The question asks for the lower end."
+            ),
+            _standard_error(0.52, 1600): (
+                "That is the standard error. Now subtract two standard errors from 0.52."
+            ),
+            2 * _standard_error(0.52, 1600): (
+                "That is two standard errors. Now subtract that amount from 0.52."
+            ),
         },
     ),
     "games-to-show": OneNumber(
@@ -486,19 +578,25 @@ EXERCISES: dict[str, Question] = {
             625: "That uses the gap between 52% and 48%. The edge is the lead over 50%.",
             1 / Fraction("0.52") ** 2: "That uses the whole share. The edge is its lead over 50%.",
             25: "An edge of 2% is 0.02, not 0.2.",
-            10_000: "That would make you nearly sure. An even chance takes fewer.",
+            10_000: (
+                "That many games would nearly always show the edge. It takes fewer games to show "
+                "the edge half of the time."
+            ),
         },
     ),
     "upset-in-three": OneNumber(
         lambda: _share(product("WWLLL", repeat=3), lambda games: games.count("W") >= 2),
         "List the ways for your friend to win two or three games, and add their chances.",
         {
-            Fraction("0.288"): "That is exactly two wins. Your friend may also win all three.",
+            Fraction("0.288"): (
+                "That is the chance of exactly two wins. Your friend may also win all three games."
+            ),
             Fraction("0.16"): "There is more than one way to win two games of three.",
             Fraction("0.096"): (
-                "That is one order of two wins and a loss. What other ways are there?"
+                "That is the chance of two wins and a loss in one particular order. What other "
+                "ways are there to win the match?"
             ),
-            Fraction("0.648"): "That is your own chance. Take it from 1.",
+            Fraction("0.648"): "That is your own chance of winning the match. Subtract it from 1.",
             Fraction("0.4"): "That is your friend's chance in a single game.",
         },
     ),
@@ -506,47 +604,74 @@ EXERCISES: dict[str, Question] = {
         lambda: 1 - Fraction("0.95") ** 10,
         "Use the complement: first find the chance that nobody is misled.",
         {
-            Fraction(1, 2): "Adding the ten chances counts twice when two students are misled.",
-            Fraction("0.95") ** 10: "That is the chance that nobody is. Take it from 1.",
-            Fraction("0.5") * Fraction("0.95") ** 9: "That is exactly one. Two or more count too.",
-            Fraction("0.05"): "That is for one student. There are ten.",
+            Fraction(1, 2): (
+                "Adding the ten chances counts an outcome twice whenever two students are both "
+                "misled."
+            ),
+            Fraction("0.95") ** 10: "That is the chance that nobody is misled. Subtract it from 1.",
+            Fraction("0.5") * Fraction("0.95") ** 9: (
+                "That is the chance that exactly one student is misled. Two or more students could"
+                " be misled."
+            ),
+            Fraction("0.05"): "That is the chance for one student, and there are ten students.",
         },
     ),
     # 11_the_chance_of_winning
     "one-more-square": OneNumber(
         lambda: mover_wins(Square(4, 3)),
-        "After heads you need 2, and after tails 3. Either way, it is the other player's turn.",
+        "After heads you need 2 more points, and after tails you need 3. Either way, it is then "
+        "the other player's turn.",
         {
-            Fraction(19, 32): "That is the other player's chance. Take it from 1.",
-            Fraction(13, 16): "Take each of the two squares from 1, add them, and then halve.",
-            Fraction(3, 32): "Check the square after heads. The player to move needs 3, and you 2.",
+            Fraction(19, 32): "That is the other player's chance. Subtract it from 1.",
+            Fraction(13, 16): (
+                "Subtract each of the two squares' chances from 1. Then add the results, and halve"
+                " the sum."
+            ),
+            Fraction(3, 32): (
+                "Check the square that you used after heads. The player to move then needs 3 "
+                "points, and you need 2."
+            ),
         },
     ),
     "one-deal-back": OneNumber(
         lambda: Fraction("0.3") + (1 - Fraction("0.3") - Fraction("0.1")) * (1 - Fraction("0.75")),
-        "Draw a tree with three branches. On the last, the seats change.",
+        "Draw a tree with three branches: you win now, your opponent wins now, or the game goes "
+        "on. If the game goes on, the other player deals.",
         {
             Fraction("0.75"): "The 0.75 is the next dealer's chance, and that is your opponent.",
-            Fraction("0.15"): "That is your chance of winning later. Add that of winning now.",
-            Fraction("0.55"): "The next deal happens only if nobody goes out. Multiply by that.",
+            Fraction("0.15"): (
+                "That is your chance of winning in a later deal. Add your chance of winning in "
+                "this deal."
+            ),
+            Fraction("0.55"): (
+                "The next deal happens only if nobody wins in this deal. Multiply your later "
+                "chance by the chance of that."
+            ),
             Fraction("0.475"): "The game goes on only if neither of you goes out.",
         },
     ),
     "worth-the-gamble": OneNumber(
         lambda: Fraction(14, 46) + Fraction(46 - 14, 46) * Fraction("0.05"),
-        "There are two ways to win: the good starter, or a bad one and then some luck.",
+        "There are two ways to win. You may get a good starter, or you may get a bad starter and "
+        "win anyway. Add the two chances.",
         {
-            Fraction(14, 46): "That is going out at once. You may also miss, and still win.",
+            Fraction(14, 46): (
+                "That is the chance of a good starter. You may also get a bad starter, and still "
+                "win."
+            ),
             Fraction(14, 46) + Fraction("0.05"): "The 0.05 applies only to the other 32 starters.",
             Fraction("0.2"): "That is the safe throw's chance.",
         },
     ),
     "test-a-forecast": OneNumber(
         lambda: _FORECAST_GAP,
-        "Find the share that was won, and its gap from 0.7. Divide that by the standard error.",
+        "Find the share of the games that were won, and the gap between that share and 0.7. "
+        "Divide the gap by the standard error.",
         {
             Fraction("0.06"): "That is the gap. How many standard errors is it?",
-            Fraction(sqrt(0.7 * 0.3 / 400)): "That is one standard error. How many make the gap?",
+            Fraction(sqrt(0.7 * 0.3 / 400)): (
+                "That is one standard error. How many standard errors fit into the gap?"
+            ),
             -_FORECAST_GAP: "That is the right size. Give it as a distance, with no minus sign.",
             Fraction("2.5"): "To test the forecast, use its own 0.7 in the standard error.",
         },
@@ -559,28 +684,36 @@ EXERCISES: dict[str, Question] = {
             Fraction(1, 4): "That is the probability. A relative frequency uses what happened.",
             70: "That is the frequency. Divide it by the number of cuts.",
             Fraction(70, 180): "Divide by all the cuts, with the hearts among them.",
-            Fraction(180, 250): "That is for the cuts that were not hearts.",
+            Fraction(180, 250): "That is the relative frequency of the cuts that were not hearts.",
             Fraction(250, 70): "That is upside down. A relative frequency is at most 1.",
         },
     ),
     "expect-no-picture": OneNumber(
         lambda: int(260 * _share(DECK, lambda card: card.rank < JACK)),
-        "Find the chance for one cut, by the complement. Then multiply by the number of cuts.",
+        "Use the complement to find the chance for one cut. Then multiply by the number of cuts.",
         {
             60: "That is how many are expected to be picture cards.",
-            Fraction(40, 52): "That is the chance for one cut. There are 260.",
+            Fraction(40, 52): "That is the chance for one cut, and there are 260 cuts.",
             180: "A 10 is worth ten, but it is not a picture card.",
-            40: "That is the number in one deck. There are 260 cuts.",
+            40: "That is the number of such cards in one deck. There are 260 cuts.",
         },
     ),
     "spade-or-middle": OneNumber(
         lambda: _share(DECK, lambda card: card.suit == "S" or 6 <= card.rank <= 9),
-        "Count each event. Then ask which cards you have counted twice.",
+        "Count the cards in each event. Then ask which cards you have counted twice.",
         {
             Fraction(29, 52): "Those events overlap, so some spades have been counted twice.",
-            Fraction(4, 52): "That is the chance of both. “Or” needs only one.",
-            Fraction(21, 52): "“Or” includes the cards that are both. Take them away only once.",
-            25: "That is the number of cards. Divide by all the cards.",
+            Fraction(4, 52): (
+                "That is the chance that both events happen. “Or” needs only one of the events to "
+                "happen."
+            ),
+            Fraction(21, 52): (
+                "“Or” includes the cards that are in both events. Subtract those cards only once."
+            ),
+            25: (
+                "That is the number of cards in the event. Divide it by the number of cards in the"
+                " deck."
+            ),
         },
     ),
     "cut-after-the-deal": OneNumber(
@@ -588,7 +721,10 @@ EXERCISES: dict[str, Question] = {
         "How many cards have you not seen? How many of those are fives, or are worth 10?",
         {
             Fraction(16, 52): "The sample space has only the cards that you have not seen.",
-            Fraction(20, 46): "Some of those 20 are among your six, so they cannot be cut.",
+            Fraction(20, 46): (
+                "Some of those 20 cards are among the six that you were dealt, so they cannot be "
+                "cut."
+            ),
             Fraction(20, 52): "That is for a whole deck. Take out your six cards first.",
             Fraction(18, 46): "You hold two fives, and also two cards that are worth 10.",
             Fraction(12, 46): "A 10 is worth 10 too, as well as the picture cards.",
@@ -596,13 +732,18 @@ EXERCISES: dict[str, Question] = {
     ),
     "cribbage-and-chess": OneNumber(
         lambda: Fraction(18 + 14 - (30 - 5), 30),
-        "Draw a Venn diagram. How many are inside the circles? Why is 18 + 14 more than that?",
+        "Draw a Venn diagram. How many students are inside the circles? Why is 18 + 14 more than "
+        "that number?",
         {
-            Fraction(2, 30): "Five play neither, so the circles hold fewer than 30.",
-            Fraction(25, 30): "That is the chance that they play at least one.",
+            Fraction(2, 30): (
+                "Five students play neither game, so the circles hold fewer than 30 students."
+            ),
+            Fraction(25, 30): (
+                "That is the chance that the student plays at least one of the games."
+            ),
             Fraction(18 * 14, 900): "Do not multiply here. Find how many are in the overlap.",
             7: "That is the number of students. Divide by the whole class.",
-            Fraction(7, 25): "Any of the 30 could be picked.",
+            Fraction(7, 25): "Any of the 30 students could be picked, so divide by 30.",
         },
     ),
     # B_two_cards
@@ -610,30 +751,52 @@ EXERCISES: dict[str, Question] = {
         lambda: _share(permutations(DECK, 2), lambda two: two[0].value == two[1].value == 10),
         "Multiply along the path. What is left in the deck after the first card?",
         {
-            Fraction(16, 52) ** 2: "That puts the first card back. Here it is kept out.",
-            Fraction(16 * 15, 52 * 52): "The whole deck has one card fewer too.",
-            Fraction(16 * 16, 52 * 51): "One of the cards worth 10 has gone too.",
-            Fraction(16, 52) + Fraction(15, 51): "For one thing and then another, multiply.",
-            Fraction(15, 51): "That is the second branch alone. Multiply by the first.",
+            Fraction(16, 52) ** 2: (
+                "That would be right if the first card were put back. Here the first card is kept "
+                "out."
+            ),
+            Fraction(16 * 15, 52 * 52): (
+                "After the first card, the whole deck has one card fewer too."
+            ),
+            Fraction(16 * 16, 52 * 51): (
+                "After the first card, there is one card fewer that is worth 10."
+            ),
+            Fraction(16, 52) + Fraction(15, 51): (
+                "To find the chance of one thing and then another, multiply the chances."
+            ),
+            Fraction(15, 51): (
+                "That is the chance on the second branch alone. Multiply it by the chance on the "
+                "first branch."
+            ),
         },
     ),
     "exactly-one-five": OneNumber(
         lambda: _share(permutations(range(8), 2), lambda two: (two[0] < 3) != (two[1] < 3)),
         "Draw the tree. Which paths have exactly one five?",
         {
-            Fraction(15, 56): "That is one path. The five could come first or second.",
-            Fraction(30, 64): "That puts the first card back. Here it is kept out.",
-            Fraction(36, 56): "That is at least one. Leave out the path with two fives.",
+            Fraction(15, 56): (
+                "That is the chance of one path through the tree. The five could come first or "
+                "second."
+            ),
+            Fraction(30, 64): (
+                "That would be right if the first card were put back. Here the first card is kept "
+                "out."
+            ),
+            Fraction(36, 56): (
+                "That is the chance of at least one five. Leave out the path with two fives."
+            ),
         },
     ),
     "a-picture-in-two-cuts": OneNumber(
         lambda: _share(product(DECK, DECK), lambda two: max(two).rank >= JACK),
-        "Find the chance that neither is a picture card, and take it from 1.",
+        "Find the chance that neither cut is a picture card, and subtract that chance from 1.",
         {
             Fraction(24, 52): "Adding counts the path with two picture cards twice.",
-            Fraction(40, 52) ** 2: "That is the chance of no picture card. Take it from 1.",
+            Fraction(40, 52) ** 2: "That is the chance of no picture card. Subtract it from 1.",
             1 - Fraction(40 * 39, 52 * 51): "The first card goes back, so the deck is whole again.",
-            Fraction(60, 169): "That is exactly one. Two picture cards count too.",
+            Fraction(60, 169): (
+                "That is the chance of exactly one picture card. Two picture cards count too."
+            ),
         },
     ),
     "five-given-a-glimpse": OneNumber(
@@ -648,14 +811,21 @@ EXERCISES: dict[str, Question] = {
                 "That is the chance before your glimpse. Use both things that you saw."
             ),
             Fraction(4, 20): "Only two of the fives are red.",
-            Fraction(1, 2): "That is the chance of such a glimpse, given a five. Turn it round.",
+            Fraction(1, 2): (
+                "That is the chance of such a glimpse, given a five. You want the chance of a "
+                "five, given the glimpse."
+            ),
         },
     ),
     "pair-given-a-low-lead": OneNumber(
         _pair_given_a_low_lead,
-        "Put a number of deals at each end of the tree. Keep those with a low card first.",
+        "Write a number of deals at each outcome of the tree. Then keep only the deals with a low"
+        " card first.",
         {
-            Fraction(6, 10): "That is the chance of a low card, given a pair. Turn it round.",
+            Fraction(6, 10): (
+                "That is the chance of a low card, given a pair. You want the chance of a pair, "
+                "given a low card."
+            ),
             Fraction(1, 4): "That is the chance before you saw their card.",
             Fraction(30, 200): "Divide by the deals with a low card first, and not by all 200.",
             Fraction(2, 3): (

@@ -64,15 +64,26 @@ class Remedy(NamedTuple):
     """Where the course deals with a mistake."""
 
     lesson: int | str
-    """The lesson's number, or its letter."""
+    """The number or the letter that starts the lesson's file name."""
     section: str
     topic: Topic
     """The topic to choose in Practice, or for another worksheet."""
 
     def __str__(self) -> str:
-        return f"Lesson {self.lesson}, “{self.section}”; topic {self.topic}"
+        return f"{_LESSON_TITLES[self.lesson]}, “{self.section}”; topic {self.topic}"
 
 
+_LESSON_TITLES: dict[int | str, str] = {
+    1: "Counting a hand",
+    2: "Flushes, nobs and the crib",
+    3: "The perfect 29",
+    4: "The score distribution",
+    5: "Expected points",
+    6: "Choosing a discard",
+    7: "The rest of the deal",
+    "A": "One card",
+    "B": "Two cards",
+}
 _FIFTEENS = Remedy(1, "Fifteens", Topic.FIFTEENS)
 _PAIRS = Remedy(1, "Pairs", Topic.PAIRS)
 _RUNS = Remedy(1, "Runs", Topic.RUNS)
@@ -114,7 +125,7 @@ class Mistake(KnownMistake):
     IGNORED_STARTER = (
         "ignored-starter",
         "left out the starter",
-        "It counts as a fifth card.",
+        "The starter counts as a fifth card.",
         _FIFTEENS,
     )
     TWO_CARD_FIFTEENS_ONLY = (
@@ -162,7 +173,7 @@ class Mistake(KnownMistake):
     COURT_CARDS_ABOVE_TEN = (
         "court-cards-above-ten",
         "added a jack, queen or king as 11, 12 or 13",
-        "Each of them is worth 10.",
+        "Every picture card is worth 10.",
         _FIFTEENS,
     )
     ACE_HIGH_RUN = (
@@ -257,13 +268,13 @@ class Slip(KnownMistake):
     PAIRED_ACROSS_A_CARD = (
         "paired-across-a-card",
         "paired two cards with another between",
-        "They must be next to each other.",
+        "A pair must be laid with no other card between.",
         _THE_PLAY,
     )
     ONLY_ONE_PAIR_PEGGED = (
         "only-one-pair-pegged",
         "pegged three or four of a rank as one pair",
-        "They peg 6 or 12.",
+        "Three of a kind pegs 6, and four of a kind pegs 12.",
         _THE_PLAY,
     )
     MISSED_THE_COUNT = (
@@ -275,7 +286,7 @@ class Slip(KnownMistake):
     MISSED_THE_GO = (
         "missed-the-go",
         "missed the point for the last card",
-        "It pegs 1 if it falls short of 31.",
+        "The last card pegs 1 if the count falls short of 31.",
         _THE_GO,
     )
     GO_AS_WELL_AS_31 = (
@@ -305,7 +316,7 @@ class Slip(KnownMistake):
     USED_A_CARD_TWICE = (
         "used-a-card-twice",
         "let one card be drawn twice",
-        "Each card drawn leaves one fewer.",
+        "Each card that is drawn leaves one card fewer in the deck.",
         Remedy(5, "Pairs", Topic.PROBABILITY),
     )
     USED_EACH_CARD_ONCE = (
@@ -323,7 +334,7 @@ class Slip(KnownMistake):
     COUNTED_SEEN_CARDS = (
         "counted-seen-cards",
         "counted cards that you have seen",
-        "They cannot be the starter.",
+        "A card that you have seen cannot be the starter.",
         _SEEN_CARDS,
     )
     ADDED_THE_CHANCES = (
@@ -413,13 +424,13 @@ class Slip(KnownMistake):
     PUT_THE_CARD_BACK = (
         "put-the-card-back",
         "worked as if the first card went back",
-        "It is kept out, so one card fewer is left.",
+        "The first card is kept out, so one card fewer is left.",
         _BRANCHES,
     )
     KEPT_THE_CARD_OUT = (
         "kept-the-card-out",
         "worked as if the first card stayed out",
-        "It goes back, so the pile is as it was.",
+        "The first card goes back, so the pile is as it was.",
         _PUTTING_BACK,
     )
     WRONG_BRANCH = (

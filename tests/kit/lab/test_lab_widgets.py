@@ -150,7 +150,7 @@ def test_drill_by_tapping_with_one_wrong_claim(lab):
         cb.Card.parse(c.get_attribute("data-card")) for c in drill.locator("[data-card]").all()
     ]
     press(drill, *(card.name for card in cards), "Fifteen")
-    expect(drill).to_contain_text(f"Those add up to {sum(card.value for card in cards)}")
+    expect(drill).to_contain_text(f"Those cards add up to {sum(card.value for card in cards)}")
     count = cb.explain(cards[:4], cards[4])
     for combination in count.combinations:
         press(drill, *(card.name for card in combination.cards), "Fifteen")
@@ -284,7 +284,7 @@ def test_the_coachs_link_opens_its_lesson(lab):
 
 @pytest.mark.exhaustive
 def test_a_long_job_shows_a_bar_that_is_not_an_error_and_is_not_saved(browser, tmp_path):
-    with server(tmp_path, TQDM_MININTERVAL="0.1") as address:
+    with server(tmp_path, TQDM_DELAY="0") as address:
         lab = Lab(browser, address)
         lab.wait_for_kernel()
         endless = (

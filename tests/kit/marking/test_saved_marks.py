@@ -64,12 +64,12 @@ def test_several_pieces_of_work_each_have_a_total_and_their_own_columns():
         ("quiz.csv: Q1", "1", "0"),
         ("quiz.csv: Q2", "1", "1"),
         ("Lessons: correct", "1", ""),
-        ("Lessons: 1. Counting a hand (of 5)", "1", ""),
+        ("Lessons: Counting a hand (of 5)", "1", ""),
         ("ID", "007", "8"),
         ("SIS User ID", "s7", "'=s8"),
         ("Section", "Maths 1", "Maths 1"),
     ]
-    assert lines(canvas_file(report))[0].endswith("Cribbage quiz,Cribbage: 1. Counting a hand")
+    assert lines(canvas_file(report))[0].endswith("Cribbage quiz,Cribbage: Counting a hand")
 
 
 def test_the_ids_in_the_answers_go_to_canvas():
@@ -140,7 +140,7 @@ def test_each_lesson_and_topic_has_its_own_column_in_canvas():
         "c.jsonl": hand_in("Student 4", exercise_entry("as-a-crib", "8")),
     }
     (first, second, *practice) = for_canvas(files).items()
-    assert (first, second[1]) == (("Cribbage: 1. Counting a hand", "1"), "")
+    assert (first, second[1]) == (("Cribbage: Counting a hand", "1"), "")
     assert practice == [("Cribbage practice: Fifteens", "1"), ("Cribbage practice: Pairs", "1")]
 
 
@@ -161,5 +161,5 @@ def test_functions_that_passed_are_saved_beside_their_lesson():
     report = marked(files)
     assert "0+1 of 4" in str(report)
     for row in (saved(report), for_canvas(files)):
-        assert [mark for heading, mark in row.items() if "8. " in heading] == ["0", "1"]
+        assert [mark for heading, mark in row.items() if "scorer" in heading] == ["0", "1"]
         assert "passed on the learner's device" in list(row)[-1]

@@ -48,13 +48,13 @@ def test_a_lesson_is_marked_out_of_all_of_its_exercises():
     report = marked({"a.jsonl": hand_in("Student 1", *tries, PAIRS)})
     assert rows(str(report))[:3] == [
         ["Lessons"],
-        ["Student", "Start here", "Lesson 1", "Lesson 2", "Correct"],
+        ["Student", "Start here", "Counting a hand", "Flushes, nobs and the crib", "Correct"],
         ["Student 1", "1 of 3", "1 of 5", "0 of 4", "2 of 12"],
     ]
     for shown in (str(report), report.html(), report.encoded(".csv").decode()):
-        assert "1. Counting a hand" in shown
+        assert "Counting a hand" in shown
         assert not re.search("as-a-crib|make-twelve", shown)
-    assert "Lesson 2, exercise 2" in str(report)
+    assert "Flushes, nobs and the crib, exercise 2" in str(report)
     (student,) = report.to_dict()["students"]
     assert (student["correct"], student["questions"]) == (2, 3)
     assert "Lesson 2: as-a-crib" in [each["question"] for each in student["answers"]]
@@ -64,7 +64,9 @@ def test_the_lessons_number_their_exercises_as_the_report_does():
     for path in lessons.lesson_files():
         numbers, asked = [], []
         for cell in lessons.read_notebook(path, site=False, solutions=False)["cells"]:
-            asked += re.findall(r"^\*\*(\d+)\.\*\* ", lessons.source(cell), re.MULTILINE)
+            asked += re.findall(
+                r"^(?:\*\*|## Step )(\d+)(?:\.\*\*|:) ", lessons.source(cell), re.MULTILINE
+            )
             numbers += [int(asked[-1])] if lessons.exercise_in(cell) else []
         assert numbers == list(range(1, len(numbers) + 1)), path.name
 

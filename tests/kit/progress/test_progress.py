@@ -231,7 +231,7 @@ def test_a_log_that_cannot_be_written_says_so_and_can_still_be_handed_in(file_lo
 
 def test_the_widget_hands_in_and_starts_again_without_losing_the_old_log(file_log):
     panel = restore(VERSION_1.encode())
-    assert "Go on with 1. Counting a hand" in text(panel)
+    assert "Go on with Counting a hand" in text(panel)
     send(panel, "hand-in", name=" ")
     assert "Type your name" in text(panel)
     reply = panel._live.receive({"action": "hand-in", "value": "", "fields": {"name": "../A/B"}})

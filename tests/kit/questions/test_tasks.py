@@ -104,10 +104,12 @@ def test_a_topic_can_be_practised_and_mastered(topic):
 
 
 def test_every_remedy_is_a_real_section():
-    for lesson, section, _ in (mistake.remedy for mistake in (*cb.Mistake, *Slip)):
+    for remedy in (mistake.remedy for mistake in (*cb.Mistake, *Slip)):
+        lesson, section, _ = remedy
         (file,) = (f for f in lessons.lesson_files() if re.match(f"0?{lesson}_", f.name))
         saved = file.read_text(encoding="utf-8")
         assert re.search(rf'## {re.escape(section)}(\\n)?"', saved), section
+        assert f'"# {str(remedy).partition(", “")[0]}\\n"' in saved
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def folder(tmp_path):
         if not path.name.startswith(("00", "01")):
             path.unlink()
     first = folder / "01_counting_a_hand.ipynb"
-    text = first.read_text(encoding="utf-8").replace("# 1. Counting a hand", "# Year 9 counts")
+    text = first.read_text(encoding="utf-8").replace("# Counting a hand", "# Year 9 counts")
     first.write_text(text, encoding="utf-8")
     write_notebook(
         folder / "Red fives (week 2).ipynb",
