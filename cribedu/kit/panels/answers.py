@@ -306,7 +306,8 @@ def still_to_do(mastery: Mastery, topic: Topic) -> Markup:
         )
     elif not mastery.tallies:
         notes.append(
-            f"Get {STREAK_TO_MASTER} right in a row with no slip or hint to master a topic."
+            f"To master a topic, get {STREAK_TO_MASTER} answers right in a row, "
+            "with no slip or hint."
         )
     return joined(map(aside, dict.fromkeys(notes)))
 

@@ -76,7 +76,7 @@ class CutSimulatorPanel(Panel):
 
     def _cut(self, more: int) -> Self:
         if len(self.cuts) + more > _MOST_CUTS:
-            raise CribbageError(f"It stops at {_MOST_CUTS:,} cuts. Press Start again.")
+            raise CribbageError(f"The experiment stops at {_MOST_CUTS:,} cuts. Press Start again.")
         rng = Random(None if self.seed is None else f"{self.seed}/{len(self.cuts)}")
         return replace(self, cuts=(*self.cuts, *rng.choices(DECK, k=more)))
 
@@ -104,7 +104,9 @@ class CutSimulatorPanel(Panel):
             return f"How often is the card {self.event.phrase()}?"
         last, trials = self.cuts[-1], len(self.cuts)
         latest = f"{last} is {self.event.phrase(self.event.holds_for(last))}."
-        return f"{latest} So far, {self.frequency:,} of {trials:,} were {self.event.phrase()}."
+        hits = "1 card" if self.frequency == 1 else f"{self.frequency:,} cards"
+        verb = "was" if self.frequency == 1 else "were"
+        return f"{latest} So far, {hits} out of {trials:,} {verb} {self.event.phrase()}."
 
     def _table(self) -> Markup:
         trials, chance = len(self.cuts), self.probability
@@ -244,7 +246,7 @@ class EventExplorerPanel(Panel):
     def _deck_in_words(self) -> str:
         """Describe the marks on the deck, for a screen reader."""
         shaded = f"The deck, with each card that is {self.a.phrase(self.happens)} shaded"
-        return f"{shaded}, and each that is {self.b.phrase()} ringed" if self.b else shaded
+        return f"{shaded}, and each card that is {self.b.phrase()} ringed" if self.b else shaded
 
     def _words(self) -> Markup:
         if not self.b:
@@ -288,17 +290,17 @@ def _about_addition(regions: Regions) -> Iterator[str]:
     a, b, both, either = map(_out_of_the_deck, (regions.a, regions.b, regions.both, regions.either))
     if regions.both:
         yield f"P(A or B) = {a} + {b} − {both} = {either}"
-        yield f"They overlap. Adding alone would count {plural(regions.both, 'card')} twice."
+        yield f"Adding counts the {plural(regions.both, 'card')} in the overlap twice, so subtract."
     else:
         yield f"P(A or B) = {a} + {b} = {either}"
-        yield "No card is in both, so they are mutually exclusive."
+        yield "No card is in both events, so A and B are mutually exclusive."
 
 
 def _about_independence(regions: Regions) -> Iterator[str]:
     conditional, plain = Ratio(regions.both, regions.a), _out_of_the_deck(regions.b)
     yield f"P(B | A) = {_in_full(conditional)}, and P(B) = {_in_full(plain)}."
     if conditional.chance == plain.chance:
-        yield "Those are equal, so A and B are independent."
+        yield "Knowing A does not change the probability of B, so A and B are independent."
     else:
         way = "more" if conditional.chance > plain.chance else "less"
-        yield f"Knowing A makes B {way} likely, so they are not independent."
+        yield f"Knowing A makes B {way} likely, so A and B are not independent."

@@ -143,11 +143,12 @@ class TreeBuilderPanel(WorkingPanel):
         if self.asked:
             return self.asked.prompt
         after_one, after_other = self.draws.second(True, True), self.draws.second(False, True)
-        second = f"The chance that the second is {self.event.phrase()}"
+        second = f"The chance that the second card is {self.event.phrase()}"
         if self.put_back:
-            return f"Done. {second} is {after_one}, whatever the first was."
+            return f"Done. {second} is {after_one}, whatever the first card was."
         return (
-            f"Done. {second} depends on the first. Given that, it is {after_one} or {after_other}."
+            f"Done. {second} depends on the first card: it is {after_one} if the first card is "
+            f"{self.event.phrase()}, and {after_other} if not."
         )
 
     def _tree(self) -> Markup:
@@ -168,12 +169,12 @@ class TreeBuilderPanel(WorkingPanel):
         if len(self.pile) > _LARGEST_PILE_DRAWN:
             hits = self.draws.wanted
             sorts = f"{hits} “{self.event.name_when()}” and {len(self.pile) - hits} others"
-            return line(f"To start with, there are {len(self.pile)} cards: {sorts}.")
+            return line(f"Before the first draw, the pile has {len(self.pile)} cards: {sorts}.")
         if due is None or due.whole_path:
             return self._every_way(due)
         drawn = next(card for card in self.pile if self.event.holds_for(card) == due.first)
         gone = None if due.second is None or self.put_back else drawn
-        label = "The pile" if due.second is None else f"The pile, if the first was {drawn}"
+        label = "The pile" if due.second is None else f"The pile, if the first card was {drawn}"
         shown = (faces.empty_slot() if card == gone else faces.face(card) for card in self.pile)
         return div(faces.labelled(label, shown), "font-size:0.8em;margin:0.5em 0")
 
@@ -187,7 +188,7 @@ class TreeBuilderPanel(WorkingPanel):
             return span("★", f"{_LIT};padding:0 0.3em") if due and path == due[:2] else span("•")
 
         rows = [(str(a), [square(a, b) for b in self.pile]) for a in self.pile]
-        caption = line("First card down the side, second along the top", "font-size:0.85em")
+        caption = line("First card down the side, second card along the top", "font-size:0.85em")
         return div([caption, diagrams.table(list(map(str, self.pile)), rows)], "font-size:0.9em")
 
 
@@ -222,7 +223,7 @@ def _after_a_king(tenths: int) -> Regions:
 _STORIES = {
     "go": _Story(
         ("worth 10", "not worth 10"),
-        ("says go", "lays it"),
+        ("says go", "lays the card"),
         "Your friend says go.",
         "their card is worth 10",
         "cards",
@@ -237,7 +238,7 @@ _STORIES = {
         "Your friend lays a card that is not a five.",
         "they hold a five",
         "deals",
-        "Lays it {} times in 10",
+        "Lays the five {} times in 10",
         range(11),
         8,
         _after_a_king,
@@ -254,8 +255,8 @@ class TreeReaderPanel(WorkingPanel):
     story: _Story
     setting: int
     """Where the story's slider is."""
-    chosen_ends: frozenset[int] = frozenset()
-    """The ends of the tree that the learner has found to fit what was seen."""
+    chosen_outcomes: frozenset[int] = frozenset()
+    """The outcomes of the tree that the learner has found to agree with what was seen."""
 
     @classmethod
     def start(cls, story: str = "go") -> Self:
@@ -264,11 +265,11 @@ class TreeReaderPanel(WorkingPanel):
 
     @property
     def working(self) -> Working:
-        return {"ends": " ".join(map(str, sorted(self.chosen_ends)))}
+        return {"ends": " ".join(map(str, sorted(self.chosen_outcomes)))}
 
     def with_working(self, working: Working) -> Self:
-        ends = map(int, working["ends"].split())
-        return replace(self, chosen_ends=frozenset(end for end in ends if PATHS[end][1]))
+        outcomes = map(int, working["ends"].split())
+        return replace(self, chosen_outcomes=frozenset(n for n in outcomes if PATHS[n][1]))
 
     @property
     def regions(self) -> Regions:
@@ -279,46 +280,53 @@ class TreeReaderPanel(WorkingPanel):
             case "slide" if (setting := int(event.fields["setting"])) in self.story.span:
                 return replace(self, setting=setting)
             case "end" if PATHS[int(event.value)][1]:
-                return replace(self, chosen_ends=self.chosen_ends ^ {int(event.value)})
+                return replace(self, chosen_outcomes=self.chosen_outcomes ^ {int(event.value)})
             case "end":
                 raise CribbageError(
-                    f"At that end, your friend {self.story.did[1]}. That did not happen."
+                    f"In that outcome, your friend {self.story.did[1]}. That did not happen."
                 )
         raise unknown_action(event)
 
     def draw(self) -> Markup:
-        def end(number: int, words: str, cases: int) -> Markup:
+        def outcome(number: int, words: str, cases: int) -> Markup:
             label = f"{words}: {cases}"
             return ui.button(
-                str(cases), "end", number, aria_pressed=number in self.chosen_ends, aria_label=label
+                str(cases),
+                "end",
+                number,
+                aria_pressed=number in self.chosen_outcomes,
+                aria_label=label,
             )
 
         label = self.story.slider.format(self.setting)
         slider = ui.slider(label, "setting", "slide", self.story.span, self.setting)
         words = div([ui.reply(ui.status(self._words()), ui.alert()), ui.box("row", slider)])
-        figures = ui.box("figures", self._tree(end), words)
+        figures = ui.box("figures", self._tree(outcome), words)
         return ui.box("page cb-tree", figures, ui.catching_up("This tree", self.overtaken))
 
     def picture(self) -> Markup:
         return self._tree(lambda _number, _words, cases: tag("b", str(cases)))
 
-    def _tree(self, end: Callable[[int, str, int], Content]) -> Markup:
-        """Draw the frequency tree. `end` draws an end, from its number, its words and its cases."""
+    def _tree(self, outcome: Callable[[int, str, int], Content]) -> Markup:
+        """Draw the frequency tree. `outcome` draws an outcome from its number, words and cases."""
         held, did, regions = self.story.held, self.story.did, self.regions
         totals = regions.a, regions.total - regions.a
         firsts = [Branch(name, tag("b", str(n))) for name, n in zip(held, totals, strict=True)]
         seconds = [
-            Branch(did[n % 2], end(n, f"{held[n // 2]}, {did[n % 2]}", cases))
+            Branch(did[n % 2], outcome(n, f"{held[n // 2]}, {did[n % 2]}", cases))
             for n, cases in enumerate(regions)
         ]
         return diagrams.tree(("Holds", "Does"), firsts, seconds, root=str(regions.total))
 
     def _words(self) -> Markup:
         story, regions = self.story, self.regions
-        if len(self.chosen_ends) < 2:
-            return ui.box("prompt", f"{story.seen} Tap the two ends of the tree that fit that.")
+        if len(self.chosen_outcomes) < 2:
+            ask = "In the tree's last column, tap the two outcomes in which that happens."
+            return ui.box("prompt", f"{story.seen} {ask}")
         before, now = Ratio(regions.a, regions.total), Ratio(regions.both, regions.b)
-        left = f"That leaves {regions.both} + {regions.only_b} = {regions.b} {story.cases}."
+        left = (
+            f"Only {regions.both} + {regions.only_b} = {regions.b} {story.cases} agree with that."
+        )
         chance = f"The chance that {story.asked} was {_percent(before)}. Now it is {_percent(now)}."
         return line(f"{story.seen} {left}") + ui.box("prompt", chance)
 

@@ -22,7 +22,7 @@ _CELLS = (
     *(_REGIONS[2], _REGIONS[3], "All that are not picture cards"),
     *("All red cards", "All that are not red", "All cards"),
 )
-_CUT = "One is cut at random. What is the chance that it is"
+_CUT = "One card is cut at random. What is the chance that it is"
 
 
 def _places(
@@ -62,7 +62,7 @@ def _chance(
 ) -> Task:
     """Ask for a chance of `ways` in the pile. `slips` has the number of cards that each finds."""
     wrong = {slip: Fraction(cards, pile.total) for slip, cards in slips.items() if cards > 0}
-    method = f"{method} That is {ways} of the {pile.total}."
+    method = f"{method} That makes {ways} of the {pile.total} cards."
     return Task(prompt, Fraction(ways, pile.total), hint, method, wrong, diagram=diagram)
 
 
@@ -79,8 +79,8 @@ def not_red(*numbers: int) -> Task:
         pile,
         f"This diagram sorts a pile of {pile.total} cards. {_CUT} not red?",
         ways,
-        "The four parts add up to the whole pile. Which of them are outside the red circle?",
-        f"Outside the red circle are {pile.only_a} + {pile.neither}.",
+        "The four parts add up to the whole pile. Which parts are outside the circle for red?",
+        f"Add the two parts outside the circle for red: {pile.only_a} + {pile.neither}.",
         {Slip.OPPOSITE_EVENT: pile.b, Slip.MISSED_A_REGION: pile.neither},
         partial(_venn, pile, (0, 1, 2)),
     )
@@ -95,7 +95,7 @@ def picture_and_not_red(*numbers: int) -> Task:
         f"This table sorts a pile of cards. {_CUT} a picture card and not red?",
         pile.only_a,
         "Each row and each column adds up to its total. Start with the top row.",
-        f"In the top row, {pile.a} − {pile.both}.",
+        f"Subtract the red picture cards from all the picture cards: {pile.a} − {pile.both}.",
         {Slip.MIXED_AND_WITH_OR: pile.a + pile.neither},
         partial(_table, pile, (0, 2, 6, 8)),
     )
@@ -109,8 +109,8 @@ def either(*numbers: int) -> Task:
         pile,
         f"{_described(pile, f'{pile.both} are both')} {_CUT} a picture card or red?",
         pile.either,
-        "Fill in the overlap first. Each circle's total includes it.",
-        f"By the addition rule, {pile.a} + {pile.b} − {pile.both}.",
+        "Fill in the overlap first. The total for each circle includes the cards in the overlap.",
+        f"Add the two events, and subtract the overlap: {pile.a} + {pile.b} − {pile.both}.",
         {
             Slip.OVERLAP_TWICE: pile.a + pile.b,
             Slip.WITHOUT_THE_OVERLAP: pile.only_a + pile.only_b,
@@ -125,18 +125,19 @@ def neither(*numbers: int) -> Task:
     pile = Regions(*numbers)
     return _chance(
         pile,
-        f"{_described(pile, f'{pile.both} are both')} {_CUT} neither?",
+        f"{_described(pile, f'{pile.both} are both')} {_CUT} neither red nor a picture?",
         pile.neither,
-        "Put the four numbers that you know in the table. The rest follow by subtracting.",
-        f"{pile.a} + {pile.b} − {pile.both} = {pile.either} are one or both.",
+        "Put the four numbers that you know in the table. Subtract to find the other numbers.",
+        f"By the addition rule, {pile.a} + {pile.b} − {pile.both} = {pile.either} cards are red or "
+        f"a picture. The other cards are neither: {pile.total} − {pile.either}.",
         {Slip.OVERLAP_TWICE: pile.neither - pile.both, Slip.OPPOSITE_EVENT: pile.either},
         partial(_table, pile, ()),
     )
 
 
 def _finding_the_overlap(pile: Regions) -> str:
-    inside = f"{pile.total} − {pile.neither} = {pile.either} are in the circles"
-    return f"{inside}, so {pile.a} + {pile.b} − {pile.either} = {pile.both} are in both."
+    inside = f"The circles hold {pile.total} − {pile.neither} = {pile.either} cards"
+    return f"{inside}, so the overlap holds {pile.a} + {pile.b} − {pile.either} = {pile.both}."
 
 
 def both(*numbers: int) -> Task:
@@ -146,7 +147,8 @@ def both(*numbers: int) -> Task:
         pile,
         f"{_described(pile, f'{pile.neither} are neither')} {_CUT} a red picture card?",
         pile.both,
-        "How many are inside the circles? Compare that with the two totals added together.",
+        "How many cards are inside the circles? Adding the picture cards to the red cards gives "
+        "more than that, because it counts the overlap twice.",
         _finding_the_overlap(pile),
         {Slip.MISSED_A_REGION: pile.both - pile.neither, Slip.MIXED_AND_WITH_OR: pile.either},
         partial(_venn, pile, ()),
@@ -161,8 +163,9 @@ def exactly_one(*numbers: int) -> Task:
         pile,
         f"{_described(pile, f'{pile.neither} are neither')} {_CUT} red or a picture, not both?",
         pile.only_a + pile.only_b,
-        "Find the overlap first. How many are inside the circles?",
-        f"{_finding_the_overlap(pile)} The rest are {pile.only_a} + {pile.only_b}.",
+        "How many cards are inside the circles? Use that to find the overlap, and leave it out.",
+        f"{_finding_the_overlap(pile)} Add the other part of each circle: "
+        f"{pile.only_a} + {pile.only_b}.",
         {Slip.WITH_THE_OVERLAP: pile.either, Slip.OVERLAP_TWICE: pile.a + pile.b},
         partial(_venn, pile, ()),
     )
@@ -174,7 +177,7 @@ def _expected(task: Task, cuts: int) -> Task:
     return replace(
         task,
         right=int(task.right * cuts),
-        method=f"{task.method} Multiply that chance by {cuts}.",
+        method=f"{task.method} Multiply the chance for one cut by the {cuts} cuts.",
         slips=slips | {Slip.CHANCE_FOR_FREQUENCY: task.right},
         is_a_frequency=True,
     )

@@ -58,7 +58,7 @@ def tree_step(draws: TwoDraws, event: CardEvent, place: TreePlace, *, listed: bo
         return DiagramStep(
             f"What is the chance that the first card is {first}?",
             right.chance,
-            "Count the cards that would do, and divide by all the cards.",
+            f"Count each card that is {first}, and divide by the number of cards in the pile.",
             f"Yes: {right.ways} of the {right.out_of} cards.",
             {Slip.OPPOSITE_EVENT: 1 - right.chance},
         )
@@ -66,21 +66,21 @@ def tree_step(draws: TwoDraws, event: CardEvent, place: TreePlace, *, listed: bo
     slips = {_replacement_slip(draws): ratio_at(draws.the_other_way, place).chance}
     if not place.whole_path:
         return DiagramStep(
-            f"The first card is {first}. What is the chance that the second is {second}?",
+            f"The first card is {first}. What is the chance that the second card is {second}?",
             right.chance,
-            "How many cards are in the pile now? How many of those would do?",
+            f"How many cards are in the pile now? Among them, count each card that is {second}.",
             f"Yes: {right.ways} of the {right.out_of} cards in the pile now.",
             slips | {Slip.WRONG_BRANCH: draws.second(not place.first, place.second).chance},
         )
     one, two = draws.first(place.first), draws.second(place.first, place.second)
-    prompt = f"What is the chance that the first is {first} and the second is {second}?"
+    prompt = f"What is the chance that the first card is {first} and the second is {second}?"
     slips[Slip.ADDED_ALONG_A_PATH] = one.chance + two.chance
     if not listed:
-        hint = "Multiply the two chances along its path."
+        hint = "Multiply the chances on the two branches of this path."
         return DiagramStep(prompt, right.chance, hint, f"Yes: {one} × {two} = {right}.", slips)
-    hint = "Count the stars, and divide by all the dots and stars."
+    hint = "Count the stars, and divide by the number of dots and stars together."
     return DiagramStep(
-        f"{prompt} Each dot or star is one way to draw.",
+        f"{prompt} Each dot or star is a way to draw two cards, and the stars follow this path.",
         right.chance,
         hint,
         f"Yes: {right.ways} of the {right.out_of} ways.",
@@ -112,7 +112,7 @@ def _tree(draws: TwoDraws, started: bool, gap: Gap) -> Markup:
 def _described(draws: TwoDraws) -> str:
     then = "put it back, shuffle," if draws.put_back else "keep it out,"
     pile = f"A shuffled pile has {draws.size} cards, and {draws.wanted} are hearts."
-    return f"{pile} You draw one, {then} and draw again."
+    return f"{pile} You draw a card, {then} and draw again."
 
 
 def _chance(draws: TwoDraws, *paths: tuple[bool, bool]) -> Fraction:
@@ -130,12 +130,12 @@ def _along(
 ) -> Task:
     """Ask for the chance of an event that is made of these paths."""
     products = (f"{draws.first(a)} × {draws.second(a, b)}" for a, b in paths)
-    more = ", and add the paths that fit" if len(paths) > 1 else ""
+    more = ", and add the paths on which the event happens" if len(paths) > 1 else ""
     return Task(
         f"{_described(draws)} What is the chance that {question}?",
         _chance(draws, *paths),
         f"What is in the pile for the second draw? Multiply along each path{more}.",
-        f"{' + '.join(products)}.",
+        f"Multiply along {'each path, and add' if more else 'the path'}: {' + '.join(products)}.",
         {_replacement_slip(draws): _chance(draws.the_other_way, *paths), **slips},
         diagram=partial(_tree, draws, started),
     )
@@ -190,7 +190,7 @@ def second_given_first(size: int, hearts: int) -> Task:
     """Ask for the chance of a heart second, given that the first card is not a heart."""
     draws = TwoDraws(size, hearts, put_back=False)
     return Task(
-        f"{_described(draws)} The first is not a heart. What is the chance of a heart next?",
+        f"{_described(draws)} The first card is not a heart. What is the chance of a heart next?",
         draws.second(False, True).chance,
         "You need only one branch. How many cards are left, and how many are hearts?",
         f"All {hearts} hearts are still among the {size - 1} cards that are left.",
@@ -209,18 +209,18 @@ def both_given_one(size: int, hearts: int) -> Task:
     ways = [draws.path(*path).ways for path in PATHS[:3]]
     other = draws.the_other_way
     return Task(
-        f"{_described(draws)} Given at least one heart, what is the chance of two?",
+        f"{_described(draws)} Given at least one heart, what is the chance of two hearts?",
         Fraction(ways[0], sum(ways)),
-        "Three paths have a heart. Divide the chance of two hearts by their total.",
-        f"Of {size * (size - 1)} ways to draw, {' + '.join(map(str, ways))} have a heart, "
-        f"and {ways[0]} have two.",
+        "Add the three paths that have a heart. Divide the chance of two hearts by that total.",
+        f"Of the {size * (size - 1)} ways to draw two cards, {' + '.join(map(str, ways))} = "
+        f"{sum(ways)} have a heart. Of those {sum(ways)} ways, {ways[0]} have two hearts.",
         {
             Slip.IGNORED_THE_CONDITION: _chance(draws, _BOTH),
             Slip.MISSED_A_PATH: draws.second(True, True).chance,
             Slip.PUT_THE_CARD_BACK: _chance(other, _BOTH) / _chance(other, *PATHS[:3]),
         },
         rules={
-            Slip.MISSED_A_PATH: "You are not told that the first is a heart. It may be the second."
+            Slip.MISSED_A_PATH: "The heart that you know about may be the first card or the second."
         },
         diagram=partial(_tree, draws, False),
     )
@@ -249,17 +249,18 @@ def backward(fives: int, go_with: int, go_without: int) -> Task:
         return diagrams.tree(("Held", "Said"), firsts, seconds, root="100")
 
     return Task(
-        f"In 100 deals, a player held a five in {10 * fives}. They said go in {10 * go_with}% of "
-        f"those, and in {10 * go_without}% of the rest. You pick at random a deal with a go. "
-        "What is the chance that they held a five?",
+        f"Of 100 deals, a player held a five in {10 * fives}. They said go in {10 * go_with}% of "
+        f"the deals with a five, and in {10 * go_without}% of the other deals. You pick at random "
+        "a deal with a go. What is the chance that they held a five?",
         Ratio(deals.both, deals.b).chance,
-        "Put a number of deals at the end of each branch. Then keep only the deals with a go.",
-        f"There was a go in {deals.both} + {deals.only_b} deals, and {deals.both} had a five.",
+        "Find the number of deals for each outcome of the tree. Keep only the deals with a go.",
+        f"The player said go in {deals.both} + {deals.only_b} = {deals.b} deals, and held a five "
+        f"in {deals.both} of those deals.",
         {
             Slip.REVERSED_THE_CONDITION: Fraction(go_with, 10),
             Slip.IGNORED_THE_CONDITION: Fraction(fives, 10),
             Slip.WRONG_TOTAL: Fraction(deals.both, 100),
         },
-        rules={Slip.WRONG_TOTAL: "Divide by the deals with a go, and not by all 100."},
+        rules={Slip.WRONG_TOTAL: "Divide by the number of deals with a go, and not by all 100."},
         diagram=diagram,
     )

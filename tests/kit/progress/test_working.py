@@ -53,7 +53,7 @@ def test_each_tree_comes_back_with_both_of_its_ways(file_log):
     restart(file_log)
     assert "first card is a heart?" in text(widgets.TreeBuilder(put_back=True))
     tree = widgets.TreeBuilder()
-    assert "second is a heart?" in text(tree)
+    assert "second card is a heart?" in text(tree)
     assert tree.put_back
     send(tree, "way", "out")
     assert "first card is not a heart?" in text(tree)
