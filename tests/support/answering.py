@@ -99,6 +99,7 @@ IN_BOTH_HOSTS = {
         ("two-cards",),
         lambda w: fill_a_gap_and_answer(w, "Your answer"),
         lambda w: find_the_gap_and_answer(w, "Your answer"),
+        {"seed": 0},
     ),
     "FirstDeal": Answering((), lambda w: act(w, "king of spades"), has_pressed("pick", 1)),
     "Game": Answering((), cut_and_pick, has_pressed("pick", 2), {"seed": 3}),
