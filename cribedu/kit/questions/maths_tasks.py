@@ -34,12 +34,14 @@ def choose(n: int, k: int) -> Task:
     return Task(
         f"You have {n} different cards. In how many ways can you choose {k} of them?",
         comb(n, k),
-        "Count the ways to pick them in order. How many orders does each set have?",
+        "First count the ways to pick the cards one after another. How many different orders "
+        "give the same set of cards?",
+        f"Count the ways to pick in order, and divide by the orders of {k} cards: "
         f"C({n}, {k}) = ({_times(range(n, n - k, -1))}) / {factorial(k)}.",
         {Slip.COUNTED_ORDERS: perm(n, k), Slip.USED_A_CARD_TWICE: n**k},
         rules={
-            Slip.USED_A_CARD_TWICE: "Each card drawn leaves one fewer. Then divide by the "
-            "number of orders, since a set has none."
+            Slip.USED_A_CARD_TWICE: "Each card that you pick leaves one card fewer to pick from. "
+            "Then divide by the number of orders, since the order does not matter."
         },
         difficulty=k if n >= 8 else TRIVIAL,
     )
@@ -51,7 +53,8 @@ def cases(n: int) -> Task:
         f"A small deck has {n} cards. In how many ways can it give a hand of four and a starter?",
         comb(n, 4) * (n - 4),
         "Choose the hand, and then the starter from the cards that are left.",
-        f"C({n}, 4) = {comb(n, 4)} hands, times {n - 4} starters.",
+        f"There are C({n}, 4) = {comb(n, 4)} hands, and each hand leaves {n - 4} starters. "
+        f"By the product rule, {comb(n, 4)} × {n - 4}.",
         {
             Slip.STARTER_NOT_APART: comb(n, 5),
             Slip.USED_A_CARD_TWICE: comb(n, 4) * n,
@@ -59,8 +62,8 @@ def cases(n: int) -> Task:
             Slip.COUNTED_ORDERS: perm(n, 5),
         },
         rules={
-            Slip.USED_A_CARD_TWICE: "The starter cannot be one of the four in the hand.",
-            Slip.COUNTED_ORDERS: "Divide by the number of orders of the four in the hand.",
+            Slip.USED_A_CARD_TWICE: "The starter cannot be one of the four cards in the hand.",
+            Slip.COUNTED_ORDERS: "Divide by the number of orders of the four cards in the hand.",
         },
     )
 
@@ -71,8 +74,8 @@ def runs(a: int, b: int, c: int, d: int) -> Task:
     return Task(
         f"{_pile(copies, ('two', 'three', 'four', 'five'))} In how many ways can you make 2-3-4-5?",
         prod(copies),
-        "You choose one card of each rank.",
-        f"By the product rule, {_times(copies)}.",
+        "A run needs one card of each rank. How many choices do you have for each rank?",
+        f"By the product rule, multiply the choices for each rank: {_times(copies)}.",
         {Slip.ADDED_THE_CHOICES: sum(copies)},
         difficulty=1 if min(copies) > 1 else TRIVIAL,
     )
@@ -82,13 +85,16 @@ def pairs(a: int, b: int, c: int) -> Task:
     """Ask how many pairs there are among so many jacks, queens and kings."""
     copies = (a, b, c)
     right = sum(comb(n, 2) for n in copies)
+    terms = " + ".join(f"C({n}, 2)" for n in copies)
     return Task(
-        f"{_pile(copies, ('jack', 'queen', 'king'))} How many different pairs are in it?",
+        f"{_pile(copies, ('jack', 'queen', 'king'))} How many different pairs are in the pile?",
         right,
         "Take one rank at a time. How many ways are there to choose two of its cards?",
-        " + ".join(f"C({n}, 2)" for n in copies) + ".",
+        f"Choose two cards of one rank, and add up over the ranks: {terms}.",
         {Slip.COUNTED_ORDERS: 2 * right, Slip.USED_EACH_CARD_ONCE: sum(n // 2 for n in copies)},
-        rules={Slip.COUNTED_ORDERS: "Count each pair once, and do not count its 2 points."},
+        rules={
+            Slip.COUNTED_ORDERS: "Count each pair once. Give the number of pairs, not their points."
+        },
         difficulty=1 if min(copies) > 1 and sorted(copies)[1] > 2 else TRIVIAL,
     )
 
@@ -103,7 +109,8 @@ def _starter_among(wanted: list[Card], seen: Cards, question: str, which: str) -
     return Task(
         f"{_SEEN} {question}",
         Fraction(left, unseen),
-        "How many cards have you not seen? How many of those would do?",
+        "The starter is one of the cards that you have not seen. How many unseen cards are "
+        f"there, and how many of them {which}?",
         f"Of the {unseen} unseen cards, {left} {which}.",
         {
             Slip.WHOLE_DECK: Fraction(left, len(DECK)),
@@ -123,8 +130,10 @@ def ten(seen: Cards) -> Task:
 def match(seen: Cards) -> Task:
     """Ask for the chance that the starter pairs a card that has been seen."""
     ranks = {card.rank for card in seen}
-    question = "What is the chance that the starter has the same rank as one of them?"
-    return _starter_among([c for c in DECK if c.rank in ranks], seen, question, "would match")
+    question = "What is the chance that the starter has the same rank as one of these cards?"
+    return _starter_among(
+        [c for c in DECK if c.rank in ranks], seen, question, "match a rank that you have seen"
+    )
 
 
 def _two_draws(n: int, hearts: int) -> str:
@@ -137,8 +146,10 @@ def both(n: int, hearts: int) -> Task:
     return Task(
         f"{_two_draws(n, hearts)} What is the chance that both are hearts?",
         first * second,
-        "If the first is a heart, what is left in the pile?",
-        f"{hearts}/{n} for the first, times {hearts - 1}/{n - 1} for the second.",
+        "Suppose that the first card is a heart. How many cards are left in the pile, and how "
+        "many of them are hearts?",
+        f"The first card is a heart with chance {hearts}/{n}. Given that, the second is a heart "
+        f"with chance {hearts - 1}/{n - 1}. Multiply the two chances.",
         {Slip.USED_A_CARD_TWICE: first**2, Slip.ADDED_THE_CHANCES: first + second},
     )
 
@@ -150,16 +161,17 @@ def either(n: int, hearts: int) -> Task:
     return Task(
         f"{_two_draws(n, hearts)} What is the chance that at least one is a heart?",
         1 - neither,
-        "It is easier to find the chance that neither is.",
-        f"Neither is, with chance {others}/{n} × {others - 1}/{n - 1}. Take that from 1.",
+        "Use the complement. First find the chance that neither card is a heart.",
+        f"The chance that neither card is a heart is {others}/{n} × {others - 1}/{n - 1}. "
+        "Take that from 1.",
         {
             Slip.GAVE_THE_OPPOSITE: neither,
             Slip.ADDED_THE_CHANCES: Fraction(2 * hearts, n),
             Slip.USED_A_CARD_TWICE: 1 - Fraction(others, n) ** 2,
         },
         rules={
-            Slip.ADDED_THE_CHANCES: "That counts a draw of two hearts twice. Find the chance "
-            "that neither is a heart, and take it from 1."
+            Slip.ADDED_THE_CHANCES: "Adding the chances counts a draw of two hearts twice. Find "
+            "the chance that neither card is a heart, and take that chance from 1."
         },
     )
 
@@ -171,12 +183,14 @@ def mean(low: int, middle: int, high: int, some: int, few: int) -> Task:
     """Ask for a mean, where `some` starters give `middle`, `few` give `high`, the rest `low`."""
     scores = {low: 46 - some - few, middle: some, high: few}
     total = sum(score * ways for score, ways in scores.items())
-    table = listed(f"{score} with {ways}" for score, ways in scores.items())
+    table = listed(f"{score} with {plural(ways, 'starter')}" for score, ways in scores.items())
     return Task(
-        f"There are 46 possible starters. A hand scores {table} of them. "
-        "What is its expected score?",
+        f"There are 46 possible starters. A hand scores {table}. "
+        "What is the hand's expected score?",
         Fraction(total, 46),
-        "Add up the scores for all 46 starters.",
+        "The expected score is the mean over all 46 starters. Count each score once for every "
+        "starter that gives it.",
+        "Multiply each score by its number of starters, add, and divide by 46: "
         f"({' + '.join(f'{score} × {ways}' for score, ways in scores.items())}) / 46.",
         {
             Slip.UNWEIGHTED_MEAN: Fraction(sum(scores), 3),
@@ -190,8 +204,12 @@ def mean(low: int, middle: int, high: int, some: int, few: int) -> Task:
 def nobs(seen: Cards) -> Task:
     """Ask for the expected points for nobs, where the first four cards seen are the hand."""
     suits = {card.suit for card in seen[:4] if card.rank == JACK}
-    question = "The first four are your hand. What is the expected value of its points for nobs?"
-    task = _starter_among([c for c in DECK if c.suit in suits], seen, question, "give 1 for nobs")
+    question = (
+        "The first four cards are your hand. What is the expected value of your points for nobs?"
+    )
+    task = _starter_among(
+        [c for c in DECK if c.suit in suits], seen, question, "give you 1 point for nobs"
+    )
     return replace(task, difficulty=len(suits))
 
 
@@ -203,16 +221,19 @@ def pair_points(dealt: int, ranks: int) -> Task:
         f"A deck has all four suits of {ranks} ranks. You are dealt {dealt} cards. "
         "What is the expected value of their points for pairs?",
         right,
-        "What is the chance that two given cards are a pair? In how many ways can you pick two?",
-        f"C({dealt}, 2) = {comb(dealt, 2)} ways to pick two, times 3/{deck - 1}, times 2 points.",
+        "Look at just two of your cards. What is the chance that they are a pair? Then count "
+        "the ways to choose two of your cards.",
+        f"Any two cards are a pair with chance 3/{deck - 1}, and a pair scores 2. You can choose "
+        f"two cards in C({dealt}, 2) = {comb(dealt, 2)} ways. "
+        f"By linearity, {comb(dealt, 2)} × 3/{deck - 1} × 2.",
         {
             Slip.FORGOT_THE_POINTS: right / 2,
             Slip.COUNTED_ORDERS: 2 * right,
             Slip.USED_A_CARD_TWICE: comb(dealt, 2) * Fraction(4, deck) * 2,
         },
         rules={
-            Slip.COUNTED_ORDERS: "Two cards are the same two in either order.",
-            Slip.USED_A_CARD_TWICE: "After the first card, its rank and the deck each have one "
-            "card fewer.",
+            Slip.COUNTED_ORDERS: "Two cards make the same pair in either order. Count it once.",
+            Slip.USED_A_CARD_TWICE: "The first card cannot come again. Only 3 cards of its rank "
+            "are left, and the deck has one card fewer.",
         },
     )
