@@ -273,9 +273,10 @@ def _worded(view: View, reason: reasons.CardReason) -> str:
             return f"The {other} is as good as the {best}: suits do not count in the play."
         case reasons.LosesToFewerLastCards():
             return (
-                f"Your opponent's last card is one of {reason.unseen}. Counting their hand, they "
-                f"go out first with {reason.losing_after_other} of those after {reason.other}, "
-                f"and with {reason.losing_after_best or 'none'} after {reason.best}."
+                f"Your opponent's last card is one of {reason.unseen} unseen cards. Counting their "
+                f"hand, they go out first with {reason.losing_after_other} of those cards after "
+                f"{reason.other}, and with {reason.losing_after_best or 'none'} "
+                f"after {reason.best}."
             )
         case reasons.AllowsFewerReplies():
             could_hold = f"{plural(reason.after_riskier.cards, 'card')} that they could hold"

@@ -33,6 +33,8 @@ class GuideStep(NamedTuple):
     """The card's code, or the points, where the deal depends on one answer."""
     refusal: str = ""
     """What to say of any other answer."""
+    read_first: tuple[str, ...] = ()
+    """Rules that come before this one. Each is shown alone, until the learner presses Next."""
 
 
 def begin(seed: int, options: Options) -> CoachedGame:
@@ -67,84 +69,106 @@ def _in_the_count(counting: Counting) -> GuideStep:
         total = str(counting.count.total)
         sums = " + ".join(str(claim.points) for claim in counting.claimed)
         return GuideStep(
-            "", "That is all. How many holes do you peg?", total, f"Add them up: {sums}."
+            "", "That is all. How many holes do you peg?", total, f"Add up your points: {sums}."
         )
     kind = counting.unclaimed[0].kind
     if kind is Kind.FIFTEEN and any(claim.kind is kind for claim in counting.claimed):
-        return GuideStep("A card can be used again. Remember the starter.", "Find another fifteen.")
+        return GuideStep(
+            "A card can be in more than one fifteen. Remember the starter.", "Find another fifteen."
+        )
     return _COUNTING[kind]
 
 
 CUTTING = GuideStep(
-    "Now cut the deck, to turn up the starter. You will both use it later.", "Press Cut."
+    "Now cut the deck to turn up one card, called the starter. Both players will use it later.",
+    "Press Cut.",
 )
 _COUNTING = {
     Kind.FIFTEEN: GuideStep(
-        "Any two or more cards that make 15 score 2.", "Tap some, then press Fifteen."
+        "In the show, any cards that add up to 15 score 2.", "Tap such cards, then press Fifteen."
     ),
-    Kind.PAIR: GuideStep("A pair scores 2 here too.", "Tap it, then press Pair."),
-    Kind.RUN: GuideStep("A run scores 1 for each card.", "Tap it, then press Run."),
+    Kind.PAIR: GuideStep("A pair scores 2 in the show too.", "Tap both cards, then press Pair."),
+    Kind.RUN: GuideStep("A run scores 1 for each card.", "Tap the run's cards, then press Run."),
 }
 # By what the game is waiting for, and how many cards have been laid and hands counted.
 _STEPS = {
     (Stage.THROW, 0): GuideStep(
-        "The computer has dealt. You each throw two cards into the dealer's extra hand: the crib. "
-        "Keep close numbers together.",
+        "The computer has dealt six cards each. You each throw two into the crib, "
+        "an extra hand for the dealer.",
         "Tap the 2♦ and K♠, then Throw.",
         refusal="The 6, 8, 9 and 10 go well together, so keep them. Throw the 2♦ and the K♠.",
     ),
     (Stage.LAY, 0): GuideStep(
-        "In the play, you take turns to lay a card. Their total is the count. "
-        "The dealer goes second, so you lead.",
+        "In the play, you take turns to lay a card. The cards' running total is called the count. "
+        "The dealer goes second.",
         "Tap your 6♣.",
         "6C",
         "In a real game, any card will do. This time, lay the 6♣.",
     ),
     (Stage.LAY, 2): GuideStep(
-        "An ace counts 1. Making the count exactly 15 scores 2.",
-        "Lay the card that does it.",
+        "An ace adds 1, so the count is 7. If you make the count exactly 15, you score 2.",
+        "Lay the card that makes 15.",
         "8S",
-        "Not that one. The count is 7, and you want 15.",
+        "Try another card. The count is 7, and you want 15.",
     ),
     (Stage.CALL, 3): GuideStep(
-        "To peg points, you move your peg one hole for each.",
+        "The board keeps the score. To peg your points, move your peg one hole for each point.",
         "How many holes do you peg?",
         "2",
         "Making the count 15 scores 2.",
     ),
     (Stage.GO, 4): GuideStep(
-        f"Two of one rank, like these 8s, are a pair. The count may not pass {LIMIT}. "
-        "If nothing fits, say “go”, and your opponent carries on.",
+        f"The count may not pass {LIMIT}. If none of your cards fits, you say “go”, "
+        "and your opponent carries on.",
         "Lay a card, or press Go.",
+        read_first=(
+            "Two cards of the same rank, like these two 8s, are a pair. "
+            "Laying the second card of a pair scores 2.",
+        ),
     ),
     (Stage.LAY, 5): GuideStep(
-        f"When nobody can go on, the last card scores 1, or 2 for exactly {LIMIT}. "
-        "Then the other player starts a new count.",
-        "Lay either card, starting from 0.",
+        "Now the count starts again from 0. The computer laid the last card, so you go first.",
+        "Lay either card.",
+        read_first=(
+            f"Neither player can lay another card without passing {LIMIT}. "
+            "The player who laid the last card scores 1.",
+        ),
     ),
     (Stage.LAY, 7): GuideStep(
-        "After 10 come jack, queen and king. Each counts 10, but is its own rank, so that is "
-        "no pair.",
+        "After the 10 come the jack, queen and king. Each adds 10 to the count, but a jack "
+        "pairs only with another jack.",
         "Lay your last card.",
     ),
     (Stage.CALL, 8): GuideStep(
-        "9, 10, jack! Three or more ranks in sequence, in any order, are a run: 1 for each card.",
-        "How many holes for the run? Being last adds 1 more.",
+        "9, 10, jack! Three or more ranks in a row, laid in any order, are a run. "
+        "A run scores 1 for each card.",
+        "How many holes for the run alone?",
         "3",
-        "The run has three cards, and each scores 1.",
+        "The run has three cards, and each card scores 1.",
     ),
     (Stage.SHOW, 8): GuideStep(
-        "Now the show: you each take back your cards, and score them with the starter. "
-        "The dealer goes last.",
-        "Press Next.",
+        "The play is over. Now comes the show: you each take back your four cards, and score "
+        "them with the starter.",
+        "Press Next to score your hand.",
     ),
-    (Stage.SHOW, 9): GuideStep("Players count aloud, giving the total so far.", "Press Next."),
+    (Stage.SHOW, 9): GuideStep(
+        "Players count aloud, giving the total so far. “Fifteen four” means “another fifteen, "
+        "which makes 4 points”.",
+        "Press Next to see the computer's hand.",
+    ),
     (Stage.SHOW, 10): GuideStep(
-        "A hand all of one suit is a flush, for 4.", "Press Next, for its crib."
+        "The computer's four cards are all hearts. A hand that is all of one suit is a flush, "
+        "and scores 4.",
+        "Press Next to see the computer's crib.",
     ),
     (Stage.DEAL, 11): GuideStep(
-        "Holding the jack of the starter's suit scores 1: nobs. That was a whole deal! "
-        "From now on, the cut and your pegging in the play are done for you.",
-        f"You deal next. Play on, to {GAME}.",
+        "From now on, the game cuts the starter and pegs your points in the play for you. "
+        "You still score your own cards in the show.",
+        f"The first to {GAME} wins. Press Play on.",
+        read_first=(
+            "The starter is a diamond, and the crib has the J♦. The jack of the starter's suit "
+            "is called nobs, and scores 1.",
+            "That was a whole deal! The players take turns to deal, so the next crib is yours.",
+        ),
     ),
 }

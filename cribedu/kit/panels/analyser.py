@@ -12,7 +12,7 @@ from cribedu.cards import Cards, CardsLike, parse_cards
 from cribedu.deal import GAME, Rules, Seat
 from cribedu.display import faces
 from cribedu.display.html import NOTHING, aside, div, headline, joined, line, row, tag, verdict
-from cribedu.display.words import listed, roughly, signed
+from cribedu.display.words import listed, plural, roughly, signed
 from cribedu.game.analysis import Analysis, Choice, analyse, how_exact
 from cribedu.game.view import View
 from cribedu.kit.coach import advice
@@ -151,7 +151,9 @@ class AnalyserPanel(Panel):
         play = tag(
             "details",
             tag("summary", "In the play"),
-            aside("Give the cards that you still hold above, and those laid here, in order."),
+            aside(
+                "Above, type only the cards that you still hold. Here, type laid cards in order."
+            ),
             ui.box("boxes", starmap(self._box, _IN_THE_PLAY.items())),
             open="" if any(self.typed.get(name) for name in _IN_THE_PLAY) else None,
         )
@@ -177,7 +179,11 @@ class AnalyserPanel(Panel):
             return NOTHING
         view, choices = position.view, analyse(position.view)
         first, rest = choices[:_BEST_SHOWN], choices[_BEST_SHOWN:]
-        more = tag("details", tag("summary", f"The other {len(rest)}"), _ranked(view, rest))
+        more = tag(
+            "details",
+            tag("summary", f"The other {plural(len(rest), 'choice')}"),
+            _ranked(view, rest),
+        )
         best = headline(f"{'Lay' if view.starter else 'Throw'} {listed(choices[0].cards)}")
         return joined(
             ui.reply(ui.status(best), _cards_in_view(view), _ranked(view, first[:1])),

@@ -40,7 +40,7 @@ from cribedu.notation import CribbageError, flag, read_choice, whole_number
 from cribedu.pegging import LIMIT
 from cribedu.scoring import Kind
 
-_PARTLY_READ = "Part of your saved game could not be read. This is what could."
+_PARTLY_READ = "Part of your saved game could not be read. The game goes on from before that part."
 
 
 @dataclass(frozen=True)
@@ -214,7 +214,7 @@ class GamePanel(Panel):
 
     def _challenge(self, typed: str) -> Self:
         if not typed.strip():
-            raise CribbageError("To challenge, first type what you make it.")
+            raise CribbageError("To challenge, first type the total that you think is right.")
         return self._make(GiveAnswer(typed))
 
     def _throw(self) -> Self:
@@ -247,7 +247,7 @@ class GamePanel(Panel):
         if self.game.stage is not Stage.THROW or card not in self.game.view.cards:
             return self
         if len(picked := toggled(self.picked, card)) > 2:
-            raise CribbageError("You throw only two. Tap one of those to take it back.")
+            raise CribbageError("You throw only two cards. Tap a chosen card to take it back.")
         return replace(self, picked=picked, overtaken=False)
 
     def _hint(self) -> Self:
@@ -310,6 +310,8 @@ class FirstDealPanel(GamePanel):
 
     cutting: bool = False
     """Whether the throw has been chosen. It is made when the learner cuts."""
+    rules_read: int = 0
+    """How many of this step's `read_first` rules have been read. Reading is not a logged move."""
 
     @classmethod
     def start(cls) -> Self:  # type: ignore[override]
@@ -324,18 +326,35 @@ class FirstDealPanel(GamePanel):
         return first_deal.is_guided(self.game)
 
     @property
+    def unread(self) -> tuple[str, ...]:
+        """The rules that the learner has yet to read before the next move."""
+        return first_deal.step(self.game).read_first[self.rules_read :]
+
+    @property
     def step(self) -> first_deal.GuideStep:
+        if self.unread:
+            return first_deal.GuideStep(self.unread[0], "Press Next.")
         return first_deal.CUTTING if self.cutting else first_deal.step(self.game)
 
     def apply(self, event: Event) -> Self:
+        if event.action == "read":
+            is_due = self.guided and self.unread and event.value == self._reading_id
+            return replace(self, rules_read=self.rules_read + 1) if is_due else self
         if event.action == "again":
             return self._new_game(first_deal.SEED, _FIRST_DEAL_OPTIONS)
         return self._apply_with_guide(event) if self.guided else super().apply(event)
+
+    @property
+    def _reading_id(self) -> str:
+        """Name the rule on show, so that a repeated press of Next does not skip another rule."""
+        return f"{game_scene.step_id(self.game)}/{self.rules_read}"
 
     def _apply_with_guide(self, event: Event) -> Self:
         """Act on a press during the first deal, and refuse any move but the one that is taught."""
         step, stage = self.step, self.game.stage
         match event.action, stage:
+            case "lay", _ if self.unread:
+                raise CribbageError("Read the new rule first, and then press Next.")
             case "pick", _ if self.cutting:
                 return self
             case "throw", Stage.THROW:
@@ -380,6 +399,8 @@ class FirstDealPanel(GamePanel):
 
     def _controls(self) -> Content:
         game = self.game
+        if self.unread:
+            return ui.main_button("Next", "read", self._reading_id)
         match game.stage:
             case Stage.THROW if self.cutting:
                 return ui.main_button("Cut", "cut")

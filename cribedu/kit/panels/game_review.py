@@ -63,7 +63,7 @@ def _costly_choice(number: int, step: StoryStep) -> Markup:
         advice.card_reason(view, cards[0]) if view.starter else advice.throw_reason(view, cards)
     )
     fall = f"from {roughly(step.before)} to {roughly(step.after)}"
-    words = f" In deal {step.deal + 1}, {verb} {listed(cards)} took you {fall}. {reason}"
+    words = f" In deal {step.deal + 1}, {verb} {listed(cards)} cut your chance {fall}. {reason}"
     return _remark(step.decision, words, _badge(number))
 
 
@@ -93,7 +93,7 @@ def _account_of_the_result(
         ("Luck", "", f"{signed(result - start - sum(moved.values()))}%"),
         ("You won" if result else "You lost", "", f"{result}%"),
     ]
-    note = "Luck is the rest: the cards, and how the computer played them."
+    note = "Luck is every other change in your chance: the cards, and how the computer played."
     return Table(rows, left=1).html() + aside(note)
 
 

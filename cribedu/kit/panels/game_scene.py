@@ -175,12 +175,12 @@ def _whose(game: CoachedGame, player: Seat) -> str:
 
 def _before_the_throw(game: CoachedGame) -> str:
     if game.cut is None:
-        return "You each cut a card. The lower one deals first, and an ace is low."
+        return "You each cut a card. Whoever cuts the lower card deals first. An ace is low."
     dealer = f"{_does(game, Seat.DEALER, 'deal')}."
     if game.state.ledgers:
         return dealer
     cut = "You cut {}, and the computer cut {}.".format(*game.cut)
-    return f"{cut} {'Those are equal.' if game.stage is Stage.CUT else dealer}"
+    return f"{cut} {'The ranks are equal.' if game.stage is Stage.CUT else dealer}"
 
 
 def _the_starter(game: CoachedGame, deal: Deal) -> str:
@@ -236,9 +236,11 @@ def _next_step(game: CoachedGame) -> str:
             return f"{_new_count(game)}Your {_turn(game)}. Tap a card to lay it."
         case Stage.CALL:
             card = game.deal.last_count[-1]
-            return f"Call your points. What does your {card} peg, leaving out any go?"
+            return (
+                f"Call your points. What does your {card} peg, apart from any 1 for the last card?"
+            )
         case Stage.CHECK:
-            return "Is it right? Agree, or give the true total and challenge."
+            return "Is that total right? Press Agree, or type the true total and press Challenge."
         case Stage.REPLY:
             press = "" if pause(game) else " Press Next."
             return f"{_new_count(game)}The computer's {_turn(game)}.{press}"

@@ -161,7 +161,7 @@ class PeggingTrainerPanel(WorkingPanel):
 
 def _news(trainer: PeggingTrainerPanel) -> Markup:
     if trainer.pending:
-        return line(f"How many points will {trainer.pending} peg? Type your answer, then Check.")
+        return line(f"How many points will {trainer.pending} peg? Type a number, and press Check.")
     prompt = line(
         "That ends the count. Your next card starts a new one."
         if trainer.count_is_over
@@ -170,7 +170,9 @@ def _news(trainer: PeggingTrainerPanel) -> Markup:
     if trainer.guess is None:
         if not trainer.last:
             return prompt
-        return line(f"Nobody can follow {trainer.laid[-1]}, so it pegs 1 for the go.") + prompt
+        return (
+            line(f"Nobody can follow {trainer.laid[-1]}, so it pegs 1 as the last card.") + prompt
+        )
     play = trainer.plays[-1]
     right = trainer.guess == play.points
     lead = "Right" if right else f"Not {trainer.guess}"

@@ -78,7 +78,7 @@ class RaceSolverPanel(WorkingPanel):
                     return self._next_square(Feedback(True, f"Right: {_worked_out(self.square)}."))
                 return replace(self, box=box)
             case "show" if self.square and event.value == str(self.solved):
-                shown = f"That square is {_worked_out(self.square)}."
+                shown = f"Your chance in that square is {_worked_out(self.square)}."
                 return self._next_square(Feedback(False, shown, tried=False))
             case "check" | "show":
                 return self
@@ -137,8 +137,8 @@ def _leads_to(square: Square | None) -> str:
     """Say what follows a toss that leads to this square, or that wins if there is no square."""
     if not square:
         return "you win."
-    needs = f"needing {square.mover} to your {square.other}"
-    return f"they toss, {needs}. Their chance is {mover_wins(square)}."
+    needs = f"They need {square.mover}, and you need {square.other}"
+    return f"it is their toss. {needs}, so their chance is {mover_wins(square)}."
 
 
 # The map
@@ -337,12 +337,13 @@ class MatchSimulatorPanel(Panel):
 
     def _news(self) -> Iterator[str]:
         if not self.matches:
-            yield f"The first player's true chance is {self.percent}%. Will a match find it?"
+            yield f"A player's true chance is {self.percent}%. Will a match's interval contain it?"
             return
         last, played = self.matches[-1], len(self.matches)
         low, high = last.interval
-        yield f"Latest: won {last.wins} of {last.games}, an interval of {low:.1%} to {high:.1%}."
-        tally = f"Missed the truth: {self.misses:,} of {played:,} ({self.misses / played:.0%})."
+        yield f"Latest match: won {last.wins} of {last.games}. Interval: {low:.1%} to {high:.1%}."
+        missed = f"{self.misses:,} of {played:,} ({self.misses / played:.0%})"
+        tally = f"Intervals that missed the true chance: {missed}."
         above_half = sum(match.interval[0] > 0.5 for match in self.matches)
         yield tally if self.percent == 50 else f"{tally} Wholly above 50%: {above_half:,}."
 
@@ -360,7 +361,7 @@ class MatchSimulatorPanel(Panel):
         keys = (
             div([span("━", f"color:{BLUE}"), " Hits"]),
             div([span("━", f"color:{ORANGE}"), " Misses ✗"]),
-            div(f"┆ The truth: {self.percent}%"),
+            div(f"┆ True chance: {self.percent}%"),
         )
         along = div("Share won →", "font-size:0.85em;font-weight:bold;text-align:right")
         plot = div([half, truth, pile, ruler], "display:grid")

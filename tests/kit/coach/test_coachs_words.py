@@ -185,12 +185,14 @@ says("The CARD is as good as the CARD: suits do not count in the play")(
     lambda t, a, b: a.rank == b.rank and a != b
 )
 says("The CARD pegs (?:more|at once): WHY")(lambda t, card, n: t.sure(card) == n > 0)
-says("Your opponent's last card is one of N")(
+says("Your opponent's last card is one of N unseen cards")(
     lambda t, n: len(t.view.laid[1]) == 3 and n == len(t.truth.unseen)
 )
 
 
-@says("Counting their hand, they go out first with N of those after CARD, and with N after CARD")
+@says(
+    "Counting their hand, they go out first with N of those cards after CARD, and with N after CARD"
+)
 def _(t, more, worse, fewer, best):
     losses = map(t.truth.losing_last_cards, (worse, best))
     return tuple(losses) == (more, fewer) and more > fewer

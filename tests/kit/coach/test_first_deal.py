@@ -14,7 +14,7 @@ from cribedu.kit.panels.game import FirstDealPanel
 from tests.support import oracle
 from tests.support.learner import Learner
 
-NEXT = "next"
+NEXT, READ = "next", "read"
 
 
 def script(lead, last):
@@ -25,19 +25,27 @@ def script(lead, last):
         (["lay:TC"], "This time, lay the 6♣", ["lay:6C", NEXT]),
         (["lay:9D"], "you want 15", ["lay:8S"]),
         (["call:1"], "scores 2", ["call:2", NEXT]),
+        (["lay:9D"], "Read the new rule first", [READ]),
         (["lay:9D"], "past 31", ["go", NEXT]),
+        (["lay:9D"], "Read the new rule first", [READ]),
         (["go"], "only when no card fits", [f"lay:{lead}", NEXT, f"lay:{last}"]),
         (["call:4"], "three cards", ["call:3", NEXT]),
         (["tap:6C", "tap:8S", "claim:fifteen"], "14", ["tap:6C", "tap:9D", "claim:fifteen"]),
         (["tap:6C", "tap:9D", "claim:fifteen"], "already", ["tap:6D", "tap:9D", "claim:fifteen"]),
         (["claim:pair"], "Tap the cards first", ["tap:6C", "tap:6D", "claim:pair"]),
         (["tap:8S", "tap:9D", "claim:run"], "three", ["tap:8S", "tap:9D", "tap:TC", "claim:run"]),
-        (["call:8"], "2 + 2 + 2 + 3", ["call:9", NEXT, NEXT]),
+        (["call:8"], "2 + 2 + 2 + 3", ["call:9", NEXT, NEXT, READ, READ]),
     ]
+
+
+def next_rule_button(learner):
+    return re.search('data-action="read" data-value="(.*?)"', learner.live.markup)[1]
 
 
 def press(learner, move):
     action, _, value = move.partition(":")
+    if move == READ:
+        value = next_rule_button(learner)
     learner.send(action, game_scene.step_id(learner.coached) if move == NEXT else value)
 
 
@@ -70,7 +78,24 @@ def test_no_wrong_move_derails_it_and_it_goes_on_as_a_real_game(file_log, order)
     assert Learner(panel=FirstDealPanel).live.panel.guided
 
 
-def test_there_are_under_600_words_on_the_way():
+def test_the_deal_ends_with_one_rule_at_a_time_and_reading_logs_nothing(file_log):
+    learner = Learner(panel=FirstDealPanel)
+    for move in [move for *_, right in script("9D", "TC") for move in right][:-2]:
+        press(learner, move)
+    last_move, rules = learner.live.panel.last, ["is called nobs", "take turns", "From now on"]
+    for rule in rules:
+        assert [words for words in rules if words in learner.text] == [rule]
+        assert ("Play on" in learner.text) == (rule == rules[-1])
+        if rule != rules[-1]:
+            button = next_rule_button(learner)
+            learner.send(READ, button)
+            learner.send(READ, button)  # A double tap skips nothing.
+    resumed = Learner(panel=FirstDealPanel)
+    assert resumed.live.panel.last == last_move
+    assert rules[0] in resumed.text
+
+
+def test_there_are_under_750_words_on_the_way():
     learner, said = Learner(panel=FirstDealPanel), {}
     for move in [*(move for *_, right in script("9D", "TC") for move in right), NEXT]:
         status = re.search('class="cb-status">(.*?)<div data-key=', learner.live.markup)[1]
@@ -81,4 +106,4 @@ def test_there_are_under_600_words_on_the_way():
     )
     above = [cell.source for cell in notebook.cells[:2]]
     words = html.unescape(re.sub("<[^>]*>?", " ", " ".join([*said, *above]))).split()
-    assert 400 < len(words) < 600
+    assert 400 < len(words) < 750

@@ -201,7 +201,7 @@ def test_an_interval_misses_when_the_share_is_far_from_the_truth(chance, games):
     # Wilson's interval holds just those chances that the share is within 1.96 errors of.
     errors = [(match.wins / games - p) / sqrt(p * (1 - p) / games) for match in simulator.matches]
     missed = [abs(error) > 1.96 for error in errors]
-    assert f"Missed the truth: {sum(missed)} of 400" in text(simulator)
+    assert f"missed the true chance: {sum(missed)} of 400" in text(simulator)
     assert 8 <= simulator.misses <= 35
     assert text(simulator).count("✗") == 1 + sum(missed[-40:])
 

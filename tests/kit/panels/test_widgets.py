@@ -176,7 +176,7 @@ def test_a_count_may_be_ended_after_its_last_card_and_undo_brings_it_back():
     trainer = widgets.PeggingTrainer("KH QH 8C")
     send(trainer, "last")
     assert [play.points for play in trainer.plays] == [0, 0, 1]
-    assert "1 for the go" in text(trainer)
+    assert "1 as the last card" in text(trainer)
     send(trainer, "pick", "2D", "3D")
     send(trainer, "predict", points="0")
     assert str(trainer.laid) == "3♦"

@@ -21,9 +21,11 @@ FIRST_DEAL = [
     ("Tap the 2♦", [NINE], "go well together", ["two of diamonds", "king of spades", "Throw"]),
     ("Press Cut", [], "", ["Cut"]),
     ("Tap your 6♣", [f"Lay the {TEN}"], "This time", [f"Lay the {SIX}"]),
-    ("the card that does it", [f"Lay the {NINE}"], "you want 15", [f"Lay the {EIGHT}"]),
+    ("the card that makes 15", [f"Lay the {NINE}"], "you want 15", [f"Lay the {EIGHT}"]),
     ("How many holes", ["4"], "Making the count 15", ["2"]),
+    ("Press Next", [f"Lay the {NINE}"], "Read the new rule", ["Next"]),
     ("press Go", [f"Lay the {NINE}"], "past 31", ["Go"]),
+    ("Press Next", [], "laid the last card", ["Next"]),
     ("Lay either", ["Go"], "only when no card fits", [f"Lay the {TEN}"]),
     ("your last card", ["Go"], "only when no card fits", [f"Lay the {NINE}"]),
     ("holes for the run", ["1"], "three cards", ["3", "Next"]),
@@ -31,7 +33,9 @@ FIRST_DEAL = [
     ("another fifteen", [SIX, NINE, "Fifteen"], "already", [OTHER_SIX, NINE, "Fifteen"]),
     ("press Pair", ["Pair"], "Tap the cards first", [SIX, OTHER_SIX, "Pair"]),
     ("press Run", [SIX, EIGHT, NINE, "Run"], "✗", [EIGHT, NINE, TEN, "Run"]),
-    ("That is all", ["7"], "Add them up", ["9", "Next", "Next"]),
+    ("That is all", ["7"], "Add up your points", ["9", "Next", "Next"]),
+    ("Press Next", [], "is called nobs", ["Next"]),
+    ("Press Next", [], "a whole deal", ["Next"]),
 ]
 
 
@@ -95,7 +99,7 @@ def test_calling_and_checking_on_a_phone(visit, axe):
     act(game, "14")
     in_view(button(game, "14"), game.get_by_text("Not 14"))
     is_sound(page, axe)
-    while "Is it right" not in prompt(game):
+    while "Is that total right" not in prompt(game):
         act(game, "0") if "Call your" in prompt(game) else step(game)
     is_sound(page, axe)
     act(game, "Agree")
