@@ -181,10 +181,11 @@ def _one_number(text: str) -> set[Fraction]:
 
 def _refuse_tuple(answer: object) -> None:
     """Explain that Python has taken an answer such as `77,520` for two numbers."""
-    if isinstance(answer, tuple) and len(answer) > 1 and all(type(n) is int for n in answer):
+    if isinstance(answer, tuple) and answer[1:] and all(type(n) in (int, float) for n in answer):
         first, *rest = answer
-        forms = [f"{first}.{rest[0]}"] if len(rest) == 1 else []
-        if first and all(n == 0 or 100 <= n < 1000 for n in rest):
+        are_whole = all(type(n) is int for n in answer)  # Not so in 523,540 / 12,994,800.
+        forms = [f"{first}.{rest[0]}"] if are_whole and len(rest) == 1 else []
+        if are_whole and first and all(n == 0 or 100 <= n < 1000 for n in rest):
             forms.insert(0, str(first) + "".join(f"{n:03}" for n in rest))
         like = f", like {' or '.join(forms)}" if forms else ""
         raise CribbageError(

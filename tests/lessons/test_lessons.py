@@ -88,6 +88,7 @@ def test_a_probability_may_be_rounded_to_three_figures(answer, correct):
         ("pairs", "8 points", "Right"),
         ("small-deck", "77 520", "Right"),
         ("small-deck", (77, 520), "no comma, like 77520"),
+        ("twelve-or-more", (523, 540 / 12, 994, 800), "with no comma."),
         ("small-deck", 77_500, "Choose the four"),
         ("chance-of-the-cut", (0, 22), "like 0.22"),
         ("pairs-in-six", "1,765", "Right"),

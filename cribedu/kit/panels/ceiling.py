@@ -35,7 +35,7 @@ from cribedu.scoring import Kind
 
 # Cards that change together, each given by how far it is above the rank that is chosen for them.
 _GROUPS: dict[ProofCase, dict[str, tuple[int, ...]]] = {
-    ProofCase.FOUR_OF_A_KIND: {"The four": (0, 0, 0, 0), "Fifth": (0,)},
+    ProofCase.FOUR_OF_A_KIND: {"Four alike": (0, 0, 0, 0), "Fifth": (0,)},
     ProofCase.RUN: {"The run": (0, 1, 2), "Fourth": (0,), "Fifth": (0,)},
     ProofCase.OTHER: dict.fromkeys(("First", "Second", "Third", "Fourth", "Fifth"), (0,)),
 }
@@ -188,7 +188,7 @@ def _four_of_a_kind(ranks: Sequence[int]) -> Markup:
         )
         for taken in range(5)
     )
-    header = ("From the four", "Ways", "Alone", f"With the {fifth}")
+    header = ("Taken", "Ways", "Alone", f"With the {fifth}")
     return _grid(header, rows) + aside("A lit total counts as one fifteen for each of the ways in its row.")
 
 

@@ -31,7 +31,7 @@ from cribedu.kit.numbers import (
 )
 from cribedu.kit.questions.mistakes import KnownMistake
 
-LIKE_A_PERCENTAGE = "That looks like a percentage. Divide it by 100, or put % after it."
+LIKE_A_PERCENTAGE = "That looks like a percentage. Divide it by 100 to get a probability."
 TRIVIAL = 0
 """The `difficulty` of a question that is too easy to set on a levelled paper."""
 
@@ -158,7 +158,7 @@ class NumberQuestion(Question):
         if len(clues) > 1:
             advice = "More than one mistake would give that answer."
         elif clues:
-            advice = "One known mistake would give that answer."
+            advice = "A common mistake would give that answer."
         elif fitting:
             advice = fitting[0].advice
         else:

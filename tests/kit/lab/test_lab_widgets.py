@@ -91,7 +91,7 @@ def test_the_ceilings(lab):
     expect(widgets := lab.run("03_the_perfect_29")).to_have_count(4)
     _, four, _, chains = widgets.all()
     press(four, "J")
-    four.get_by_role("button", name="The four").click()
+    four.get_by_role("button", name="Four alike").click()
     press(four, "5")
     expect(four).to_contain_text("Total 29")
     press(chains, "5")
