@@ -50,7 +50,12 @@ PARTS = {
         "10_skill_or_luck",
         "11_the_chance_of_winning",
     ),
-    "In Python": ("08_write_your_own_scorer", "12_simulate_it", "13_count_every_hand", "14_what_if"),
+    "In Python": (
+        "08_write_your_own_scorer",
+        "12_simulate_it",
+        "13_count_every_hand",
+        "14_what_if",
+    ),
     ANY_TIME: ("practice", "play", "tools", "explore", "glossary"),
 }
 """Our notebooks in the order of the course. Their file names keep numbers from an older order."""

@@ -38,7 +38,7 @@ def test_the_contents_and_the_parts_follow_it():
     assert [name for part in lessons.PARTS.values() for name in part] == ORDER + ANY_TIME
 
 
-@pytest.mark.parametrize(("name", "following"), pairwise(ORDER))
+@pytest.mark.parametrize(("name", "following"), list(pairwise(ORDER)))
 def test_each_lesson_leads_to_the_next(name, following):
     assert re.search(LINK, prose(name).rpartition("**Next:**")[2])[1] == following
 

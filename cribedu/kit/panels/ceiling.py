@@ -153,7 +153,9 @@ class CeilingTesterPanel(WorkingPanel):
     def _tally(self) -> Markup:
         case = case_of(self.ranks)
         points, most = best_points(self.ranks), CEILINGS[case]
-        total = tag("b", f"Total {points.total}") + f" with the best suits. Your best is {self.best}."
+        total = (
+            tag("b", f"Total {points.total}") + f" with the best suits. Your best is {self.best}."
+        )
         return joined(
             _meter("Points for fifteens", points.fifteens, most.fifteens),
             _meter("Pairs, runs, suits", points.rest, most.rest),
@@ -189,7 +191,8 @@ def _four_of_a_kind(ranks: Sequence[int]) -> Markup:
         for taken in range(5)
     )
     header = ("Taken", "Ways", "Alone", f"With the {fifth}")
-    return _grid(header, rows) + aside("A lit total counts as one fifteen for each of the ways in its row.")
+    note = "A lit total counts as one fifteen for each of the ways in its row."
+    return _grid(header, rows) + aside(note)
 
 
 def _run(ranks: Sequence[int]) -> Markup:
@@ -203,7 +206,7 @@ def _run(ranks: Sequence[int]) -> Markup:
         (named(taken), *(_total(total_of(ranks, taken + more)) for more in others))
         for taken in selections([0, 1, 2])
     )
-    note = "Each row takes some cards from the run. Each column adds some of the extra cards."
+    note = "A row takes cards from the run, and a column adds extra cards."
     return _grid(("", *map(named, others)), rows) + aside(note)
 
 

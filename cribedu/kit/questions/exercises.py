@@ -368,7 +368,8 @@ EXERCISES: dict[str, Question] = {
                 "choose two of the five cards."
             ),
             Fraction(960, 1326): (
-                "That is half of the answer. Did you score 2 points for each fifteen?"
+                "That is half of the answer. Did you score 2 points for each fifteen? If you "
+                "counted cards in order, did you count both 7 then 8, and 8 then 7?"
             ),
             Fraction(192, 1326): (
                 "That is the expected score of two particular cards. In how many ways can you "
@@ -397,7 +398,8 @@ EXERCISES: dict[str, Question] = {
     ),
     "throw-as-pone": BestThrow(
         _DISCARD_DEAL,
-        "The crib is your opponent's, so its points count against you.",
+        "Compare the net values: a better hand may not be worth what it gives your opponent's "
+        "crib.",
         {
             "5H 5S": "Two fives are the best gift that a dealer can get.",
             "7C 8D": "That gives the dealer a fifteen, and the start of a run.",

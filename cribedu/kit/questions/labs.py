@@ -163,8 +163,8 @@ def _deals_fairly(deal: _Trial) -> None:
         if not (case := _as_a_case(result := deal())):
             raise deal.fault(
                 f"gave {_briefly(result)}. It should give a list of four cards and then one more "
-                "card, which is not in a list. Take all five with one call of random.sample, so "
-                "that they are all different."
+                "card, which is not in a list. All five cards must be different, so take them "
+                "from the same shuffle."
             )
         cases.append(case)
     if len(set(cases)) < 290:
@@ -404,8 +404,8 @@ def _has_the_mean_for_each_starter(answer: Any) -> None:
         raise _Fault("There should be one mean for each starter_rank, from 1 to 13.")
     if wrong := [rank for rank in right if not isclose(means[rank], right[rank], abs_tol=0.006)]:
         raise _Fault(
-            f"The mean is wrong for the rank {listed(wrong[:3])}. The rows are not equally likely, "
-            "so add up total × ways in each group, and divide by that group's ways. "
+            f"The mean is wrong for these ranks: {listed(wrong[:3])}. The rows are not equally "
+            "likely, so add up total × ways in each group, and divide by that group's ways. "
             "Keep at least two decimal places."
         )
 

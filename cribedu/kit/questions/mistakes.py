@@ -197,7 +197,7 @@ class Mistake(KnownMistake):
     MISSED_FLUSH = (
         "missed-flush",
         "missed the flush",
-        "Check the suits after the runs.",
+        "Four cards of one suit in a hand score 4, or 5 if the starter matches.",
         _FLUSHES,
     )
     MISSED_NOBS = (
