@@ -85,7 +85,8 @@ CUTTING = GuideStep(
 )
 _COUNTING = {
     Kind.FIFTEEN: GuideStep(
-        "In the show, any cards that add up to 15 score 2.", "Tap such cards, then press Fifteen."
+        "In the show, any cards that add up to 15 score 2.",
+        "Tap cards that make 15, then press Fifteen.",
     ),
     Kind.PAIR: GuideStep("A pair scores 2 in the show too.", "Tap both cards, then press Pair."),
     Kind.RUN: GuideStep("A run scores 1 for each card.", "Tap the run's cards, then press Run."),
@@ -93,23 +94,26 @@ _COUNTING = {
 # By what the game is waiting for, and how many cards have been laid and hands counted.
 _STEPS = {
     (Stage.THROW, 0): GuideStep(
-        "The computer has dealt six cards each. You each throw two into the crib, "
-        "an extra hand for the dealer.",
+        "The computer is the dealer. You each throw two of your six cards into the crib, an extra"
+        " hand for the dealer.",
         "Tap the 2♦ and K♠, then Throw.",
         refusal="The 6, 8, 9 and 10 go well together, so keep them. Throw the 2♦ and the K♠.",
     ),
     (Stage.LAY, 0): GuideStep(
-        "In the play, you take turns to lay a card. The cards' running total is called the count. "
-        "The dealer goes second.",
+        "You add up the cards as they are laid. The running total is called the count.",
         "Tap your 6♣.",
         "6C",
         "In a real game, any card will do. This time, lay the 6♣.",
+        read_first=(
+            "Now comes the play: you take turns to lay a card, and the dealer goes second.",
+        ),
     ),
     (Stage.LAY, 2): GuideStep(
-        "An ace adds 1, so the count is 7. If you make the count exactly 15, you score 2.",
+        "If your card makes the count exactly 15, you score 2.",
         "Lay the card that makes 15.",
         "8S",
         "Try another card. The count is 7, and you want 15.",
+        read_first=("The computer has laid an ace. An ace adds 1, so the count is now 7.",),
     ),
     (Stage.CALL, 3): GuideStep(
         "The board keeps the score. To peg your points, move your peg one hole for each point.",
@@ -122,12 +126,12 @@ _STEPS = {
         "and your opponent carries on.",
         "Lay a card, or press Go.",
         read_first=(
-            "Two cards of the same rank, like these two 8s, are a pair. "
-            "Laying the second card of a pair scores 2.",
+            "The computer laid an 8 straight after your 8. Two cards of the same rank make a pair, "
+            "which scores 2.",
         ),
     ),
     (Stage.LAY, 5): GuideStep(
-        "Now the count starts again from 0. The computer laid the last card, so you go first.",
+        "With your next card, the count starts again from 0.",
         "Lay either card.",
         read_first=(
             f"Neither player can lay another card without passing {LIMIT}. "
@@ -135,14 +139,13 @@ _STEPS = {
         ),
     ),
     (Stage.LAY, 7): GuideStep(
-        "After the 10 come the jack, queen and king. Each adds 10 to the count, but a jack "
-        "pairs only with another jack.",
+        "After the 10 come the jack, queen and king. Each of them adds 10 to the count.",
         "Lay your last card.",
     ),
     (Stage.CALL, 8): GuideStep(
-        "9, 10, jack! Three or more ranks in a row, laid in any order, are a run. "
-        "A run scores 1 for each card.",
-        "How many holes for the run alone?",
+        "The last three cards can be arranged as 9, 10, jack. Three or more ranks in a row are a "
+        "run, which scores 1 for each card.",
+        "The last card scores 1 as well. How many holes just for the run?",
         "3",
         "The run has three cards, and each card scores 1.",
     ),
@@ -162,8 +165,8 @@ _STEPS = {
         "Press Next to see the computer's crib.",
     ),
     (Stage.DEAL, 11): GuideStep(
-        "From now on, the game cuts the starter and pegs your points in the play for you. "
-        "You still score your own cards in the show.",
+        "From now on, the game cuts for you, and moves your peg during the play. In the show, you"
+        " still find your own points.",
         f"The first to {GAME} wins. Press Play on.",
         read_first=(
             "The starter is a diamond, and the crib has the J♦. The jack of the starter's suit "

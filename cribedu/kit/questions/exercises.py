@@ -486,15 +486,15 @@ EXERCISES: dict[str, Question] = {
         "use the complement.",
         {
             Fraction(125, 216): "That is the chance of no six. Subtract it from 1.",
-            Fraction(1, 2): "Adding 1/6 three times counts a throw with two sixes twice.",
+            Fraction(1, 2): "Adding 1/6 three times counts a roll with two sixes twice.",
             Fraction(1, 216): "That is the chance of three sixes. One six is enough.",
             Fraction(11, 36): "That is the answer for two dice, and this question has three.",
         },
     ),
     "worse-of-two-dice": OneNumber(
         lambda: mean(Fraction(min(dice)) for dice in product(range(1, 7), repeat=2)),
-        "Sort the 36 throws by the number on the worse die. For a short cut, notice that the "
-        "worse die and the better die add up to the total.",
+        "Sort the 36 rolls by the number on the worse die. For a short cut, notice that the worse"
+        " die and the better die add up to the total.",
         {
             Fraction(7, 2): (
                 "That is the mean of a single die. Choosing the worse of two dice gives a lower "

@@ -31,7 +31,7 @@ from cribedu.kit.numbers import (
 )
 from cribedu.kit.questions.mistakes import KnownMistake
 
-LIKE_A_PERCENTAGE = "That looks like a percentage. Divide it by 100 to get a probability."
+LIKE_A_PERCENTAGE = "That looks like a percentage. Divide it by 100 to get a decimal."
 TRIVIAL = 0
 """The `difficulty` of a question that is too easy to set on a levelled paper."""
 

@@ -21,8 +21,8 @@ def script(lead, last):
     """Each right move, after a wrong one and what is said of that."""
     return [
         (["pick:9D"], "go well together", ["pick:2D"]),
-        (["throw"], "Throw the 2♦ and the K♠", ["pick:KS", "throw", "cut"]),
-        (["lay:TC"], "This time, lay the 6♣", ["lay:6C", NEXT]),
+        (["throw"], "Throw the 2♦ and the K♠", ["pick:KS", "throw", "cut", READ]),
+        (["lay:TC"], "This time, lay the 6♣", ["lay:6C", NEXT, READ]),
         (["lay:9D"], "you want 15", ["lay:8S"]),
         (["call:1"], "scores 2", ["call:2", NEXT]),
         (["lay:9D"], "Read the new rule first", [READ]),

@@ -20,7 +20,9 @@ NINE, TEN = "nine of diamonds", "ten of clubs"
 FIRST_DEAL = [
     ("Tap the 2♦", [NINE], "go well together", ["two of diamonds", "king of spades", "Throw"]),
     ("Press Cut", [], "", ["Cut"]),
+    ("Press Next", [], "Now comes the play", ["Next"]),
     ("Tap your 6♣", [f"Lay the {TEN}"], "This time", [f"Lay the {SIX}"]),
+    ("Press Next", [], "An ace adds 1", ["Next"]),
     ("the card that makes 15", [f"Lay the {NINE}"], "you want 15", [f"Lay the {EIGHT}"]),
     ("How many holes", ["4"], "Making the count 15", ["2"]),
     ("Press Next", [f"Lay the {NINE}"], "Read the new rule", ["Next"]),
@@ -28,7 +30,7 @@ FIRST_DEAL = [
     ("Press Next", [], "laid the last card", ["Next"]),
     ("Lay either", ["Go"], "only when no card fits", [f"Lay the {TEN}"]),
     ("your last card", ["Go"], "only when no card fits", [f"Lay the {NINE}"]),
-    ("holes for the run", ["1"], "three cards", ["3", "Next"]),
+    ("holes just for the run", ["1"], "three cards", ["3", "Next"]),
     ("press Fifteen", [SIX, EIGHT, "Fifteen"], "14", [SIX, NINE, "Fifteen"]),
     ("another fifteen", [SIX, NINE, "Fifteen"], "already", [OTHER_SIX, NINE, "Fifteen"]),
     ("press Pair", ["Pair"], "Tap the cards first", [SIX, OTHER_SIX, "Pair"]),
