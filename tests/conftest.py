@@ -1,9 +1,11 @@
 import os
+from functools import partial
 
 import matplotlib
 import pytest
 from hypothesis import settings
 from playwright.sync_api import expect
+from tqdm import tqdm
 
 from cribedu.kit.lab.file_log import FileLog
 from cribedu.kit.progress import log
@@ -37,6 +39,12 @@ def file_log(tmp_path):
     """Keep progress, as a kernel in a folder of lessons does."""
     log.keep_in(FileLog(tmp_path / "my-progress.jsonl"))
     return log.current()
+
+
+@pytest.fixture
+def bars_on_show(monkeypatch):
+    """Undo the TQDM_DELAY that keeps progress bars out of nbval's kernels."""
+    monkeypatch.setattr("tqdm.auto.tqdm", partial(tqdm, delay=0))
 
 
 @pytest.fixture(scope="session")

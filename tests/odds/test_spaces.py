@@ -262,6 +262,13 @@ def test_an_error_in_a_students_function_shows_its_line_and_the_outcome():
         assert words in str(raised.value)
 
 
+def test_no_bar_gets_into_a_notebook_that_is_being_checked(monkeypatch, capsys):
+    monkeypatch.setattr(progress_bar, "QUIET_SECONDS", 0)
+    DICE.probability(any)
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.usefixtures("bars_on_show")
 def test_long_work_shows_its_progress(monkeypatch, capsys):
     DICE.probability(any)
     assert capsys.readouterr().err == ""

@@ -551,8 +551,13 @@ EXERCISES: dict[str, Question] = {
             _standard_error(0.8, 300) * 2: "That is two standard errors, as in an interval.",
             _standard_error(0.5, 300): "That takes p as 0.5. Use this player's own share.",
             _standard_error(0.8, 240): "Divide by all the games, not just the wins.",
-            _standard_error(0.8, 1): "Divide by the number of games, before you take the root.",
-            _standard_error(0.8, 300**2): "The number of games goes inside the square root.",
+            _standard_error(0.8, 1): (
+                "That is the standard deviation of one game. Divide it by the square root of the "
+                "number of games."
+            ),
+            _standard_error(0.8, 300**2): (
+                "Divide by the square root of the number of games, and not by the number itself."
+            ),
             Fraction(4, 5): "That is the share. Now put it in the formula.",
         },
     ),

@@ -1,10 +1,8 @@
 import linecache
 import re
 from collections import Counter
-from functools import partial
 
 import pytest
-from tqdm import tqdm
 
 import cribedu as cb
 from cribedu.display import progress_bar
@@ -70,14 +68,13 @@ def test_exceptions_and_non_numbers_are_feedback(scorer, words):
     assert "<b>0" not in report._repr_html_()
 
 
+@pytest.mark.usefixtures("bars_on_show")
 def test_a_slow_scorer_shows_progress_and_a_quick_one_does_not(monkeypatch, capsys):
     def shown_after(seconds):
         monkeypatch.setattr(progress_bar, "QUIET_SECONDS", seconds)
         cb.check_scorer(lambda hand, starter, crib: cb.score(hand, starter, crib=crib))
         return capsys.readouterr().err
 
-    assert shown_after(0) == ""  # TQDM_DELAY is set, as it is when notebooks are run and saved.
-    monkeypatch.setattr("tqdm.auto.tqdm", partial(tqdm, delay=0))
     assert re.search(r"checking: +\d+%\|.*\| \d+/35860", shown_after(0))
     assert shown_after(3600) == ""
 
