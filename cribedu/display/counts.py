@@ -9,7 +9,7 @@ from markupsafe import Markup
 from cribedu.display import faces
 from cribedu.display.colours import DEEP_BLUE, DEEP_GREEN, GREY, OCHRE, PLUM, RUST, WHITE
 from cribedu.display.faces import show
-from cribedu.display.html import aside, callout, div, headline, joined, line, span, tag
+from cribedu.display.html import NOTHING, aside, callout, div, headline, joined, line, span, tag
 from cribedu.display.tables import Table
 from cribedu.explanation import CountStep, Explanation
 from cribedu.scoring import Kind
@@ -50,13 +50,14 @@ def figure(
     steps: Sequence[CountStep],
     cards: Markup | None,
     *,
+    caption: Markup = NOTHING,
     each: Callable[[CountStep, Markup], Markup] = lambda _, thread: thread,
     together: Callable[[Markup], Markup] = div,
 ) -> Markup:
     """Draw a thread under the cards for each step of a count.
 
-    `cards` is the five cards from `faces.spread`, or None to draw them small. `each` wraps one
-    thread, and `together` wraps all of the threads.
+    `cards` is the five cards from `faces.spread`, or None to draw them small. A `caption` puts
+    the cards on a table. `each` wraps one thread, and `together` wraps all of the threads.
     """
     spacing = _FULL_SIZE if cards else _SMALL
     threads = joined(
@@ -64,12 +65,20 @@ def figure(
         for _, alike in groupby(steps, lambda step: step.combination.kind)
         for place, step in enumerate(alike)
     )
-    return under(cards, together(threads)) if cards else _framed(_small(count), together(threads))
+    if cards:
+        return under(cards, together(threads), caption)
+    return _framed(_small(count), together(threads))
 
 
-def under(cards: Markup, threads: str = "") -> Markup:
-    """Draw the cards at the size that they have in the figure, with any threads under them."""
-    return _framed(_to_scale(cards, "min-width:23.6em"), threads, "cribedu-count cribedu-large")
+def under(cards: Markup, threads: str = "", caption: Markup = NOTHING) -> Markup:
+    """Draw the cards at the size that they have in the figure, with any threads under them.
+
+    A widget gives a `caption`, and its style sheet lays the caption and the cards on baize.
+    """
+    top = _to_scale(cards, "min-width:23.6em")
+    if caption:
+        top = tag("div", caption, top, kind="cb-baize")
+    return _framed(top, threads, "cribedu-count cribedu-large")
 
 
 def _framed(cards: Markup, threads: str, kind: str = "cribedu-count") -> Markup:

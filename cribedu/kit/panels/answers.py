@@ -248,6 +248,7 @@ def count_figure(
     steps: Sequence[CountStep],
     cards: Markup | None = None,
     *,
+    caption: Markup = NOTHING,
     current: bool = False,
 ) -> Markup:
     """Draw a count's steps as threads, each of which lights up its cards when it is pointed at.
@@ -272,7 +273,7 @@ def count_figure(
 
     if not (cards or steps):
         return NOTHING
-    return counts.figure(count, steps, cards, each=as_item, together=as_list)
+    return counts.figure(count, steps, cards, caption=caption, each=as_item, together=as_list)
 
 
 def so_far(step: CountStep) -> Markup:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum, auto
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from markupsafe import Markup
 
@@ -35,6 +35,19 @@ def box(kind: str, *contents: Content) -> Markup:
     The usual kinds are "page" for a whole panel, "row" for controls side by side, and "columns".
     """
     return tag("div", contents, kind=f"cb-{kind}")
+
+
+def fold(label: Content, *contents: Content) -> Markup:
+    """Put controls that the present step does not need behind a label that opens them.
+
+    An open fold stays open for as long as the panel draws it in the same place.
+    """
+    return tag("details", tag("summary", label), contents, kind="cb-fold")
+
+
+def home(*contents: Content) -> Markup:
+    """Mark the controls whose first takes the keyboard's focus when the focused control goes."""
+    return tag("div", contents, data_home="")
 
 
 # Buttons
@@ -74,6 +87,11 @@ def main_button(
 ) -> Markup:
     """Draw the button that the learner is most likely to want next."""
     return button(label, action, value, enabled=enabled, repeats=repeats, kind="cb-button cb-main")
+
+
+def quiet_button(label: str, action: str, value: object = "", **options: Any) -> Markup:
+    """Draw a button that is only words, for something that a learner wants now and then."""
+    return button(label, action, value, kind="cb-button cb-quiet", **options)
 
 
 def group(kind: str, label: str, buttons: Content) -> Markup:
@@ -328,7 +346,7 @@ def back_and_next(step: int, last: int) -> Markup:
     """Draw the buttons that step through something, and say how far it has got."""
     return box(
         "row",
-        button("Back", "back", enabled=step > 0, repeats=True),
+        quiet_button("Back", "back", enabled=step > 0, repeats=True),
         main_button("Next", "next", enabled=step < last, repeats=True),
         tag("span", f"Step {step} of {last}" if step else "Press Next to begin", kind="cb-place"),
     )

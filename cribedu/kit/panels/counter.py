@@ -1,4 +1,4 @@
-"""The hand counter: a deck to pick five cards from, and the count of what is picked."""
+"""The hand counter: five cards on a table, and under them either the deck or their count."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,7 +18,7 @@ from cribedu.cards import (
     toggled,
 )
 from cribedu.display import counts, faces
-from cribedu.display.html import div, line, tag
+from cribedu.display.html import NOTHING, aside, div, line
 from cribedu.display.words import plural
 from cribedu.explanation import Explanation, explain
 from cribedu.kit.panels import Declaration, Event, Panel, answers, unknown_action
@@ -86,8 +86,8 @@ class HandCounterPanel(Panel):
         raise unknown_action(event)
 
     def draw(self) -> Markup:
-        whole = " cb-whole" if self.explanation else ""
-        return ui.box(f"columns cb-counter{whole}", _picker(self), _counted(self))
+        table = _counted(self, self.explanation) if self.explanation else _picking(self)
+        return ui.box("counter", ui.box("count", table), _options(self))
 
     def picture(self) -> Markup:
         if count := self.explanation:
@@ -123,7 +123,7 @@ class HandCounterPanel(Panel):
             return self._holding(toggled(self.hand, card), self.starter)
         if self.starter is None:
             return self._holding(self.hand, card)
-        raise CribbageError("All five cards are chosen. Tap one to put it back, or press Clear.")
+        raise CribbageError("All five cards are chosen. Tap a card to put it back, or press Clear.")
 
     def swap(self, card: Card) -> Self:
         """Make one of the hand's cards the starter, and put the old starter in its place."""
@@ -180,21 +180,30 @@ class HandCounterPanel(Panel):
         return replace(self, hand=hand, starter=starter, revealed=revealed, notes=())
 
 
-def _picker(counter: HandCounterPanel) -> Markup:
-    stepwise = counter.revealed is not None
-    return ui.box(
-        "picker",
-        ui.deck(counter.hand, starter=counter.starter),
-        ui.box(
-            "row",
-            ui.mode_switch(counter.crib),
-            ui.button("Clear", "clear"),
-            ui.button("Random deal", "deal", repeats=True),
-            ui.button("One step at a time", "stepwise", aria_pressed=stepwise),
-        ),
-        ui.box("row", *(ui.button(name, "preset", cards) for name, cards in _PRESETS.items())),
-        ui.card_box("5C 5D 5H JS | 5S", counter.notes),
-    )
+def _picking(counter: HandCounterPanel) -> Markup:
+    """Draw the cards that have been picked so far, and the deck to pick the rest from."""
+    asking = ui.box("total", ui.status(line(counter.request_for_cards)))
+    table = ui.reply(counts.under(_slots(counter), caption=asking))
+    return table + ui.home(ui.deck(counter.hand, starter=counter.starter))
+
+
+def _counted(counter: HandCounterPanel, count: Explanation) -> Markup:
+    """Draw five cards with as much of their count as is on show."""
+    last = len(count.combinations) + 1
+    shown = last if counter.revealed is None else counter.revealed
+    steps, done = count.steps[:shown], shown == last
+    if done:
+        news = counts.total(count) + aside("Tap a card to change it.")
+    else:
+        news = answers.so_far(steps[-1]) if steps else line("Count the hand, then press Next.")
+    if counter.revealed is None:
+        action = ui.box("row", ui.main_button("Random deal", "deal", repeats=True))
+    else:
+        action = ui.back_and_next(shown, last)
+    caption = ui.box("total", ui.status(news), ui.home(action))
+    figure = answers.count_figure(count, steps, _slots(counter), caption=caption, current=not done)
+    how = aside("Point at a line, or tap it, to light up its cards.") if steps else NOTHING
+    return ui.reply(figure) + ui.alert() + div([counts.remarks(count), how] if done else "")
 
 
 def _slots(counter: HandCounterPanel) -> Markup:
@@ -212,30 +221,29 @@ def _slots(counter: HandCounterPanel) -> Markup:
 
     def swap(card: Card) -> Markup:
         label = f"Swap the {card.name} with the starter"
-        return ui.button("Swap", "swap", card.code, enabled=bool(counter.starter), aria_label=label)
+        return ui.quiet_button("Swap", "swap", card.code, aria_label=label)
 
-    # Room is kept for Swap, so that the deck does not move under a finger when it appears.
-    room = tag("span", "Swap", kind="cb-button", style="visibility:hidden")
-    held = [ui.box("stack", swap(card), slot(card)) for card in counter.hand]
-    held += [ui.box("stack", room, faces.empty_slot())] * (4 - len(held))
+    can_swap = counter.explanation is not None
+    held = (ui.box("stack", slot(card), swap(card) if can_swap else "") for card in counter.hand)
     starter = slot(counter.starter) if counter.starter else faces.empty_slot()
-    return faces.spread(held, ui.box("stack", room, starter), counter.crib)
+    return faces.spread(faces.in_slots(held, 4), starter, counter.crib)
 
 
-def _counted(counter: HandCounterPanel) -> Markup:
-    """Draw the picked cards with as much of their count as is on show."""
-    count = counter.explanation
-    if count is None:
-        asking = ui.box("total", ui.status(line(counter.request_for_cards, "font-size:1.15em")))
-        return ui.box("count", div(asking + counts.under(_slots(counter))))
-    last = len(count.combinations) + 1
-    shown = last if counter.revealed is None else counter.revealed
-    steps, done = count.steps[:shown], shown == last
-    so_far = answers.so_far(steps[-1]) if steps else line("Count it yourself, then check.")
-    top = ui.box(
-        "total",
-        ui.status(counts.total(count) if done else so_far),
-        "" if counter.revealed is None else ui.back_and_next(shown, last),
+def _options(counter: HandCounterPanel) -> Markup:
+    """Draw the quiet controls under the table. Random deal is here unless it is the main action."""
+    stepwise = counter.revealed is not None
+    deal = ui.quiet_button("Random deal", "deal", repeats=True)
+    presets = (ui.button(name, "preset", cards) for name, cards in _PRESETS.items())
+    return ui.box(
+        "options",
+        ui.box(
+            "row",
+            ui.mode_switch(counter.crib),
+            ui.quiet_button("One step at a time", "stepwise", aria_pressed=stepwise),
+            ui.quiet_button("Clear", "clear"),
+            deal if stepwise or not counter.explanation else "",
+        ),
+        ui.fold(
+            "More hands", ui.box("row", presets), ui.card_box("5C 5D 5H JS | 5S", counter.notes)
+        ),
     )
-    figure = answers.count_figure(count, steps, _slots(counter), current=not done)
-    return ui.box("count", ui.reply(top, figure), counts.remarks(count) if done else "")

@@ -79,10 +79,9 @@ class HandStepperPanel(StepperPanel):
         else:
             caption = answers.so_far(steps[-1]) if steps else line(_laying_caption(cards))
         laid = faces.spread(held, starter, count.crib)
-        return ui.reply(
-            ui.box("total", ui.status(caption)),
-            answers.count_figure(count, steps, laid, current=not finished),
-        ) + (counts.remarks(count) if finished else "")
+        top = ui.box("total", ui.status(caption))
+        figure = answers.count_figure(count, steps, laid, caption=top, current=not finished)
+        return ui.reply(figure) + (counts.remarks(count) if finished else "")
 
     def picture(self) -> Markup:
         """Draw the cards face down, since a lesson may ask for a guess at them."""
@@ -92,7 +91,7 @@ class HandStepperPanel(StepperPanel):
 def _laying_caption(cards: tuple[Card, ...]) -> str:
     """Say what the latest card adds, while the hand is still being laid out."""
     if not cards:
-        return "No card is laid yet."
+        return "No card has been laid yet."
     if len(cards) == 5:
         return f"Turn up {cards[-1]} as the starter. Now count, one combination at a time."
     points = sum(
