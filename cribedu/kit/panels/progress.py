@@ -12,10 +12,10 @@ from markupsafe import Markup
 
 from cribedu.display.colours import ORANGE
 from cribedu.display.files import File
-from cribedu.display.html import NOTHING, aside, callout, div, line, tag, verdict
+from cribedu.display.html import NOTHING, aside, callout, div, joined, line, tag, verdict
 from cribedu.display.words import plural
 from cribedu.kit import drill
-from cribedu.kit.lessons import Lesson, outline, syllabus
+from cribedu.kit.lessons import FOR_TEACHERS, PARTS, Lesson, outline, syllabus
 from cribedu.kit.panels import Declaration, Event, Panel, answers, unknown_action
 from cribedu.kit.panels import controls as ui
 from cribedu.kit.panels.controls import Host
@@ -115,8 +115,8 @@ class MyProgressPanel(Panel):
     def picture(self) -> Markup:
         return self._contents(None) if self.on_site else line("Your progress will be listed here.")
 
-    def _heading(self, text: str) -> Markup:
-        return tag("h2", text) if self.on_site else line(text, "font-weight:bold")
+    def _heading(self, text: str, level: int = 2) -> Markup:
+        return tag(f"h{level}", text) if self.on_site else ui.box("heading", text)
 
     def _link(self, lesson: Lesson, text: str, kind: str | None = None) -> Markup:
         if self.on_site:
@@ -140,14 +140,18 @@ class MyProgressPanel(Panel):
         return ui.box("row", self._link(lesson, text, "cb-button cb-main"))
 
     def _contents(self, passed: set[str] | None) -> Markup:
-        """List the lessons. `passed` is None in a still picture, which shows no progress."""
+        """List the lessons by part. `passed` is None in a picture, which shows no progress."""
 
         def item(lesson: Lesson) -> Markup:
             link = self._link(lesson, lesson.title)
             return tag("li", self._picture(lesson), link, self._state_and_question(lesson, passed))
 
-        shown = [lesson for lesson in self.lessons if self.on_site or lesson.exercises]
-        return tag("ul", map(item, shown), kind="cb-contents")
+        def part(title: str, lessons: list[Lesson]) -> Markup:
+            items = [item(lesson) for lesson in lessons if self.on_site or lesson.exercises]
+            heading = self._heading(title, level=3) if title else NOTHING
+            return heading + tag("ul", items, kind="cb-contents") if items else NOTHING
+
+        return div(joined(part(*each) for each in _by_part(self.lessons).items()))
 
     def _picture(self, lesson: Lesson) -> Markup:
         return tag("img", src=f"pictures/{lesson.name}.svg", alt="") if self.on_site else NOTHING
@@ -185,11 +189,11 @@ class MyProgressPanel(Panel):
                     key=self.changes_of_learner,
                     value=self.name,
                 ),
-                ui.main_button("Hand in", "hand-in"),
+                ui.button("Hand in", "hand-in"),
             )
             + ui.alert("hand-in")
             + ui.box(
-                "row", ui.upload("Restore", "restore", MAX_BYTES), ui.button("Start again", "ask")
+                "row", ui.upload("Restore", "restore", MAX_BYTES), ui.quiet_button("Start again", "ask")
             )
             + ui.alert("restore", "add", "replace", "clear")
             + ui.status(
@@ -199,11 +203,12 @@ class MyProgressPanel(Panel):
 
     def _confirmation(self) -> Markup:
         """Ask before any work is mixed with another's, replaced or cleared."""
-        loss = "removes it from this browser" if self.on_site else "puts it away in another file"
+        loss = "removes {} from this browser" if self.on_site else "moves {} to another file"
         if self.offered:
             return line(
                 f"There is other work here, which may be someone else's. Add {self.offered.title} "
-                f"to it only if both are yours. Replace {loss}. Neither can be undone."
+                f"only if both are yours. Replace {loss.format('the other work')}. "
+                "Neither choice can be undone."
             ) + ui.box(
                 "row",
                 ui.main_button("Cancel", "keep"),
@@ -212,7 +217,8 @@ class MyProgressPanel(Panel):
             )
         if self.asking:
             return line(
-                f"Start again, with no progress? This {loss}. Hand in first, if you want a copy."
+                f"Start again, with no progress? This {loss.format('your work')}. "
+                "Press Hand in first, if you want a copy."
             ) + ui.box(
                 "row", ui.main_button("No, keep it", "keep"), ui.button("Yes, start again", "clear")
             )
@@ -227,6 +233,22 @@ class ContentsPanel(MyProgressPanel):
     @classmethod
     def start(cls, lessons: Iterable[Sequence[Any]] = ()) -> Self:
         return cls(tuple(Lesson(*lesson) for lesson in lessons), on_site=True)
+
+
+def _by_part(lessons: Iterable[Lesson]) -> dict[str, list[Lesson]]:
+    """Group lessons by the title of their part. The teachers' page is not a lesson.
+
+    A teacher's own notebook joins the part of the lesson before it. Any that come before all of
+    our lessons are in a first group, whose title is empty.
+    """
+    part_of = {name: title for title, names in PARTS.items() for name in names}
+    parts: dict[str, list[Lesson]] = {title: [] for title in ("", *PARTS)}
+    title = ""
+    for lesson in lessons:
+        title = part_of.get(lesson.name, title)
+        if lesson.name != FOR_TEACHERS:
+            parts[title].append(lesson)
+    return parts
 
 
 def _file_for(name: str) -> str:
@@ -244,7 +266,7 @@ def _handing_in(name: str) -> str:
 
 def _note_on_damage() -> Markup:
     damaged = current.damaged if (current := log.current()) else 0
-    words = f"Passed over, being damaged: {plural(damaged, 'saved line')}. The rest is kept."
+    words = f"Damage made {plural(damaged, 'saved line')} unreadable. Your other work is kept."
     return aside(words) if damaged else NOTHING
 
 

@@ -17,7 +17,7 @@ from zipfile import BadZipFile, ZipFile
 
 from cribedu.display.colours import css_variables
 from cribedu.display.files import draft_of, refuse_existing, using_temporary_files
-from cribedu.kit.lessons import learners_copy, lesson_files, outline, read_notebook
+from cribedu.kit.lessons import FOR_TEACHERS, learners_copy, lesson_files, outline, read_notebook
 from cribedu.kit.site import bundles, pages
 from cribedu.kit.site.bundles import EDITOR, PYODIDE
 from cribedu.kit.site.cells import Body
@@ -51,7 +51,11 @@ def build(
         # A page names the very scripts that it was built with, so no cache can mix two builds.
         assets_folder = f"assets-{_fingerprint(assets)}"
         files |= {f"{assets_folder}/{name}": data for name, data in assets.items()}
-        frame = pages.Frame(assets_folder, has_editor=EDITOR.names[0] in files)
+        frame = pages.Frame(
+            assets_folder,
+            has_editor=EDITOR.names[0] in files,
+            has_teachers_page=any(lesson.name == FOR_TEACHERS for lesson in outline(course)),
+        )
         files |= _course_files(course, frame, files.keys(), solutions, warn)
     files |= {"offline.js": _service_worker(files), ".nojekyll": b""}
     (publish_as_zip if folder.suffix.lower() == ".zip" else publish)(folder, files)

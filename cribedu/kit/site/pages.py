@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw
 
 from cribedu.display.colours import BAIZE, INK, PAPER, WHITE
 from cribedu.display.html import Content, joined, tag
-from cribedu.kit.lessons import Lesson
+from cribedu.kit.lessons import FOR_TEACHERS, Lesson
 from cribedu.kit.site.bundles import EDITOR, LIBRARIES, PYODIDE
 from cribedu.kit.site.cells import Body, panel
 from cribedu.kit.site.prose import PageProse, sections_menu
@@ -54,11 +54,7 @@ _CAUSES = {
     "other": "Try reloading.",
 }
 _NO_SCRIPT = "JavaScript is off, so the cards are only pictures and answers cannot be checked."
-_PATHS = (
-    ("first_deal", "Learn to play", "A first deal in ten minutes"),
-    ("A_one_card", "Learn probability", "Start with one card"),
-    ("08_write_your_own_scorer", "Learn Python", "Write a scorer, in the page"),
-)
+_PITCH = "A course that teaches you to count a hand of cards, and then to work out the odds."
 _GUIDE = Path(__file__).with_name("_teaching.md")  # In a checkout, a link to docs/teaching.md.
 
 
@@ -68,22 +64,15 @@ class Frame(NamedTuple):
     assets: str
     """The name of the folder that has the scripts, the styles and the Python."""
     has_editor: bool
+    has_teachers_page: bool
 
 
 def contents_page(lessons: Sequence[Lesson], frame: Frame) -> bytes:
-    """Make the first page, with its ways in, a counter to try, and the list of lessons."""
-    pitch = "Tap a card to change it, or " + tag("a", "see all the lessons", href="#lessons") + "."
-    in_the_course = {lesson.name for lesson in lessons}
-    paths = (
-        tag("a", tag("b", title), tag("small", subtitle), href=f"{name}.html")
-        for name, title, subtitle in _PATHS
-        if name in in_the_course
-    )
+    """Make the first page, with one way in, a counter to try, and the list of lessons."""
+    start = tag("a", "Start the course", href=f"{lessons[0].name}.html", kind="start")
+    welcome = tag("div", tag("h1", _SITE_TITLE), tag("p", _PITCH), start, kind="welcome")
     body = joined(
-        tag("h1", _SITE_TITLE),
-        tag("nav", paths, kind="paths", aria_label="Three paths"),
-        tag("p", pitch),
-        panel("HandCounter", "4C 5D 5H 6S", "KH"),
+        tag("div", welcome, panel("HandCounter", "4C 5D 5H 6S", "KH"), kind="first-screen"),
         tag("h2", "The lessons", id="lessons"),
         tag("p", "You need no cribbage and no programming, and there is nothing to install."),
         panel("MyProgress", lessons),
@@ -151,7 +140,7 @@ def _document(
 ) -> bytes:
     close = tag("button", "✕ Close", type="button")
     parts = (
-        _header(has_hidden_code),
+        _header(frame, has_hidden_code),
         tag("main", _notices(), body),
         tag("footer", foot),
         tag("dialog", close, tag("div"), id="projector", aria_label="Enlarged"),
@@ -184,12 +173,14 @@ def _head(name: str, title: str, assets: str) -> Markup:
     return tag("head", Markup("\n").join(elements))
 
 
-def _header(has_hidden_code: bool) -> Markup:
+def _header(frame: Frame, has_hidden_code: bool) -> Markup:
     contents = tag("a", "♣ Contents", href="index.html")
+    teachers = tag("a", "For teachers", href=f"{FOR_TEACHERS}.html")
     code_switch = tag("label", tag("input", type="checkbox", id="code"), "Code")
-    theme = tag("button", "Light or dark", type="button", id="theme")
+    theme = tag("button", "Light or dark", title="Light or dark", type="button", id="theme")
     starting = tag("p", _STARTING, data_notice="starting", role="status")
-    return tag("header", contents, code_switch if has_hidden_code else "", theme, starting)
+    extras = teachers if frame.has_teachers_page else "", code_switch if has_hidden_code else ""
+    return tag("header", contents, extras, theme, starting)
 
 
 def _notices() -> Markup:

@@ -116,6 +116,5 @@ _PICTURES: dict[str, Callable[[], Iterable[Markup]]] = {
     "play": lambda: _words("121"),
     "practice": lambda: _fan("6D 7S 8H 9C"),
     "explore": lambda: _bars(distribution(holding="5H 5S"), range(2, 22)),
-    "for_teachers": lambda: _words("✓ ✓ ✗"),
     "glossary": lambda: _words("A to Z"),
 }
