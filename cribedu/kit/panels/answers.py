@@ -219,7 +219,7 @@ def _key(attempt: Attempt) -> str:
 
 
 def _rows(inputs: Content, finish: Markup, more: Content) -> Markup:
-    return ui.box("row", inputs) + ui.box("row", finish, ui.button("Hint", "hint"), more)
+    return ui.box("row", inputs) + ui.box("row", finish, ui.quiet_button("Hint", "hint"), more)
 
 
 def move_for(event: Event, tapped: Iterable[Card]) -> Move:

@@ -63,7 +63,7 @@ class CodePanel(Panel):
         """
         if len(source := _as_text(fields["source"])) > _MAX_SOURCE:
             raise CribbageError(
-                f"This is over {_MAX_SOURCE:,} characters, so it is not being kept."
+                f"This code is over {_MAX_SOURCE:,} characters, so it is not being kept."
             )
         verdict, entries = _read_result(fields.get("result", ""))
         last = self._latest(cell)

@@ -5,7 +5,7 @@ cards.
 """
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum, auto
@@ -178,11 +178,20 @@ def text_area(label: str, name: str, action: str, value: str) -> Markup:
     return tag("label", label + entry, kind="cb-lines")
 
 
-def slider(label: str, name: str, action: str, span: range, value: int) -> Markup:
-    """Draw a slider over a range of whole numbers, which sends `action` as it moves."""
+def slider(
+    label: str, name: str, action: str, span: range, value: int, stops: Sequence[str] = ()
+) -> Markup:
+    """Draw a slider over a range of whole numbers, which sends `action` as it moves.
+
+    `stops` has a name for each of the numbers, to be shown under the slider and spoken.
+    """
     ends = {"min": span[0], "max": span[-1]}
-    entry = tag("input", type="range", name=name, value=value, data_slide=action, **ends)
-    return tag("label", label + entry, kind="cb-slider")
+    spoken = {"aria_valuetext": stops[span.index(value)] if stops else None}
+    entry = tag("input", type="range", name=name, value=value, data_slide=action, **ends, **spoken)
+    if not stops:
+        return tag("label", label + entry, kind="cb-slider")
+    names = tag("span", (tag("span", stop) for stop in stops), aria_hidden=True)
+    return tag("label", label + entry + names, kind="cb-slider cb-stops")
 
 
 def upload(label: str, action: str, limit: int, *, several: bool = False) -> Markup:

@@ -206,7 +206,7 @@ class Inbox:
             files[name] = File(name, file.data)
         if sum(len(file.data) for file in files.values()) > _MAX_BYTES:
             raise CribbageError(
-                f"The desk takes {_MAX_BYTES // 2**20} MB in all, so those were not added. "
+                f"The desk takes {_MAX_BYTES // 2**20} MB in all, so these files were not added. "
                 "Zip them, or mark fewer at a time."
             )
         inbox = replace(self, files=tuple(files.values()), news=_news(repeats, namesakes))
@@ -251,11 +251,11 @@ def _unused_name(name: str, taken: Collection[str]) -> str:
 
 def _news(repeats: int, namesakes: list[str]) -> str:
     """Say how many dropped files were already here, and which others had a name that was taken."""
-    news = [f"Passed over, being here already: {plural(repeats, 'file')}."] if repeats else []
+    news = [f"Skipped {plural(repeats, 'file')} that the desk already has."] if repeats else []
     if namesakes:
         news.append(
             f"There was already a file called {listed(namesakes)}. Both are marked. "
-            "If the new one is a correction, remove the old."
+            "If the new file is a correction, remove the old file."
         )
     return " ".join(news)
 
@@ -391,7 +391,7 @@ class TeacherDeskPanel(Panel):
         )
         return div(
             (verdict(False, self.why_not_stored) if self.why_not_stored else words)
-            + ui.box("row", ui.button("Clear the desk", "ask"))
+            + ui.box("row", ui.quiet_button("Clear the desk", "ask"))
             + ui.status(question if self.asking else ""),
             "margin-top:1.5em",
         )
@@ -399,8 +399,7 @@ class TeacherDeskPanel(Panel):
 
 # The desk's three steps, as markup.
 
-_FILES = {
-    "worksheet.html": "Papers to print",
+_OTHER_FILES = {
     "key.html": "Key",
     "answers.xlsx": "Workbook for answers",
     "answers.csv": "The same as CSV",
@@ -417,16 +416,23 @@ def _set_the_work(setting: Setting, failure: str) -> Markup:
     )
     hands = ui.field("Questions each", "hands", "make", value=boxes.hands)
     seed = ui.field("Seed, to repeat a sheet", "seed", "make", example="any", value=boxes.seed)
-    afresh = ui.button("Make with new questions", "make-afresh") if setting.seed_was_drawn else ""
+    afresh = ui.quiet_button("Make with new questions", "make-afresh")
+    make = ui.button if setting.papers else ui.main_button
+    difficulty = ui.switch("Difficulty", "difficulty", _DIFFICULTIES, setting.difficulty)
+    chosen = ", ".join(topic.label for topic in setting.topics) or "none"
     pasted = ui.text_area("Class list, one name a line", "names", "keep", boxes.names)
     return div(
         _heading("1. Set the work")
         + ui.box("pair", pasted, _names_as_read(setting))
-        + line("Topics")
-        + ui.group("switch", "Topics", topics)
-        + ui.box("row", ui.switch("Difficulty", "difficulty", _DIFFICULTIES, setting.difficulty))
-        + ui.box("row", hands, seed)
-        + ui.box("row", ui.main_button("Make the worksheet", "make"), afresh)
+        + ui.fold(
+            ["Topics: ", tag("b", chosen)], ui.box("row", ui.group("switch", "Topics", topics))
+        )
+        + ui.fold(
+            "Length, difficulty and seed", ui.box("row", difficulty), ui.box("row", hands, seed)
+        )
+        + ui.box(
+            "row", make("Make the worksheet", "make"), afresh if setting.seed_was_drawn else ""
+        )
         + ui.alert("make", "make-afresh")
         + ui.status(verdict(False, failure) if failure else _what_was_made(setting))
     )
@@ -454,23 +460,26 @@ def _what_was_made(setting: Setting) -> Markup:
         made += ", for an earlier class list"
     return line(f"Made {made}. {papers.sheet}") + aside(
         "For a late student, add their name, change nothing else, and make the worksheet again. "
-        "The others keep their papers."
+        "The other students keep their papers."
     )
 
 
 def _give_it_out(setting: Setting, address: str) -> Markup:
     site = address.partition("#")[0].rpartition("/")[0]
     if not setting.papers:
-        return div(_earlier_links(setting.sheets, site))
+        waiting = aside("The papers, the key and a link will be here once the worksheet is made.")
+        return div(_heading("2. Give it out") + waiting + _earlier_links(setting.sheets, site))
+    papers = ui.main_button("Papers to print", "file", "worksheet.html")
+    others = (ui.quiet_button(label, "file", name) for name, label in _OTHER_FILES.items())
     where = "this link" if site else "the address of your cribedu site, followed by this"
     return div(
         _heading("2. Give it out")
-        + ui.box("row", *(ui.button(label, "file", name) for name, label in _FILES.items()))
+        + ui.box("row", papers, others)
         + line(f"Or, with no paper, give out {where}:")
         + _link(setting.papers.sheet, site)
         + aside(
-            "The link holds no names. Each student types theirs, and hands in a file. "
-            "It suits homework, and not an exam, since the counter is a tab away."
+            "The link holds no names. Each student types their name, and hands in a file. "
+            "A link suits homework and not an exam, since a student can open the hand counter."
         )
         + _earlier_links(setting.sheets[1:], site)
     )
@@ -484,25 +493,23 @@ def _link(sheet: Worksheet, site: str) -> Markup:
 
 def _earlier_links(sheets: tuple[Worksheet, ...], site: str) -> Markup:
     links = tag("ul", (tag("li", _link(sheet, site)) for sheet in sheets))
-    return tag("details", tag("summary", "Earlier links") + links) if sheets else NOTHING
+    return ui.fold("Earlier links", links) if sheets else NOTHING
 
 
 def _mark_it(inbox: Inbox, boxes: Boxes) -> Markup:
     label = "Column of names, if asked"
-    column = ui.field(
-        label, "column", "mark", key=bool(inbox.files), example="", value=inbox.column
-    )
-    again = ui.button("Mark again", "mark", enabled=bool(inbox.files))
+    column = ui.field(label, "column", "mark", example="", value=inbox.column)
+    again = ui.box("row", column, ui.button("Mark again", "mark"))
     return div(
         _heading("3. Mark it")
         + aside(
             "Give the filled-in workbook, a form's export, or hand-ins, loose or in a zip. "
-            "Late ones join the rest."
+            "You can add late work afterwards."
         )
         + ui.upload("Choose the answers, or drop them here", "mark", _MAX_BYTES, several=True)
         + ui.alert("mark", "remove", "remove-all")
         + div(_list_of_files(inbox))
-        + ui.box("row", column, again)
+        + div(again if inbox.files else "")
         + ui.status(line(inbox.news), _outcome(inbox, boxes))
         + (_report(inbox.report) if inbox.report else "")
     )
@@ -521,13 +528,14 @@ def _list_of_files(inbox: Inbox) -> Markup:
     rows = (
         tag(
             "li",
-            tag("bdi", name) + ui.button("Remove", "remove", name, aria_label=f"Remove {name}"),
+            tag("bdi", name),
+            ui.quiet_button("Remove", "remove", name, aria_label=f"Remove {name}"),
             data_key=name,
         )
         for name, _ in reversed(inbox.files)
     )
     total = tag("span", f"{plural(len(inbox.files), 'file')}, latest first")
-    top = ui.box("row", total, ui.button("Remove all", "remove-all"))
+    top = ui.box("row", total, ui.quiet_button("Remove all", "remove-all"))
     return top + tag("ul", rows, kind="cb-files", aria_label="Files")
 
 
@@ -540,4 +548,4 @@ def _outcome(inbox: Inbox, boxes: Boxes) -> Markup:
 
 
 def _heading(text: str) -> Markup:
-    return line(text, "font-size:1.2em;font-weight:bold;margin-top:1em")
+    return ui.box("heading", text)

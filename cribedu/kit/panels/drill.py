@@ -224,18 +224,19 @@ class DrillPanel(Panel):
         table = ui.box(
             "table",
             parts.question,
-            tag("div", parts.controls, data_home=""),
+            ui.home(parts.controls),
             ui.alert(),
             ui.catching_up("This practice", self.overtaken),
             ui.status(ui.reply(answers.latest_verdict(attempt), hint)),
             # A verdict on a gap is a hint, so a question that can still be clean gets none.
             self._gaps.remarks(judging=attempt.done or not attempt.clean),
+            parts.styles,
         )
+        topics = ui.switch("Topic", "topic", {t: t.label for t in Topic}, self.topic)
         summary = answers.mastery_table(mastery), answers.still_to_do(mastery, self.topic)
         return ui.box(
             "page",
-            ui.box("row", ui.switch("Topic", "topic", {t: t.label for t in Topic}, self.topic)),
-            ui.box("row", parts.styles),
+            ui.fold(["Topic: ", tag("b", self.topic.label)], ui.box("row", topics)),
             ui.box("columns", table, ui.box("count", parts.working, summary, ui.log_trouble())),
         )
 
@@ -258,7 +259,7 @@ def _typing_parts(attempt: Attempt, gaps: Gaps) -> _Parts:
     asked = question.picture() + line(question.prompt) + gaps.diagram("gap", _ABOUT_THE_GAPS)
     if attempt.done:
         return _Parts(asked, _next_button("Next question"), attempt.question.solution())
-    reveal = ui.button("Show the working", "reveal")
+    reveal = ui.quiet_button("Show the working", "reveal")
     return _Parts(asked, answers.typing_controls(attempt, reveal), NOTHING)
 
 
@@ -270,11 +271,11 @@ def _counting_parts(counting: Counting) -> _Parts:
             answers.count_figure(count, count.steps) + counts.total(count) + counts.remarks(count)
         )
     else:
-        buttons = answers.counting_controls(counting, ui.button("Show the count", "reveal"))
+        buttons = answers.counting_controls(counting, ui.quiet_button("Show the count", "reveal"))
         controls = line(answers.counting_prompt(counting)) + buttons
         working = answers.count_figure(count, running_totals(counting.claimed))
-    styles = answers.style_switch(Style, counting.style)
-    return _Parts(answers.cards_to_count(counting), controls, working, styles)
+    styles = ui.fold("Ways to answer", ui.box("row", answers.style_switch(Style, counting.style)))
+    return _Parts(ui.box("baize", answers.cards_to_count(counting)), controls, working, styles)
 
 
 def _next_button(label: str) -> Markup:

@@ -26,7 +26,6 @@ from cribedu.kit.panels.working import saved_working
 from cribedu.kit.progress import log
 from cribedu.kit.progress.entries import GuessEntry, LogEntry, WorkingEntry
 from cribedu.notation import (
-    RANK_CODES,
     RANK_LABELS,
     RANKS,
     CribbageError,
@@ -62,6 +61,14 @@ class Against(Keyword):
     PINNED = "pinned"
 
 
+class Subject(Keyword):
+    """What an explorer was opened to explore. The controls for any other subject are folded."""
+
+    CARDS = "cards"
+    RANK = "rank"
+    ALL_HANDS = "all hands"
+
+
 @dataclass(frozen=True)
 class DistributionExplorerPanel(Panel):
     """Pick held cards and a starter, and compare their distribution with that of all hands.
@@ -87,6 +94,7 @@ class DistributionExplorerPanel(Panel):
     chosen_against: Against = Against.RANDOM
     pinned: Distribution | None = None
     """The answer to an earlier question, which the learner has pinned to compare with."""
+    subject: Subject = Subject.ALL_HANDS
 
     @classmethod
     def start(
@@ -99,9 +107,12 @@ class DistributionExplorerPanel(Panel):
         excluding: CardsLike = (),
     ) -> Self:
         all_hands = cls(Cards(), None, False, None)
-        return all_hands.asking(
+        panel = all_hands.asking(
             holding=holding, starter=starter, crib=crib, part=part, excluding=excluding
         )
+        if panel.holding or panel.excluding or isinstance(panel.starter, Card):
+            return replace(panel, subject=Subject.CARDS)
+        return replace(panel, subject=Subject.RANK) if panel.starter else panel
 
     @property
     def conditions(self) -> Conditions:
@@ -175,7 +186,7 @@ class DistributionExplorerPanel(Panel):
         if self.picking is Picking.STARTER or (len(self.holding) == 4 and self.starter is None):
             return self.asking(starter=card)
         if len(self.holding) == 4:
-            raise CribbageError("Four cards are held already. Tap one to put it back.")
+            raise CribbageError("Four cards are held already. Tap a held card to put it back.")
         return self.asking(holding=(*self.holding, card))
 
     def with_holding(self, cards: CardsLike) -> Self:
@@ -206,7 +217,7 @@ class DistributionExplorerPanel(Panel):
             case "target":
                 return replace(self, picking=Picking(event.value))
             case "rank":
-                return self.asking(starter=event.value or None)
+                return self.asking(starter=int(event.fields["rank"]) or None)
             case "mode":
                 return self.asking(crib=event.value == "crib")
             case "part":
@@ -232,13 +243,11 @@ class DistributionExplorerPanel(Panel):
         chart = bar_charts.compared(distribution, self.baseline, self.log_scale).html(
             tappable_bars(distribution, self.score)
         )
-        deck = ui.deck(self.holding, self.excluding, self.starter)
         return ui.box(
             "page cb-explorer",
             ui.box("figure", _question(self), chart),
             about_score(self.conditions, distribution, self.score),
-            ui.box("picker", _views(self), _targets(self), deck),
-            ui.box("settings", _settings(self), _comparing(self), _as_python(self)),
+            *_controls(self),
         )
 
     def picture(self) -> Markup:
@@ -255,36 +264,56 @@ def _question(explorer: DistributionExplorerPanel) -> Markup:
     return row(parts, "0 1.5em", "align-items:center;min-height:2em")
 
 
-def _views(explorer: DistributionExplorerPanel) -> Markup:
-    scales = {"linear": "Linear", "log": "Log"}
-    scale = ui.switch("Scale", "scale", scales, "log" if explorer.log_scale else "linear")
-    return ui.box("row", scale, ui.mode_switch(explorer.crib), ui.button("Clear", "clear"))
+def _controls(explorer: DistributionExplorerPanel) -> tuple[Markup, Markup]:
+    """Draw the controls for the explorer's subject, and then all the others in their folds."""
+    cards, rank, views = _cards(explorer), _rank(explorer), _views(explorer)
+    in_view, more = {
+        Subject.CARDS: (cards + views, rank),
+        Subject.RANK: (rank, views),
+        Subject.ALL_HANDS: (views, rank),
+    }[explorer.subject]
+    folds = (
+        "" if explorer.subject is Subject.CARDS else ui.fold("Choose cards", cards),
+        ui.fold("More options", more, _settings(explorer)),
+    )
+    return ui.box("picker", in_view), ui.box("settings", folds, _as_python(explorer))
 
 
-def _targets(explorer: DistributionExplorerPanel) -> Markup:
+def _cards(explorer: DistributionExplorerPanel) -> Markup:
     targets = {
         Picking.HELD: "Held cards",
         Picking.STARTER: "The starter",
         Picking.ELSEWHERE: "Cards elsewhere",
     }
-    return ui.box("row", "Pick", ui.switch("The deck picks", "target", targets, explorer.picking))
-
-
-def _settings(explorer: DistributionExplorerPanel) -> Markup:
-    ranks = {"": "Any"} | {RANK_CODES[rank]: RANK_LABELS[rank] for rank in RANKS}
-    parts = {"": "All points"} | {part: part.capitalize() for part in PARTS}
-    starter = explorer.starter.code if explorer.starter else ""
     return joined(
-        ui.box("row", "Starter's rank", ui.switch("Starter's rank", "rank", ranks, starter)),
-        ui.alert("rank"),
-        ui.box("row", ui.switch("Part", "part", parts, explorer.part or "")),
+        ui.box("row", "Pick", ui.switch("The deck picks", "target", targets, explorer.picking)),
+        ui.deck(explorer.holding, explorer.excluding, explorer.starter),
+        ui.box("row", ui.button("Pin this question", "pin"), ui.quiet_button("Clear", "clear")),
     )
 
 
-def _comparing(explorer: DistributionExplorerPanel) -> Markup:
+def _rank(explorer: DistributionExplorerPanel) -> Markup:
+    """Draw a slider through the starter's ranks, on which 0 stands for any rank."""
+    rank = explorer.starter.rank if explorer.starter else 0
+    stops = ["Any", *(RANK_LABELS[each] for each in RANKS)]
+    slider = ui.slider("Starter's rank", "rank", "rank", range(len(stops)), rank, stops)
+    return slider + ui.alert("rank")
+
+
+def _views(explorer: DistributionExplorerPanel) -> Markup:
+    scales = {"linear": "Linear", "log": "Log"}
+    scale = ui.switch("Scale", "scale", scales, "log" if explorer.log_scale else "linear")
+    return ui.box("row", scale, ui.mode_switch(explorer.crib))
+
+
+def _settings(explorer: DistributionExplorerPanel) -> Markup:
+    parts = {"": "All points"} | {part: part.capitalize() for part in PARTS}
     against = ui.switch("Compare with", "against", explorer.comparisons, explorer.against)
-    buttons = ui.button("Pin this question", "pin") + ui.button("Save the chart", "save")
-    return ui.box("row", "Compare with", against, buttons)
+    return joined(
+        ui.box("row", ui.switch("Part", "part", parts, explorer.part or "")),
+        ui.box("row", "Compare with", against),
+        ui.box("row", ui.button("Save the chart", "save")),
+    )
 
 
 def _as_python(explorer: DistributionExplorerPanel) -> Markup:
@@ -364,7 +393,7 @@ class DistributionSketcherPanel(Panel):
             self._compared(),
             line(self._verdict()),
             about_score(Conditions(), of_all_hands(), self.score),
-            _button_row(ui.button("Sketch again", "again")),
+            _button_row(ui.quiet_button("Sketch again", "again")),
         )
 
     def picture(self) -> Markup:
@@ -379,8 +408,8 @@ class DistributionSketcherPanel(Panel):
         peaks = [score for score in _SCORES if self.sketch[score] == max(self.sketch)]
         where = listed(peaks) if len(peaks) < 4 else f"{len(peaks)} scores"
         return (
-            f"You peaked at {where}, and the true bars peak at {of_all_hands().mode}. "
-            f"Yours add up to {sum(self.sketch)}%, and the true ones to 100%."
+            f"Your sketch peaks at {where}, and the true bars peak at {of_all_hands().mode}. "
+            f"Your bars add up to {sum(self.sketch)}%, and the true bars add up to 100%."
         )
 
 
@@ -425,7 +454,7 @@ def _to_draw_on(heights: Sequence[int], drawn: Mapping[int, Markup]) -> Markup:
 
 
 def _button_row(button: Markup) -> Markup:
-    return tag("div", ui.box("row", button), data_home="") + ui.alert()
+    return ui.home(ui.box("row", button)) + ui.alert()
 
 
 # The sum of hands
@@ -483,7 +512,8 @@ class HandAdderPanel(Panel):
         total, one = self.distribution, _total_of(1)
         return line(
             f"{plural(self.hands, 'hand')}: mean {float(total.mean):.1f}, "
-            f"spread {total.stdev:.1f}, which is {total.stdev / one.stdev:.2f} times that of one."
+            f"standard deviation {total.stdev:.1f}. That is {total.stdev / one.stdev:.2f} times "
+            "the standard deviation of a single hand."
         )
 
     def _chart(self, with_bell: bool) -> Markup:
@@ -497,7 +527,7 @@ class HandAdderPanel(Panel):
         if not with_bell:
             return chart.html()
         curve = (((n + 0.5) / len(scores), up.height(bell.pdf(x))) for n, x in enumerate(scores))
-        description = "A bell with the same mean and spread"
+        description = "A bell curve with the same mean and standard deviation"
         return chart.html(
             overlay=charts.drawing(
                 charts.path(curve, stroke=ORANGE, stroke_width=2.5), description
@@ -510,13 +540,15 @@ class HandAdderPanel(Panel):
 
 _EXAMPLES = 4
 _JUST_UNDER_28 = (
-    "In fifteens, pairs and runs, only four fives with a card worth 10 pass 24, and they jump to "
-    "28. No hand with 24 holds a jack, for nobs. And no hand with a flush gets this far."
+    "Fifteens, pairs and runs pass 24 only with four fives and a card worth 10, which score 28. "
+    "Nobs cannot make 24 into 25, because no hand that scores 24 holds a jack. "
+    "A hand with a flush never scores this much."
 )
 WHY_NEVER = {
-    19: "Fifteens, pairs and runs never come to 19, so the suits would have to help. Nobs would "
-    "need 18, which no hand with a jack has. A flush of four would need 15, which takes three of a "
-    "kind. A flush of five would need 13 or 14, but five different ranks make 12 at most.",
+    19: "Fifteens, pairs and runs never come to 19, so a flush or nobs would have to help. Nobs "
+    "would need 18 other points, and no hand with a jack has exactly 18. A flush of four would "
+    "need 15 other points. That takes three of a kind, which a flush cannot have. A flush of five "
+    "would need 13 or 14 other points, but five different ranks make 12 at most.",
     25: _JUST_UNDER_28,
     26: _JUST_UNDER_28,
     27: _JUST_UNDER_28,

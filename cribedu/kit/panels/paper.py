@@ -26,7 +26,7 @@ _MAX_ANSWER = 200
 _ABOUT_THE_GAPS = "The diagram is for your working. Only the answer is marked."
 _OFFER_TO_CLEAR = line(
     "On a shared computer, anyone who types your name will see your answers. "
-    "Once you have the file, you can clear them."
+    "Once you have the file, you can clear your answers."
 ) + ui.box("row", ui.button("Clear this paper", "clear"))
 
 
@@ -165,7 +165,7 @@ class PaperPanel(Panel):
         questions = (_question(n, answer, self.gaps(n)) for n, _, answer in self.numbered())
         paper = tag("div", questions, data_home="", data_key=self.name)
         finish = ui.box(
-            "row", ui.main_button("Hand in", "hand-in"), ui.button("This is not me", "leave")
+            "row", ui.main_button("Hand in", "hand-in"), ui.quiet_button("This is not me", "leave")
         )
         return ui.box("page", top, overtaken, paper, finish, ending)
 

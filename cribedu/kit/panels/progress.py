@@ -193,7 +193,9 @@ class MyProgressPanel(Panel):
             )
             + ui.alert("hand-in")
             + ui.box(
-                "row", ui.upload("Restore", "restore", MAX_BYTES), ui.quiet_button("Start again", "ask")
+                "row",
+                ui.upload("Restore", "restore", MAX_BYTES),
+                ui.quiet_button("Start again", "ask"),
             )
             + ui.alert("restore", "add", "replace", "clear")
             + ui.status(

@@ -105,7 +105,7 @@ class SimulatorPanel(WorkingPanel):
     def dealt(self, deals: int) -> Self:
         """Deal and score some more hands."""
         if len(self.scores) + deals > _MOST_DEALS:
-            raise CribbageError(f"It stops at {_MOST_DEALS:,} deals. Press Start again.")
+            raise CribbageError(f"The simulator stops at {_MOST_DEALS:,} deals. Press Start again.")
         rng = Random(self.seed)
         if self.shuffler:
             rng.setstate(self.shuffler)
@@ -134,18 +134,17 @@ class SimulatorPanel(WorkingPanel):
 
     def draw(self) -> Markup:
         mine = DealsScored.of(self.scores)
-        buttons = (ui.main_button(f"Deal {n:,}", "deal", n, repeats=True) for n in _BATCHES)
-        again = ui.button("Start again", "clear", enabled=bool(self.scores or self.others))
+        again = ui.box("row", ui.quiet_button("Start again", "clear"))
         return ui.box(
             "page cb-simulator",
-            ui.box("row", *buttons),
+            ui.home(_deal_buttons(mine.deals)),
             ui.alert("deal"),
             ui.reply(
-                ui.box("dealt", self._cards(), ui.status(self._news(mine))),
+                ui.box("baize cb-dealt", self._cards(), ui.status(self._news(mine))),
                 ui.box("figures", *self._figures(mine)),
             ),
             _pooling_controls(mine, self.others, totals=self.show is not SimulatorView.SCORES),
-            ui.box("row", again),
+            div(again if self.scores or self.others else ""),
             ui.catching_up("The pool", self.overtaken),
         )
 
@@ -161,22 +160,36 @@ class SimulatorPanel(WorkingPanel):
 
     def _news(self, mine: DealsScored) -> Markup:
         if not self.scores:
-            return headline("No deals yet") + line("Each is five cards from a fresh shuffle.")
+            return headline("No deals yet") + line("Each deal is five cards from a fresh shuffle.")
         summary = (
             f"{plural(mine.deals, 'deal')}: mean {float(mine.mean):.3f}, best {max(self.scores)}"
         )
         return headline(f"This hand scores {self.scores[-1]}") + line(f"{summary}.")
 
     def _figures(self, mine: DealsScored) -> list[Markup]:
-        set_out = explorer.tappable_bars(of_all_hands(), self.tapped)
         latest = self.scores[-1] if self.scores else None
-        examples = explorer.about_score(Conditions(), of_all_hands(), self.tapped)
         figures = []
-        if self.show is not SimulatorView.MEAN:
+        if self.show is SimulatorView.SCORES and self.scores:
+            # Where the scores are the whole subject, a bar can be tapped for examples.
+            set_out = explorer.tappable_bars(of_all_hands(), self.tapped)
+            examples = explorer.about_score(Conditions(), of_all_hands(), self.tapped)
             figures.append(div([_histogram(mine, self.others, latest, set_out), examples]))
+        elif self.show is not SimulatorView.MEAN:
+            figures.append(div(_histogram(mine, self.others, latest)))
         if self.show is not SimulatorView.SCORES:
             figures.append(div(_funnel(self.scores, self.others)))
         return figures
+
+
+def _deal_buttons(dealt: int) -> Markup:
+    """Draw a button for each batch. The main one is the smallest batch that is a step up."""
+    main = next((size for size in _BATCHES if size > dealt), _BATCHES[-1])
+
+    def button(size: int) -> Markup:
+        draw = ui.main_button if size == main else ui.button
+        return draw(f"Deal {size:,}", "deal", size, repeats=True)
+
+    return ui.box("row cb-batches", map(button, _BATCHES))
 
 
 # Pooling with a class
@@ -198,7 +211,7 @@ def _read_totals(deals: str, points: str) -> DealsScored:
     result = DealsScored(_read_total("Deals", deals, 1), _read_total("Points", points, 0), {})
     if result.mean > max(of_all_hands()):
         fault = f"{plural(result.deals, 'deal')} cannot score {plural(result.points, 'point')}"
-        raise CribbageError(f"{fault}. Are the two the right way round?")
+        raise CribbageError(f"{fault}. Are Deals and Points the right way round?")
     return result
 
 
@@ -212,7 +225,7 @@ def _read_scores(typed: str) -> DealsScored:
     for word in filter(None, re.split(r"[\s,;]+", re.sub(_TIMES, ":", typed))):
         score, times = _read_tally(word)
         if score not in of_all_hands():
-            raise CribbageError(f"No hand scores {score}, so nothing was added. Check that one.")
+            raise CribbageError(f"No hand scores {score}, so nothing was added. Check that score.")
         tally[score] += times
     if not tally.total():
         raise CribbageError("Type some scores first, like 4 8 2.")
@@ -228,7 +241,9 @@ def _read_tally(word: str) -> tuple[int, int]:
             read_whole(times, "A tally", most=_MOST_OF_ONE_SCORE) if colon else 1,
         )
     except CribbageError:
-        raise CribbageError(f"{quoted(word)} is not a score. Write them like 4 8 2.") from None
+        raise CribbageError(
+            f"{quoted(word)} is not a score. Write the scores like 4 8 2."
+        ) from None
 
 
 def _write_results(results: Iterable[DealsScored]) -> str:
@@ -250,20 +265,22 @@ def _pooling_controls(mine: DealsScored, others: Sequence[DealsScored], *, total
     scores = ui.field("Scores", "scores", "pool-scores", key=key, example="4 8 2, or 4:20 8:9")
     inside = (
         _totals_boxes(mine, key) if totals else NOTHING,
-        line("Type in the scores of real hands. Or type a tally: 4:20 is twenty hands of 4."),
+        line("Type in the scores of real hands, or a tally: 4:20 means twenty scores of 4."),
         div(["Your tally is ", tag("code", _as_tally(mine))] if mine.deals else ""),
         ui.box("row", scores, ui.button("Add scores", "pool-scores")),
         ui.alert("pool-totals", "pool-scores"),
         ui.status(_pool_so_far(mine, others)),
     )
-    return tag("details", tag("summary", "Pool with your class"), inside)
+    return ui.fold("Pool with your class", inside)
 
 
 def _totals_boxes(mine: DealsScored, key: int) -> Markup:
     yours = f"Your totals are {plural(mine.deals, 'deal')} and {plural(mine.points, 'point')}."
     boxes = (ui.field(n.capitalize(), n, "pool-totals", key=key) for n in ("deals", "points"))
     add = ui.button("Add totals", "pool-totals")
-    return line(f"{yours} Read them out, and type in a classmate's.") + ui.box("row", *boxes, add)
+    return line(f"{yours} Read them out, and type in a classmate's totals.") + ui.box(
+        "row", *boxes, add
+    )
 
 
 def _as_tally(result: DealsScored) -> str:

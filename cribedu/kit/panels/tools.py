@@ -68,9 +68,11 @@ class PeggingCheckerPanel(Panel):
             ui.box("ranks", ui.group("switch", "Ranks", ranks)),
             ui.box(
                 "row",
-                ui.button("Undo", "undo", enabled=laid, repeats=True),
-                ui.button("Clear", "clear", enabled=laid),
-                ui.button("Nobody can follow it", "last", enabled=laid, aria_pressed=self.last),
+                ui.quiet_button("Undo", "undo", enabled=laid, repeats=True),
+                ui.quiet_button("Clear", "clear", enabled=laid),
+                ui.quiet_button(
+                    "Nobody can follow it", "last", enabled=laid, aria_pressed=self.last
+                ),
             ),
             ui.alert(),
             ui.box("row", box, ui.button("Check", "type")),
@@ -221,7 +223,9 @@ def _tool_for(fragment: str) -> Tool:
     pairs = [(name.lower(), part) for name, part in parse_qsl(fragment, keep_blank_values=True)]
     parts = dict(pairs)
     if blank := [name for name, part in pairs if not part.strip()]:
-        raise CribbageError(f"It has nothing after {quoted(blank[0])}. It may have been cut short.")
+        raise CribbageError(
+            f"The link has nothing after {quoted(blank[0])}. It may have been cut short."
+        )
     if len(parts) < len(pairs) or not any(parts.keys() <= set(allowed) for allowed in _PARTS):
         raise CribbageError(
             f"It has {listed(quoted(name) for name, _ in pairs[:6])}, and no tool takes that. "

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from cribedu.cards import DECK, Card, Cards, CardsLike, codes, described, parse_cards, toggled
 from cribedu.deal import Seat
 from cribedu.display import faces, results
-from cribedu.display.html import NOTHING, aside, headline, line, tag, verdict
+from cribedu.display.html import NOTHING, aside, div, headline, line, tag, verdict
 from cribedu.display.tables import Table
 from cribedu.display.words import in_words, listed, plural, rounded
 from cribedu.kit.panels import Declaration, Event, unknown_action
@@ -127,7 +127,7 @@ class DiscardTrainerPanel(WorkingPanel):
         deal = parse_cards(cards)
         if len(deal) > self.cards_dealt:
             size = in_words(self.cards_dealt)
-            raise CribbageError(f"A deal is {size} cards, not {described(deal)}. Put one back.")
+            raise CribbageError(f"A deal is {size} cards, not {described(deal)}. Put a card back.")
         return replace(self, deal=deal, toss=Cards(), revealed=False, notes=())
 
     def with_dealer(self, dealer: bool) -> Self:
@@ -139,7 +139,7 @@ class DiscardTrainerPanel(WorkingPanel):
         if strangers := [card for card in toss if card not in self.deal]:
             raise CribbageError(f"You were not dealt {listed(strangers, 'or')}.")
         if len(toss) > self.cards_dealt - 4:
-            raise CribbageError("That is too many to throw. Tap one to take it back.")
+            raise CribbageError("That is too many to throw. Tap a raised card to take it back.")
         return replace(self, toss=toss, revealed=False)
 
     def reveal(self) -> Self:
@@ -176,20 +176,16 @@ class DiscardTrainerPanel(WorkingPanel):
             ui.card_button(card, "throw", f"Throw the {card.name}", pressed=card in self.toss)
             for card in self.deal
         ]
+        reveal = ui.main_button("Show the ranking", "reveal", enabled=self.ready)
         choosing = ui.reply(
-            _dealt(self, cards),
-            ui.box("row", ui.main_button("Show the ranking", "reveal", enabled=self.ready)),
+            ui.box("baize", _dealt(self, cards)),
+            div(ui.box("row", reveal) if len(self.deal) == self.cards_dealt else ""),
             ui.alert("throw", "reveal"),
             ui.status(_verdict(self) if self.revealed else line(_prompt(self))),
             _ranking(self) if self.revealed else "",
         )
-        table = ui.box(
-            "table",
-            _seats(self, ui.button("Random deal", "deal", repeats=True)),
-            _opponents(self),
-            choosing,
-        )
-        return ui.box("columns cb-trainer", _picker(self), table) + self.footer("This deal")
+        seats = _seats(self, ui.quiet_button("Random deal", "deal", repeats=True))
+        return _laid_out(self, seats, choosing) + self.footer("This deal")
 
     def picture(self) -> Markup:
         deck = NOTHING if len(self.deal) == self.cards_dealt else faces.many(DECK)
@@ -213,29 +209,29 @@ class DiscardAdviserPanel(DiscardTrainerPanel):
         ]
         missing = f"Pick {plural(self.cards_dealt - len(self.deal), 'card')}."
         advice = headline(f"Throw {listed(best)}") if whole else line(missing)
-        table = ui.box(
-            "table",
-            _seats(self),
-            ui.reply(_dealt(self, cards), ui.status(advice), _ranking(self) if whole else ""),
-        )
-        return ui.box("columns cb-trainer", _picker(self, _opponents(self)), table)
+        table = ui.box("baize", _dealt(self, cards))
+        advising = ui.reply(table, ui.status(advice), _ranking(self) if whole else "")
+        return _laid_out(self, _seats(self), advising)
 
 
-def _picker(trainer: DiscardTrainerPanel, *more: Markup) -> Markup:
-    return ui.box(
-        "picker",
-        ui.deck(trainer.deal),
-        more,
+def _laid_out(trainer: DiscardTrainerPanel, seats: Markup, table: Markup) -> Markup:
+    """Put the deck under the table while the deal lacks a card, and the settings in a fold."""
+    whole = len(trainer.deal) == trainer.cards_dealt
+    options = ui.fold(
+        "More options",
+        _opponents(trainer),
         ui.box("row", "Players", ui.switch("Players", "players", _PLAYERS, str(trainer.players))),
         ui.alert("players"),
         ui.card_box("2C 3D 7H 8S 8C KD", trainer.notes),
     )
+    deck = div("" if whole else ui.deck(trainer.deal))
+    return ui.box("page cb-trainer", seats, ui.home(table, deck), options)
 
 
 def _seats(trainer: DiscardTrainerPanel, *more: Markup) -> Markup:
     seats = {Seat.DEALER: "Dealer", Seat.PONE: "Pone" if trainer.players == 2 else "Not the dealer"}
     switch = ui.switch("You are", "seat", seats, Seat.of(trainer.dealer))
-    return ui.box("row", switch, ui.button("Clear", "clear"), more)
+    return ui.box("row", switch, ui.quiet_button("Clear", "clear"), more)
 
 
 def _opponents(trainer: DiscardTrainerPanel) -> Markup:
@@ -252,7 +248,7 @@ def _prompt(trainer: DiscardTrainerPanel) -> str:
     if missing := trainer.cards_dealt - len(trainer.deal):
         return f"Pick {plural(missing, 'card')} from the deck, or press Random deal."
     if wanted := trainer.cards_dealt - 4 - len(trainer.toss):
-        return f"Tap {plural(wanted, 'card')} of these to throw."
+        return f"Tap {plural(wanted, 'card')} to throw into the crib."
     return f"You are throwing {listed(trainer.toss)}."
 
 
@@ -272,7 +268,7 @@ def _ranking(trainer: DiscardTrainerPanel) -> Markup:
     """Draw the best few throws and the learner's own, with all of the throws in a fold."""
     ranking, places = trainer.ranking, range(len(trainer.ranking))
     first = [n for n in places if n < _BEST_SHOWN or ranking[n] is trainer.choice]
-    net = f"Net is the hand's mean {'plus' if trainer.dealer else 'minus'} the crib's."
+    net = f"Net is the hand's mean {'plus' if trainer.dealer else 'minus'} the crib's mean."
     everything = tag(
         "details", tag("summary", f"All {len(ranking)} throws"), _ranked(trainer, places)
     )
