@@ -60,14 +60,14 @@ def headline(text: str) -> Markup:
 
 def aside(text: object) -> Markup:
     """Make a line of smaller, fainter text."""
-    return line(text, "font-size:0.9em;opacity:0.85")
+    return line(text, "font-size:0.875em;opacity:0.85")
 
 
 def callout(content: Content, colour: str) -> Markup:
-    """Set content apart, with a stripe of this colour beside it."""
+    """Set a hint or a verdict apart, on a wash of this colour with a stripe beside it."""
     return div(
         content,
-        f"border-left:5px solid {colour};background-color:{tint(GREY, 0.1)};"
+        f"border-left:4px solid {colour};border-radius:8px;background-color:{tint(colour, 0.12)};"
         "padding:0.3em 0.8em;margin:0.5em 0",
     )
 

@@ -66,7 +66,9 @@ class LessonExercisePanel(Panel):
         return [entry]
 
     def draw(self) -> Markup:
-        return self._question() + self.box.draw()
+        if self.wording:
+            return ui.box("question", self._question(), self.box.draw())
+        return self.box.draw()  # The page puts this in a box with the lesson's words.
 
     def picture(self) -> Markup:
         return joined(self._question(), "Your answer: ", "_" * 16)

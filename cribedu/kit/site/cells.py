@@ -12,7 +12,7 @@ from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from markupsafe import Markup
@@ -47,6 +47,7 @@ _IMAGE_SUFFIXES = {
     "image/webp": "webp",
     _SVG: "svg",
 }
+_QUESTION_NUMBER = re.compile(r"^\*\*\d+\.", re.MULTILINE)
 _ALT_COMMENT = re.compile(r"^\s*# *alt *:(.+)", re.MULTILINE | re.IGNORECASE)
 
 
@@ -73,7 +74,7 @@ class Body:
         self._prose = PageProse(published, under_title=menu)
         self._code = _PageCode(lesson, code_cells, self.modules)
 
-        content = joined(self._with_answer(cell, answer) for cell, answer in _with_answers(cells))
+        content = joined(map(self._passage, _passages(cells)))
         title = NOTHING if self._prose.has_title else tag("h1", lesson.title) + menu
         self.html = title + content + self._code.hidden_panel()
         if dead_links := list(dict.fromkeys(self._prose.dead_links)):
@@ -82,12 +83,18 @@ class Body:
                 "because only notebooks are published."
             )
 
+    def _passage(self, passage: "_Passage") -> Markup:
+        html = joined(self._with_answer(*each) for each in _with_answers(passage.cells))
+        return tag("div", html, kind="cb-question") if passage.is_an_exercise else html
+
     def _with_answer(self, cell: Cell, answer: list[Cell]) -> Markup:
         """Draw a cell, then any box for a guess, and then any answer behind its fold."""
         question = self._cell(cell)
         fold = _folded(SHOW_ANSWER, joined(map(self._cell, answer)), "reveal") if answer else ""
         if guess := _our_metadata(cell).get("guess"):
-            return tag("div", question, panel("Prediction", **guess), fold, kind="predict")
+            return tag(
+                "div", question, panel("Prediction", **guess), fold, kind="cb-question predict"
+            )
         return question + fold
 
     def _cell(self, cell: Cell) -> Markup:
@@ -201,6 +208,39 @@ def describe_cell(cell: Cell) -> str:
     """Name a cell by its first line, so that a teacher can find it."""
     first = next((line.strip() for line in source(cell).splitlines() if line.strip()), "")
     return f"the cell that starts {first[:50]!r}"
+
+
+class _Passage(NamedTuple):
+    """Cells that are drawn together."""
+
+    cells: list[Cell]
+    is_an_exercise: bool = False
+
+
+def _passages(cells: list[Cell]) -> list[_Passage]:
+    """Gather each exercise with its numbered question and its solution, to share a box."""
+    passages = [_Passage([])]
+    for cell in cells:
+        last = passages[-1]
+        if exercise_in(cell):
+            passages.append(_Passage([*_take_question(last.cells), cell], is_an_exercise=True))
+        elif last.is_an_exercise and not tags(cell) & {"solution", "reveal"}:
+            passages.append(_Passage([cell]))
+        else:
+            last.cells.append(cell)
+    return passages
+
+
+def _take_question(cells: list[Cell]) -> list[Cell]:
+    """Take a numbered question from the end of these cells, leaving any words that come before."""
+    if not cells or cells[-1]["cell_type"] != "markdown" or "reveal" in tags(cells[-1]):
+        return []
+    cell, text = cells[-1], source(cells[-1])
+    if not (numbers := list(_QUESTION_NUMBER.finditer(text))):
+        return []
+    start = numbers[-1].start()
+    cells[-1] = cell | {"source": text[:start]}
+    return [cell | {"source": text[start:]}]
 
 
 def _with_answers(cells: list[Cell]) -> list[tuple[Cell, list[Cell]]]:
