@@ -111,7 +111,8 @@ class Body:
             tool = _our_metadata(cell).get("tool")
             fold = _folded(tool["label"], _tool(tool["code"]), "tool") if tool else ""
             return fold + panel("Exercise", exercise)
-        is_hidden = not (self._lesson.needs_python or "show-code" in tags(cell))
+        is_the_point = self._lesson.needs_python or "show-code" in tags(cell)
+        is_hidden = _is_folded(cell) or not is_the_point
         self.has_hidden_code |= is_hidden
         code = self._code.draw(cell, is_hidden=is_hidden)
         outputs = [] if exercise else [self._output(cell, output) for output in cell["outputs"]]
@@ -257,6 +258,11 @@ def _with_answers(cells: list[Cell]) -> list[tuple[Cell, list[Cell]]]:
 
 def _our_metadata(cell_or_notebook: Mapping[str, Any]) -> dict[str, Any]:
     return dict(cell_or_notebook["metadata"].get("cribedu", {}))
+
+
+def _is_folded(cell: Cell) -> bool:
+    """Say whether a cell's code is collapsed in Jupyter."""
+    return bool(cell["metadata"].get("jupyter", {}).get("source_hidden"))
 
 
 def _alt_text(cell: Cell) -> str:
