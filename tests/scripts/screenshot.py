@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from cribedu import parse_cards
 from cribedu.kit.site.build import build
 from tests.support.game_driver import act
 from tests.support.jupyterlab_driver import Lab, chromium, find_chromium, server
@@ -15,7 +16,8 @@ SHARP = {"device_scale_factor": 2}
 def photograph_lab(browser, folder):
     with TemporaryDirectory() as home, server(Path(home)) as address:
         counter = Lab(browser, address, **SHARP).run("00_start_here").first
-        act(counter, "The perfect hand")
+        act(counter, *(card.name for card in parse_cards("5C 5D 5H JS 5S")))
+        counter.page.mouse.move(0, 0)  # Or the line under it would light up its cards.
         counter.screenshot(path=folder / "counter.png", animations="disabled")
 
 

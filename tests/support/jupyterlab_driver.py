@@ -145,6 +145,13 @@ def press(widget, *names):
         button(widget, name).click()
 
 
+def open_fold(widget, label):
+    """Open the fold whose label starts with these words, unless it is open already."""
+    summary = widget.locator("summary", has_text=re.compile(f"^{label}"))
+    if not summary.evaluate("summary => summary.parentElement.open"):
+        summary.click()
+
+
 def download(widget, name, folder):
     with widget.page.expect_download() as started:
         press(widget, name)

@@ -223,7 +223,7 @@ def _slots(counter: HandCounterPanel) -> Markup:
         label = f"Swap the {card.name} with the starter"
         return ui.quiet_button("Swap", "swap", card.code, aria_label=label)
 
-    can_swap = counter.explanation is not None
+    can_swap = counter.explanation is not None and counter.revealed is None
     held = (ui.box("stack", slot(card), swap(card) if can_swap else "") for card in counter.hand)
     starter = slot(counter.starter) if counter.starter else faces.empty_slot()
     return faces.spread(faces.in_slots(held, 4), starter, counter.crib)

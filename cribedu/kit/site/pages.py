@@ -54,7 +54,7 @@ _CAUSES = {
     "other": "Try reloading.",
 }
 _NO_SCRIPT = "JavaScript is off, so the cards are only pictures and answers cannot be checked."
-_PITCH = "A course that teaches you to count a hand of cards, and then to work out the odds."
+_PITCH = "A course in probability, played with cards: learn to score a hand, then find the odds."
 _GUIDE = Path(__file__).with_name("_teaching.md")  # In a checkout, a link to docs/teaching.md.
 
 

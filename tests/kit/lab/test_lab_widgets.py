@@ -13,7 +13,7 @@ from cribedu import classroom
 from cribedu.display.faces import board
 from cribedu.display.html import framed
 from tests.support.game_driver import act, log_of_a_new_game, play_until
-from tests.support.jupyterlab_driver import CURRENT, Lab, button, press, server
+from tests.support.jupyterlab_driver import CURRENT, Lab, button, open_fold, press, server
 
 FOUR_FIVES = 'import cribedu as cb; cb.widgets.DistributionExplorer(holding="5C 5D 5H 5S")'
 
@@ -51,10 +51,12 @@ def test_counter(lab):
     expect(counter.locator("[data-lit=true]")).to_have_count(2)
     press(counter, "Crib")
     expect(counter).to_contain_text("Total 2")
+    open_fold(counter, "More hands")
     press(counter, "The perfect hand", "Swap the jack of spades with the starter")
     expect(counter).to_contain_text("Total 28")
     press(counter, "One step at a time", "Next")
     expect(counter).to_contain_text("So far: 2")
+    expect(counter.locator(".cb-current")).to_have_count(2)
     press(counter, "One step at a time")
     counter.get_by_role("textbox").fill("5H <i>6X</i>")
     counter.get_by_role("textbox").press("Enter")
@@ -67,11 +69,14 @@ def test_counter_by_keyboard_fires_no_shortcut(lab):
     expect(counter).to_contain_text("Pick 4 cards")
     cells = lab.notebook.locator(".jp-Cell").count()
     button(counter, "ace of clubs").focus()
-    keys = "Enter ArrowRight Space d d ArrowDown Enter ArrowRight Enter x End Enter Tab d d b"
+    keys = "Enter ArrowRight Space d d ArrowDown Enter ArrowRight Enter x End Enter"
     for key in keys.split():
         lab.page.keyboard.press(key)
     expect(counter).to_contain_text("Total 14")  # A♣ 2♣ 2♦ 3♦ K♠: 3 fifteens, a double run
-    expect(button(counter, "Hand")).to_be_focused()
+    expect(button(counter, "Random deal")).to_be_focused()  # The deck has gone.
+    for key in ("Tab", "d", "d", "b"):
+        lab.page.keyboard.press(key)
+    expect(button(counter, "Put back the ace of clubs")).to_be_focused()
     assert lab.notebook.locator(".jp-Cell").count() == cells
     counter.get_by_role("listitem").last.focus()
     expect(counter.locator("[data-lit=true]")).to_have_count(3)
@@ -104,8 +109,8 @@ def test_sketching_and_dealing(lab):
     sketcher.get_by_role("slider").first.focus()
     for key in ("ArrowRight", "PageUp", "ArrowUp", "Tab", "Enter"):
         lab.page.keyboard.press(key)
-    expect(sketcher).to_contain_text("You peaked at 1, and the true bars peak at 4")
-    expect(sketcher).to_contain_text("Yours add up to 6%")
+    expect(sketcher).to_contain_text("Your sketch peaks at 1, and the true bars peak at 4")
+    expect(sketcher).to_contain_text("Your bars add up to 6%")
     press(simulator, "Deal 1,000", "Deal 1")
     expect(simulator).to_contain_text("1,001 deals")
 
@@ -123,7 +128,9 @@ def test_adding_hands_and_piling_up_intervals(lab):
 
 def test_explorer(lab):
     explorer = lab.run("explore").first
-    press(explorer, "five of hearts", "5")
+    act(explorer, "five of hearts")
+    open_fold(explorer, "More options")
+    explorer.get_by_role("slider", name="Starter's rank").fill("5")
     expect(explorer).to_contain_text('cb.distribution(starter="5")')
     expect(explorer).to_contain_text("mean 6.704")
     press(explorer, "Log")
@@ -228,12 +235,17 @@ def test_an_error_is_in_view_beside_its_control(browser, address):
     lab.wait_for_kernel()
     explorer = lab.run_cell("DistributionExplorer(", FOUR_FIVES).locator(".cribedu")
     error = explorer.locator("[role=alert]:not(:empty)")
-    press(explorer, "two of clubs")
-    for name, words in (("5", "No five is left"), ("ace of clubs", "Four cards are held")):
-        press(explorer, name)
+    act(explorer, "two of clubs")
+    open_fold(explorer, "More options")
+    rank, ace = explorer.get_by_role("slider"), button(explorer, "ace of clubs")
+    for control, use, words in (
+        (rank, lambda: rank.fill("5"), "No five is left"),
+        (ace, ace.click, "Four cards are held"),
+    ):
+        use()
         expect(error).to_contain_text(words)
         expect(error).to_be_in_viewport(ratio=0.9)
-        expect(button(explorer, name)).to_be_in_viewport()
+        expect(control).to_be_in_viewport()
     lab.page.close()
 
 

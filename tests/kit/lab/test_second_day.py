@@ -11,7 +11,7 @@ from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect
 
 from cribedu.kit import lab as course
-from tests.support.jupyterlab_driver import CURRENT, Lab, button, press, server
+from tests.support.jupyterlab_driver import CURRENT, Lab, button, open_fold, press, server
 
 LESSON = "01_counting_a_hand"
 IMPORTS = "import cribedu as cb\nfrom cribedu.widgets import HandCounter"
@@ -71,9 +71,10 @@ def first_day(lab, home):
 
     cell = lab.run_cell("HandCounter(")
     counter = cell.locator(".cribedu")
+    open_fold(counter, "More hands")
     press(counter, "The perfect hand")
     expect(counter).to_contain_text("Total 29")
-    button(counter, "ace of clubs").focus()
+    button(counter, "Put back the five of clubs").focus()
     assert lab.page.evaluate(f"{CURRENT}.context.model.dirty")
     lab.page.keyboard.press("Control+s")
     lab.page.wait_for_function(f"!{CURRENT}.context.model.dirty")
@@ -101,6 +102,7 @@ def second_day(lab, home):
             expect(lab.run_cell("HandCounter(")).to_contain_text("first put this line above it")
             lab.run_cell("HandCounter(", f"{IMPORTS}\nHandCounter()")
         counter = lab.run_cell("HandCounter(").locator(".cribedu")
+        open_fold(counter, "More hands")
         press(counter, "The perfect hand")
         expect(counter).to_contain_text("Total 29")
     exercise = lab.run_cell('check("pairs"')

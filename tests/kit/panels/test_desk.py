@@ -52,7 +52,7 @@ def test_a_late_file_joins_the_rest_and_any_can_be_removed():
     upload(desk, "mark", {"a.csv": answers_from("Student 2"), "b.csv": answers_from("Student 1")})
     assert marked(desk) == ["Student 1", "Student 2"]
     assert "2 files" in text(desk)
-    assert "being here already: 1 file" in text(desk)
+    assert "Skipped 1 file that the desk already has" in text(desk)
     assert "already a file called 'a.csv'. Both are marked" in text(desk)
     send(desk, "remove", "a.csv")
     assert marked(desk) == ["Student 2"]
@@ -65,7 +65,7 @@ def test_files_past_the_limit_are_refused_and_the_rest_stay(monkeypatch):
     monkeypatch.setattr(_inbox, "_MAX_BYTES", 2**20)
     upload(desk := widgets.TeacherDesk(), "mark", {"a.csv": answers_from("Student 1")})
     upload(desk, "mark", {"film.mp4": bytes(2**20)})
-    assert "The desk takes 1 MB in all, so those were not added" in text(desk)
+    assert "The desk takes 1 MB in all, so these files were not added" in text(desk)
     assert marked(desk) == ["Student 1"]
 
 

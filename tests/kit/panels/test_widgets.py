@@ -72,6 +72,15 @@ def test_clicks_fill_the_hand_then_the_starter_and_a_second_click_clears():
     assert other.hand == ()
 
 
+def test_the_counter_shows_the_deck_only_while_a_card_is_wanted():
+    counter = widgets.HandCounter("5C 5D 5H JS | 5S")
+    assert "ace of clubs" not in text(counter)
+    assert "Swap" in text(counter)
+    send(counter, "pick", "5D")
+    assert "ace of clubs" in text(counter)
+    assert "Swap" not in text(counter)
+
+
 def test_counter_state_is_set_and_observed_from_python():
     counter, seen = widgets.HandCounter(), []
     counter.observe(lambda change: seen.append((change.new, str(counter.starter))), "total")
@@ -108,8 +117,8 @@ def test_the_explorers_line_of_python_gives_its_result():
     explorer = widgets.DistributionExplorer()
     send(explorer, "pick", "JH", "TH")
     send(explorer, "target", "starter")
-    for action, value in [("pick", "5H"), ("mode", "crib"), ("part", "flush"), ("rank", "T")]:
-        send(explorer, action, value)
+    for action, value in [("pick", "5H"), ("mode", "crib"), ("part", "flush"), ("rank", "")]:
+        send(explorer, action, value, rank="10")
         assert eval(explorer.code, {"cb": cb}) == explorer.distribution
     assert explorer.code == 'cb.distribution(crib=True, holding="JH TH", starter="T", part="flush")'
 
@@ -123,7 +132,7 @@ def test_the_explorers_bars_are_in_proportion():
 
 def test_the_explorer_explains_a_contradiction():
     explorer = widgets.DistributionExplorer(holding="5C 5D 5H 5S")
-    send(explorer, "rank", "5")
+    send(explorer, "rank", rank="5")
     assert explorer.starter is None
     assert "No five is left" in text(explorer)
 

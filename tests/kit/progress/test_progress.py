@@ -200,7 +200,7 @@ def test_a_disk_that_fills_hides_nothing_and_is_caught_up_with(file_log, disk):
         assert "Could not restore the work of 'Student 1'" in text(add(VERSION_1))
     cb.check("pairs", 101)
     assert (len(next_day.entries(LogEntry)), next_day.trouble, file_log.trouble) == (102, "", "")
-    assert "Passed over, being damaged: 1 saved line." in text(widgets.MyProgress())
+    assert "Damage made 1 saved line unreadable." in text(widgets.MyProgress())
 
 
 def add(log):

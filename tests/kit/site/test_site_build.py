@@ -16,6 +16,8 @@ import pytest
 
 from cribedu.kit import lessons
 from cribedu.kit.cli import main
+from cribedu.kit.panels.progress import ContentsPanel
+from cribedu.kit.site import pages
 from cribedu.kit.site.build import publish, publish_as_zip
 from cribedu.kit.site.cells import Body
 from cribedu.kit.site.prose import PageProse
@@ -270,3 +272,61 @@ def test_a_teachers_own_html_follows_the_rules_for_markdown():
     picture, links = body.warnings
     assert "map.png is left out" in picture
     assert "gone.ipynb and notes.txt is now plain text" in links
+
+
+def code_cell(code, **metadata):
+    return {"cell_type": "code", "source": code, "metadata": metadata, "id": code, "outputs": []}
+
+
+def words_cell(words, **metadata):
+    return {"cell_type": "markdown", "source": words, "metadata": metadata}
+
+
+def body_of(*cells, needs_python=False):
+    lesson = lessons.Lesson("week", "Week", "", [], needs_python)
+    return Body(lesson, {"cells": list(cells), "metadata": {}}, set())
+
+
+@pytest.mark.parametrize(("needs_python", "tags"), [(True, []), (False, ["show-code"])])
+def test_code_that_is_collapsed_in_jupyter_waits_behind_the_code_switch(needs_python, tags):
+    shown = code_cell("1", tags=tags, jupyter={"source_hidden": False})
+    collapsed = code_cell("2", tags=tags, jupyter={"source_hidden": True})
+    assert not body_of(shown, needs_python=needs_python).has_hidden_code
+    body = body_of(shown, collapsed, needs_python=needs_python)
+    assert body.has_hidden_code
+    assert re.findall('class="(runnable.*?)"', body.html) == ["runnable", "runnable source"]
+
+
+def test_an_exercise_shares_a_box_with_its_question_and_its_solution():
+    before, boxed = body_of(
+        words_cell("## Exercises\n\n**1.** How many pairs?"),
+        code_cell('answer = ...\ncb.check("pairs", answer)'),
+        words_cell("Four of them.", tags=["solution"]),
+        words_cell("Onward."),
+    ).html.split('<div class="cb-question">')
+    assert "Exercises</h2>" in before
+    assert boxed.startswith("<p><strong>1.</strong> How many pairs?</p>")
+    assert boxed.endswith("<p>Four of them.</p>\n</div><p>Onward.</p>\n")
+
+
+@pytest.mark.parametrize(
+    ("names", "listed"),
+    [
+        (
+            "0 01_counting_a_hand 01b A_one_card week glossary for_teachers",
+            "0, Counting, 01_counting_a_hand, 01b, Chance, A_one_card, week, At any time, glossary",
+        ),
+        ("dice coins", "dice, coins"),
+    ],
+)
+def test_the_contents_put_a_teachers_notebook_in_the_part_before_it(names, listed):
+    contents = ContentsPanel.start((name, name, "", [], False) for name in names.split()).picture()
+    assert ", ".join(re.findall(r"([^>]+)</(?:a|h3)>", contents)) == listed
+
+
+def test_every_header_leads_to_the_teachers_page_if_the_course_has_it(built):
+    link = '<a href="for_teachers.html">For teachers</a>'
+    for path in built.glob("*.html"):
+        assert link in path.read_text(encoding="utf-8").partition("</header>")[0]
+    frame = pages.Frame("assets", has_editor=False, has_teachers_page=False)
+    assert link.encode() not in pages.worksheet_page(frame)

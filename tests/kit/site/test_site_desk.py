@@ -15,7 +15,7 @@ from cribedu.kit.questions.question import Columns
 from cribedu.kit.questions.task_codes import from_columns
 from tests.support import site_driver as site
 from tests.support.class_files import LONG, as_text
-from tests.support.jupyterlab_driver import Lab, button, download, press, server
+from tests.support.jupyterlab_driver import Lab, button, download, open_fold, press, server
 from tests.support.site_driver import live
 
 NAMES = [f"Student {n}" for n in range(1, 26)]
@@ -24,7 +24,9 @@ EXPECTED = [f"{8 - n % 4} of 8" for n in range(25)]
 
 def set_work(desk):
     desk.get_by_label("Class list").fill("\n".join(["Student Names", *NAMES]))
+    open_fold(desk, "Length, difficulty and seed")
     desk.get_by_label("Seed").fill("3")
+    open_fold(desk, "Topics")
     press(desk, "Pegging", "Probability", "Make the worksheet")
     expect(desk).to_contain_text("Made 25 papers")
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from cribedu.kit import lessons
 from tests.support import site_driver as site
 from tests.support.game_driver import act, log_of_a_new_game, prompt, step
-from tests.support.jupyterlab_driver import button
+from tests.support.jupyterlab_driver import button, open_fold
 from tests.support.site_driver import PHONE, in_view, is_sound, keys, live
 
 
@@ -14,13 +14,39 @@ def test_the_first_screen_has_a_live_counter_and_a_whole_count_fits_a_phone(visi
     counter = live(page := visit(**PHONE).open("index"), "HandCounter")
     cards, lines = counter.locator("[data-card]"), counter.get_by_role("listitem")
     in_view(cards.first, counter.get_by_text("Total 16"), lines.last)
+    open_fold(counter, "More hands")
     act(counter, "The perfect hand")
     in_view(cards.first, counter.get_by_text("Total 29"), lines.last)
     act(counter, "One step at a time", *["Next"] * 15)
     in_view(cards.first, counter.get_by_text("So far: 29"), lines.last, button(counter, "Next"))
     pictures = live(page, "MyProgress").locator("li img")
     loaded = pictures.evaluate_all("all => all.map((each) => each.naturalWidth > 0)")
-    assert loaded == [True] * len(lessons.outline())
+    assert loaded == [True] * sum(map(len, lessons.PARTS.values()))
+
+
+@pytest.mark.parametrize("screen", [PHONE, {"width": 1280, "height": 720}])
+def test_the_first_screen_has_one_way_in_and_a_line_lights_up_its_cards(visit, screen):
+    counter = live(page := visit(**screen).open("index"), "HandCounter")
+    start = page.get_by_role("link", name="Start the course")
+    teachers = page.get_by_role("banner").get_by_role("link", name="For teachers")
+    in_view(start, teachers, *counter.locator("[data-card]").all())
+    expect(start).to_have_attribute("href", "00_start_here.html")
+    line = counter.get_by_role("listitem").last
+    line.tap() if screen is PHONE else line.hover()
+    lit = counter.locator("[data-lit=true]")
+    assert lit.evaluate_all("all => all.map((card) => card.dataset.card)") == ["4C", "5H", "6S"]
+    act(counter, "Put back the king of hearts")
+    expect(button(counter, "ace of clubs")).to_be_focused()
+    act(counter, "four of spades")
+    in_view(counter.get_by_text("Total 24"))
+
+
+def test_expected_points_shows_no_more_than_fifty_buttons_on_a_phone(visit):
+    page = visit(**PHONE).open("05_expected_points")
+    buttons = page.locator("button, [role=button]").filter(visible=True)
+    assert 0 < buttons.count() <= 50
+    act(live(page, "Simulator").first, "Deal 1,000")
+    assert buttons.count() <= 50
 
 
 @pytest.mark.exhaustive
@@ -68,7 +94,7 @@ def test_a_sketch_is_drawn_and_kept_and_its_true_bars_can_be_tapped(visit, axe, 
     assert heights == [*range(20, 0, -2), *[0] * 20]
     act(sketcher, "Show the true bars")
     visitor.open("04_the_score_distribution")
-    expect(sketcher).to_contain_text("Yours add up to 110%")
+    expect(sketcher).to_contain_text("Your bars add up to 110%")
     (bar := sketcher.get_by_role("button", name="Score 18:")).click()
     in_view(bar, sketcher.get_by_text("Fifteens").last)
     act(sketcher, "Higher")
@@ -93,7 +119,8 @@ def drag(visitor, by, start, end):
     ("lesson", "widget", "pressed", "said"),
     [
         ("03_the_perfect_29", "CeilingTester", "Enter Tab ArrowRight Enter", "Total 20"),
-        ("05_expected_points", "Simulator", "Enter Tab Tab Enter Tab End Enter", "A score of 29"),
+        ("05_expected_points", "Simulator", "Enter Tab Tab Enter", "1,001 deals"),
+        ("05_expected_points", "DistributionExplorer", "ArrowRight", 'starter="2"'),
         ("09_real_hands", "HandAdder", "ArrowRight ArrowRight ArrowRight", "4 hands: mean 32.5"),
         ("10_skill_or_luck", "MatchSimulator", "End Enter Tab Tab Tab Enter", "of 20 ("),
     ],
@@ -105,6 +132,13 @@ def test_by_keyboard_alone(visit, axe, lesson, widget, pressed, said):
     expect(panel).to_contain_text(said)
     site.unfold(page)
     is_sound(page, axe)
+
+
+def test_a_simulators_bars_are_reached_by_keyboard_once_it_has_dealt(visit):
+    simulator = live(page := visit(**PHONE).open("04_the_score_distribution"), "Simulator")
+    act(simulator, "Deal 1,000")
+    keys(page, "Tab End Enter")
+    expect(simulator).to_contain_text("A score of 29")
 
 
 def test_a_guess_opens_its_answer_and_is_there_beside_it_next_time(visit):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from cribedu import classroom
 from tests.support.game_driver import act, cards_in, log_of_a_new_game, play_until
-from tests.support.jupyterlab_driver import download, press, restore
+from tests.support.jupyterlab_driver import download, open_fold, press, restore
 from tests.support.long_log import long_log
 from tests.support.site_driver import answer, begin, exercise, live, unfold, wait_for_python
 
@@ -72,6 +72,7 @@ def test_an_older_tab_catches_up_with_a_drill_and_a_paper(visit):
     visitor = visit()
     pages = visitor.page, visitor.context.new_page()
     older, newer = (live(visitor.open("practice", page), "Drill") for page in pages)
+    open_fold(newer, "Topic")
     act(newer, "Pairs")
     expect(older).to_contain_text(CAUGHT_UP)
     assert cards_in(older) == cards_in(newer)

@@ -13,7 +13,7 @@ from cribedu.kit.progress import log
 from tests.support import site_driver as site
 from tests.support.class_files import exercise_entry, hand_in
 from tests.support.game_driver import act
-from tests.support.jupyterlab_driver import button, download
+from tests.support.jupyterlab_driver import button, download, open_fold
 from tests.support.site_driver import live
 
 NAMES = [f"Student {n}" for n in range(1, 31)]
@@ -38,7 +38,9 @@ def sit(link, name, folder):
 
 
 def set_work(desk, seed, *topics):
+    open_fold(desk, "Length, difficulty and seed")
     desk.get_by_label("Seed").fill(seed)
+    open_fold(desk, "Topics")
     act(desk, *topics, "Make the worksheet")
     expect(desk).to_contain_text("Made 30 papers. ")
     return desk.get_by_role("link").first.get_attribute("href")

@@ -13,7 +13,7 @@ from cribedu.kit.site import pages
 from cribedu.kit.site.build import build
 from tests.support import oracle
 from tests.support import site_driver as site
-from tests.support.jupyterlab_driver import button, press
+from tests.support.jupyterlab_driver import button, open_fold, press
 from tests.support.site_driver import TWO_TAPS_ON_AN_IPAD, answer, exercise, live, serving
 
 PERFECT = [card.name for card in cb.parse_cards("5C 5D 5H JS 5S")]
@@ -36,7 +36,9 @@ def a_lesson_and_a_drill(visitor):
     expect(box).to_contain_text("Right")
 
     drill = live(visitor.open("practice"), "Drill")
+    open_fold(drill, "Topic")
     press(drill, "Runs")
+    open_fold(drill, "Ways to answer")
     press(drill, "Give the total")
     expect(drill.get_by_label("Total")).to_be_visible()
     *hand, starter = first = cards_in(drill)
@@ -52,6 +54,7 @@ def it_is_all_there(visitor):
     expect(box.get_by_label("Your answer")).to_have_value("29 - 1")
     expect(box).to_contain_text("Right")
     drill = live(visitor.open("practice"), "Drill")
+    open_fold(drill, "Topic: Runs")
     expect(button(drill, "Runs")).to_have_attribute("aria-pressed", "true")
     expect(drill).to_contain_text("1 of 1")
     contents = live(visitor.open("index"), "MyProgress")
@@ -129,12 +132,14 @@ def test_taps_made_while_python_loads_are_kept_and_a_drill_waits(visit):
     page = visitor.open("01_counting_a_hand", ready=False)
     counter = live(page, "HandCounter").first
     deck = counter.get_by_role("group", name="Deck")
-    press(counter, "Clear", *PERFECT)
+    open_fold(counter, "More hands")
+    press(counter, "The perfect hand", "Crib")
     answer(exercise(page, "pairs"), "8")
     expect(page.get_by_text("Python is starting")).to_be_visible()
     expect(page.locator(".panel-Drill .live")).to_have_attribute("inert", "")
     held[0].continue_()
     expect(counter).to_contain_text("Total 29")
+    expect(button(counter, "Crib")).to_have_attribute("aria-pressed", "true")
     expect(exercise(page, "pairs")).to_contain_text("Right")
     expect(page.locator("[inert], [data-pending]")).to_have_count(0)
 

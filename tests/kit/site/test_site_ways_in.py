@@ -47,8 +47,7 @@ def pages_in(pdf):
 
 def test_the_first_deal_on_a_phone_with_a_wrong_move_at_each_step(visit, axe):
     page = visit(**PHONE).open("index")
-    in_view(*page.get_by_role("navigation", name="Three paths").get_by_role("link").all())
-    page.get_by_role("link", name="Learn to play").click()
+    page.get_by_role("link", name="Your first deal").click()
     page.locator(".page-first_deal").wait_for()
     wait_for_python(page)
     game = live(page, "FirstDeal")

@@ -8,7 +8,7 @@ from cribedu.kit.panels.controls import Host
 from cribedu.kit.site.cells import panel
 from tests.support.answering import IN_BOTH_HOSTS, ON_THE_SITE_ALONE, enter, settle
 from tests.support.game_driver import act
-from tests.support.jupyterlab_driver import button
+from tests.support.jupyterlab_driver import button, open_fold
 from tests.support.site_driver import TWO_TAPS_ON_AN_IPAD, Code, live, wait_for_python
 
 ANSWERING = IN_BOTH_HOSTS | ON_THE_SITE_ALONE
@@ -113,7 +113,8 @@ def test_the_address_of_the_tools_is_what_they_show(visit):
     page = (visitor := visit()).page
     page.goto(f"{(bare := f'{visitor.address}tools.html')}#hand=5C5D5HJS&starter=5S")
     wait_for_python(page)
-    enter(tools := live(page, "TableTools"), "Type cards", "AH 2H 6H 9H | KC")
+    open_fold(tools := live(page, "TableTools"), "More hands")
+    enter(tools, "Type cards", "AH 2H 6H 9H | KC")
     expect(page).to_have_url(f"{bare}#hand=AH2H6H9H&starter=KC")
     act(tools, "Clear")
     expect(page).to_have_url(bare)
