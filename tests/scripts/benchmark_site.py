@@ -74,7 +74,8 @@ PRESSES = {
     ("00_start_here", "HandCounter"): "pick:5C pick:5D pick:5H pick:JS pick:5S mode:crib "
     "swap:JS deal: deal: clear:",
     ("explore", "DistributionExplorer"): "pick:5H score:12 mode:crib pick:JS scale:log "
-    "score:8 part:runs target:starter pick:5C target:held mode:hand score:3 pick:JS scale:linear pick:7D pick:8C",
+    "score:8 part:runs target:starter pick:5C target:held mode:hand score:3 "
+    "pick:JS scale:linear pick:7D pick:8C",
     ("05_expected_points", "Simulator"): "deal:1000 " * 10,
     ("06_choosing_a_discard", "DiscardTrainer"): "throw:2C throw:KD reveal: seat:pone "
     "reveal: throw:KD throw:8S reveal: opponent:skilled reveal: deal:",

@@ -409,7 +409,7 @@ class DistributionSketcherPanel(Panel):
         where = listed(peaks) if len(peaks) < 4 else f"{len(peaks)} scores"
         return (
             f"Your sketch peaks at {where}, and the true bars peak at {of_all_hands().mode}. "
-            f"Your bars add up to {sum(self.sketch)}%, and the true bars add up to 100%."
+            f"The true bars add up to 100%. Yours add up to {sum(self.sketch)}%."
         )
 
 

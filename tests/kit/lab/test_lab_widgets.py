@@ -110,7 +110,7 @@ def test_sketching_and_dealing(lab):
     for key in ("ArrowRight", "PageUp", "ArrowUp", "Tab", "Enter"):
         lab.page.keyboard.press(key)
     expect(sketcher).to_contain_text("Your sketch peaks at 1, and the true bars peak at 4")
-    expect(sketcher).to_contain_text("Your bars add up to 6%")
+    expect(sketcher).to_contain_text("Yours add up to 6%")
     press(simulator, "Deal 1,000", "Deal 1")
     expect(simulator).to_contain_text("1,001 deals")
 

@@ -134,9 +134,8 @@ def test_a_sketch_hides_the_truth_until_it_is_drawn_and_is_kept(file_log):
     heights, em = bar_heights(widgets.DistributionSketcher()._markup), FULL_HEIGHT / 0.3
     assert heights[::2] == pytest.approx([em * n / 100 for n in range(30)], abs=0.01)
     assert heights[1::2] == pytest.approx([em * share for share in SHARES], abs=0.01)
-    assert "Your sketch peaks at 29, and the true bars peak at 4. Your bars add up to 435%" in text(
-        sketcher
-    )
+    assert "Your sketch peaks at 29, and the true bars peak at 4." in text(sketcher)
+    assert "Yours add up to 435%" in text(sketcher)
     send(sketcher, "again")
     assert widgets.DistributionSketcher().sketch == ()
 

@@ -134,7 +134,7 @@ def test_in_two_kernels_the_tab_last_pressed_shows_the_log(file_log, kind):
 
 
 @pytest.mark.parametrize(
-    ("kind", "tap"), [("game", ["muggins"]), ("drill", ["topic", "nobs"]), ("drill", ["hint"])]
+    ("kind", "tap"), [("game", ["muggins"]), ("drill", ["topic", "runs"]), ("drill", ["hint"])]
 )
 def test_a_tap_in_an_older_tab_only_makes_it_catch_up(file_log, kind, tap):
     rng, older, newer = Random(1), PANELS[kind](), PANELS[kind]()

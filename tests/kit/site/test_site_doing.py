@@ -94,7 +94,7 @@ def test_a_sketch_is_drawn_and_kept_and_its_true_bars_can_be_tapped(visit, axe, 
     assert heights == [*range(20, 0, -2), *[0] * 20]
     act(sketcher, "Show the true bars")
     visitor.open("04_the_score_distribution")
-    expect(sketcher).to_contain_text("Your bars add up to 110%")
+    expect(sketcher).to_contain_text("Yours add up to 110%")
     (bar := sketcher.get_by_role("button", name="Score 18:")).click()
     in_view(bar, sketcher.get_by_text("Fifteens").last)
     act(sketcher, "Higher")
