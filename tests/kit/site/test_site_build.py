@@ -76,7 +76,7 @@ def test_a_fold_hides_the_answer_and_nothing_else(built):
     text = Page(built / "02_flushes_nobs_and_the_crib.html").text
     assert "Is there still a flush?" in text
     assert "Total 6" in text
-    assert "can lengthen a flush" not in text
+    assert "can add a fifth card to a flush" not in text
     assert "sample space" in Page(built / "04_the_score_distribution.html").text
     assert "Two events are independent" in Page(built / "B_two_cards.html").text
     scorer = Page(built / "08_write_your_own_scorer.html").text

@@ -149,7 +149,7 @@ def test_a_guess_opens_its_answer_and_is_there_beside_it_next_time(visit):
     number.get_by_role("textbox").fill("6")
     act(number, "Guess")
     for _ in range(2):
-        expect(choice.get_by_text("can lengthen a flush")).to_be_visible()
+        expect(choice.get_by_text("can add a fifth card to a flush")).to_be_visible()
         expect(choice).to_contain_text("You guessed: Yes")
         expect(number.get_by_text("Total 2")).to_be_visible()
         expect(number).to_contain_text("You guessed: 6")

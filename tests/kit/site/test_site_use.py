@@ -192,7 +192,7 @@ def test_without_javascript(visit):
     expect(page.locator(".source").first).to_be_hidden()
     page.get_by_role("checkbox", name="Code").check()
     expect(page.locator(".source").first).to_be_visible()
-    expect(page.get_by_text("can lengthen a flush")).to_be_visible()
+    expect(page.get_by_text("can add a fifth card to a flush")).to_be_visible()
 
 
 @pytest.mark.parametrize(
