@@ -272,11 +272,9 @@ def _controls(explorer: DistributionExplorerPanel) -> tuple[Markup, Markup]:
         Subject.RANK: (rank, views),
         Subject.ALL_HANDS: (views, rank),
     }[explorer.subject]
-    folds = (
-        "" if explorer.subject is Subject.CARDS else ui.fold("Choose cards", cards),
-        ui.fold("More options", more, _settings(explorer)),
-    )
-    return ui.box("picker", in_view), ui.box("settings", folds, _as_python(explorer))
+    choosing = "" if explorer.subject is Subject.CARDS else ui.fold("Choose cards", cards)
+    options = ui.fold("More options", more, _settings(explorer))
+    return ui.box("picker", in_view, choosing), ui.box("settings", options, _as_python(explorer))
 
 
 def _cards(explorer: DistributionExplorerPanel) -> Markup:
