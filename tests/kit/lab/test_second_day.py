@@ -60,7 +60,7 @@ def first_day(lab, home):
     lab.open(LESSON)
     lab.wait_for_kernel()
     prompts = lab.notebook.locator(".jp-CodeCell .jp-InputPrompt").all_inner_texts()
-    assert set(prompts) == {"[ ]:"}
+    assert set(prompts) - {""} == {"[ ]:"}  # A collapsed cell has no prompt.
 
     (source,) = (c.source for c in read(home).cells if 'check("pairs"' in c.source)
     exercise = lab.run_cell('check("pairs"', source.replace("...", "8"))
