@@ -94,6 +94,11 @@ def quiet_button(label: str, action: str, value: object = "", **options: Any) ->
     return button(label, action, value, kind="cb-button cb-quiet", **options)
 
 
+def start_again(action: str, *, has_begun: bool = True) -> Markup:
+    """Draw Start again, but only once there is something for it to take away."""
+    return quiet_button("Start again", action) if has_begun else NOTHING
+
+
 def group(kind: str, label: str, buttons: Content) -> Markup:
     """Group buttons so that they share one tab stop, and the arrow keys move among them."""
     return tag("div", buttons, kind=f"cb-{kind}", role="group", aria_label=label, data_roving="")

@@ -82,11 +82,11 @@ class CutSimulatorPanel(Panel):
 
     def draw(self) -> Markup:
         cut = (ui.main_button(f"Cut {n:,}", "cut", n, repeats=True) for n in (1, 10, 100, 1000))
-        again = ui.button("Start again", "clear", enabled=bool(self.cuts))
+        again = ui.start_again("clear", has_begun=bool(self.cuts))
         card = ui.still_card(self.cuts[-1]) if self.cuts else faces.back()
         return ui.box(
             "page",
-            ui.box("row", cut, again),
+            ui.home(ui.box("row", cut)),
             ui.alert(),
             ui.box(
                 "figures",
@@ -94,6 +94,7 @@ class CutSimulatorPanel(Panel):
                 self._chart(),
             ),
             _event_switch("Event", "event", self.event),
+            ui.box("row", again),
         )
 
     def picture(self) -> Markup:

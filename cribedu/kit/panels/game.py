@@ -423,7 +423,7 @@ class FirstDealPanel(GamePanel):
     def _options(self) -> Markup:
         again = ui.box("row", ui.button("Start the first deal again", "again"))
         if self.guided:
-            return tag("details", tag("summary", "Options"), again)
+            return ui.fold("Options", again)
         ending = self.quitting or self.game.stage is Stage.OVER
         return super()._options() + (again if ending else NOTHING)
 

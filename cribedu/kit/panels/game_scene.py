@@ -423,13 +423,14 @@ def option_buttons(game: CoachedGame, quitting: bool) -> Markup:
         )
         labels = {str(target): str(target) for target in TARGETS}
         targets = ui.switch("Play to", "target", labels, str(options.target))
-        return ui.box("row", "Opponent", levels) + ui.box("row", "Play to", targets) + toggles
+        choices = ui.box("row", "Opponent", levels) + ui.box("row", "Play to", targets)
+        return choices + ui.fold("Options", toggles)
     if quitting:
-        choices = ui.button("No, play on", "stay"), ui.button("Yes, give up", "new")
-        giving_up = line("Give up this game?") + ui.box("row", choices)
+        replies = ui.button("No, play on", "stay"), ui.button("Yes, give up", "new")
+        giving_up = line("Give up this game?") + ui.box("row", replies)
     else:
         giving_up = ui.box("row", ui.button("New game", "quit"))
-    return tag("details", tag("summary", f"Options ({options.level} opponent)"), toggles, giving_up)
+    return ui.fold(f"Options ({options.level} opponent)", toggles, giving_up)
 
 
 # Moving on with no press

@@ -135,17 +135,24 @@ class PeggingTrainerPanel(WorkingPanel):
             "row",
             ui.field("It will peg", "points", "predict", key=len(self.laid)),
             ui.main_button("Check", "predict", enabled=waiting),
-            ui.button("Nobody can follow it", "last", enabled=self.can_end, aria_pressed=self.last),
+            ui.quiet_button(
+                "Nobody can follow it", "last", enabled=self.can_end, aria_pressed=self.last
+            ),
         )
         laid = faces.labelled("Laid", [ui.box("pile", cards or faces.empty_slot())])
-        table = ui.box("table", laid, ui.reply(ui.status(_news(self)), answer), ui.alert("predict"))
+        table = ui.box(
+            "table",
+            ui.box("baize", laid),
+            ui.reply(ui.status(_news(self)), answer),
+            ui.alert("predict"),
+        )
         picker = ui.box(
             "picker",
             ui.deck((*self.laid, self.pending)),
             ui.box(
                 "row",
-                ui.button("Undo", "undo", repeats=True),
-                ui.button("Clear", "clear"),
+                ui.quiet_button("Undo", "undo", repeats=True),
+                ui.quiet_button("Clear", "clear"),
                 self.start_again_button(),
             ),
         )
@@ -163,7 +170,7 @@ def _news(trainer: PeggingTrainerPanel) -> Markup:
     if trainer.pending:
         return line(f"How many points will {trainer.pending} peg? Type a number, and press Check.")
     prompt = line(
-        "That ends the count. Your next card starts a new one."
+        "That ends the count. Your next card starts a new count."
         if trainer.count_is_over
         else f"The count is {count_of(trainer.laid)}. Pick a card to lay."
     )

@@ -134,7 +134,7 @@ class SimulatorPanel(WorkingPanel):
 
     def draw(self) -> Markup:
         mine = DealsScored.of(self.scores)
-        again = ui.box("row", ui.quiet_button("Start again", "clear"))
+        again = ui.start_again("clear", has_begun=bool(self.scores or self.others))
         return ui.box(
             "page cb-simulator",
             ui.home(_deal_buttons(mine.deals)),
@@ -144,7 +144,7 @@ class SimulatorPanel(WorkingPanel):
                 ui.box("figures", *self._figures(mine)),
             ),
             _pooling_controls(mine, self.others, totals=self.show is not SimulatorView.SCORES),
-            div(again if self.scores or self.others else ""),
+            ui.box("row", again),
             ui.catching_up("The pool", self.overtaken),
         )
 
@@ -380,7 +380,7 @@ def _power_of_ten(power: int) -> str:
 
 def _funnel_key(pooling: bool) -> Iterator[Markup]:
     yield charts.key(Look.SOLID.value, "Yours")
-    yield div([span("■", f"color:{GREY}"), " About 95% of means"])
+    yield div([span("■", f"color:{GREY}"), " 95% of means, at any one number of deals"])
     yield div(f"╌ Exact: {float(of_all_hands().mean):.3f}")
     if pooling:
         yield div([span("●", f"color:{ORANGE}"), " Classmates"])

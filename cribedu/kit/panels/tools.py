@@ -228,7 +228,8 @@ def _tool_for(fragment: str) -> Tool:
         )
     if len(parts) < len(pairs) or not any(parts.keys() <= set(allowed) for allowed in _PARTS):
         raise CribbageError(
-            f"It has {listed(quoted(name) for name, _ in pairs[:6])}, and no tool takes that. "
+            f"The link has {listed(quoted(name) for name, _ in pairs[:6])}, "
+            "and no tool takes that. "
             "A link ends like #hand=5C5D5HJS&starter=5S or #deal=2C3D7H8S8CKD."
         )
     if parts.keys() <= set(_COUNTER_PARTS):

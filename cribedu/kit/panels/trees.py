@@ -125,9 +125,10 @@ class TreeBuilderPanel(WorkingPanel):
 
     def draw(self) -> Markup:
         if self.due:
-            controls = self.box.draw(ui.button("Show me", "show"), key=f"{self.way}/{self.filled}")
+            show = ui.quiet_button("Show me", "show")
+            controls = self.box.draw(show, key=f"{self.way}/{self.filled}")
         else:
-            controls = self.box.draw_finished(ui.button("Start again", "clear"))
+            controls = self.box.draw_finished(ui.start_again("clear"))
         asking = ui.reply(ui.status(ui.box("prompt", self._prompt())), controls)
         return ui.box(
             "page cb-tree",

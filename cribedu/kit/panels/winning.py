@@ -89,7 +89,7 @@ class RaceSolverPanel(WorkingPanel):
 
     def draw(self) -> Markup:
         if self.square:
-            show = ui.button("Show me", "show", self.solved)
+            show = ui.quiet_button("Show me", "show", self.solved)
             controls = self.box.draw(show, key=str(self.solved))
         else:
             controls = self.box.draw_finished(self.start_again_button())
@@ -292,7 +292,9 @@ class MatchSimulatorPanel(Panel):
     def played(self, more: int) -> Self:
         """Play some more matches."""
         if len(self.matches) + more > _MOST_MATCHES:
-            raise CribbageError(f"It stops at {_MOST_MATCHES:,} matches. Press Start again.")
+            raise CribbageError(
+                f"The simulator stops at {_MOST_MATCHES:,} matches. Press Start again."
+            )
         numbers = range(len(self.matches), len(self.matches) + more)
         return replace(self, matches=(*self.matches, *map(self._match, numbers)))
 
@@ -326,7 +328,7 @@ class MatchSimulatorPanel(Panel):
         return ui.box(
             "page cb-matches",
             ui.box("row", ui.box("row", "True chance", chance), ui.box("row", "Games", games)),
-            ui.box("row", *play, ui.button("Start again", "clear", enabled=bool(self.matches))),
+            ui.home(ui.box("row", *play, ui.start_again("clear", has_begun=bool(self.matches)))),
             ui.alert(),
             ui.reply(ui.status(map(line, self._news())), self._pile()),
             aside("To be quick, each game here is settled by a coin with the true chance."),

@@ -81,7 +81,7 @@ class WorkingPanel(Panel):
         return self.working != before.working
 
     def start_again_button(self) -> Markup:
-        return ui.button("Start again", "again", enabled=self.working != self.at_first)
+        return ui.start_again("again", has_begun=self.working != self.at_first)
 
     def footer(self, what: str) -> Markup:
         """Draw Start again, and the notice that `what` was changed in another tab."""

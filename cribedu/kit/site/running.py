@@ -225,7 +225,7 @@ def _explanation(error: BaseException) -> str:
     if isinstance(error, _TooMuch):
         return "That is too much to show, so it was stopped. Is there a loop that never ends?"
     if isinstance(error, MemoryError):
-        return "It ran out of memory, and was stopped. Is something growing without end?"
+        return "The code ran out of memory, and was stopped. Is something growing without end?"
     if isinstance(error, _NeedsJupyter):
         return "This needs Jupyter, so it cannot run in a page."
     if isinstance(error, ModuleNotFoundError):

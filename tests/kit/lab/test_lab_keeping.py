@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.game_driver import act, cards_in, log_of_a_new_game, play_until, prompt
-from tests.support.jupyterlab_driver import Lab, download, press, restore, server
+from tests.support.jupyterlab_driver import Lab, download, open_fold, press, restore, server
 from tests.support.long_log import long_log
 
 
@@ -29,6 +29,7 @@ def test_a_tap_in_an_older_notebook_catches_up_with_the_game(lab):
     play_until(newer := widget(lab, "play", "Game("), "Count your")
     shown = prompt(newer), cards_in(newer), newer.locator(".cb-board").inner_html()
     lab.open("07_the_rest_of_the_deal")
+    open_fold(older, "Options")
     act(older, "Muggins")
     expect(older).to_contain_text("was changed in another tab, and this one has caught up")
     assert (prompt(older), cards_in(older), older.locator(".cb-board").inner_html()) == shown

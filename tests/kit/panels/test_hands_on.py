@@ -274,3 +274,23 @@ def test_the_saved_chart_has_a_title_and_a_labelled_vertical_axis():
     (file,) = explorer.panel.downloads(Event("save", "", {}))
     assert b">The chance of each score</text>" in file.data
     assert re.search(rb'rotate\(-90\)"[^>]*>Chance</text>', file.data)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "press", "undo"),
+    [
+        ("Simulator", [], ("deal", "10"), "clear"),
+        ("CutSimulator", ["heart"], ("cut", "10"), "clear"),
+        ("MatchSimulator", [], ("play", "1"), "clear"),
+        ("DiscardTrainer", ["2C 3D 7H 8S 8C KD"], ("throw", "2C"), "again"),
+    ],
+)
+def test_start_again_is_offered_only_while_it_would_take_something_away(
+    name, arguments, press, undo
+):
+    widget = getattr(widgets, name)(*arguments)
+    assert "Start again" not in text(widget)
+    send(widget, *press)
+    assert "Start again" in text(widget)
+    send(widget, undo)
+    assert "Start again" not in text(widget)

@@ -12,6 +12,7 @@ from tests.support.game_driver import (
     prompt,
     true_count,
 )
+from tests.support.jupyterlab_driver import open_fold
 from tests.support.site_driver import live
 
 
@@ -20,6 +21,7 @@ def test_a_whole_game_with_a_wrong_count_and_a_reload(visit, axe):
     visitor = visit(width=360, height=740, has_touch=True)
     visitor.store(log_of_a_new_game(seed=3))
     game = live(page := visitor.open("07_the_rest_of_the_deal"), "Game")
+    open_fold(game, "Options")
     act(game, "Muggins")
     play_until(game, "Count your")
     right = true_count(game)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from cribedu import classroom
 from tests.support import site_driver as site
 from tests.support.game_driver import act, log_of_a_new_game, play_until, prompt, step
-from tests.support.jupyterlab_driver import button
+from tests.support.jupyterlab_driver import button, open_fold
 from tests.support.site_driver import PHONE, in_view, is_sound, keys, live, wait_for_python
 
 # A whole game's pauses would take minutes. Short timers are left alone.
@@ -95,6 +95,7 @@ def test_a_whole_game_needs_no_tap_for_the_computer_and_a_reload_loses_nothing(v
 def test_calling_and_checking_on_a_phone(visit, axe):
     (visitor := visit(**PHONE)).store(log_of_a_new_game(seed=3))
     game = live(page := visitor.open("play"), "Game")
+    open_fold(game, "Options")
     act(game, "Call my points", "Computer miscounts")
     play_until(game, "Call your points")
     act(game, "14")
