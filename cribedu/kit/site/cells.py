@@ -315,7 +315,8 @@ class _PageCode:
         pieces = [Piece("", source(each), source(each), tags(each)) for each in so_far]
         if missing := lacking(pieces, self._modules):
             reason = f"This needs {listed(missing)}, so it cannot run in a page."
-            saved = " The result below was saved from a notebook." if cell["outputs"] else ""
+            has_result = cell["outputs"] and not exercise_in(cell)
+            saved = " The result below was saved from a notebook." if has_result else ""
             note = tag("p", reason, saved, kind="cannot-run")
             return tag("div", code, note, kind="source" if is_hidden else None)
         label = self._labels[cell["id"]] = f"Code {len(self._labels) + 1}"

@@ -330,3 +330,14 @@ def test_every_header_leads_to_the_teachers_page_if_the_course_has_it(built):
         assert link in path.read_text(encoding="utf-8").partition("</header>")[0]
     frame = pages.Frame("assets", has_editor=False, has_teachers_page=False)
     assert link.encode() not in pages.worksheet_page(frame)
+
+
+@pytest.mark.parametrize(
+    ("last_line", "has_result"), [("print(1)", True), ('cb.check("lab-bar-chart", answer)', False)]
+)
+def test_code_that_a_page_cannot_run_speaks_of_a_result_only_if_it_shows_one(last_line, has_result):
+    cell = code_cell(f"import matplotlib\nanswer = ...\n{last_line}")
+    cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "Saved words"}]
+    html = body_of(cell, needs_python=True).html
+    assert "cannot run in a page" in html
+    assert ("Saved words" in html) is ("The result below" in html) is has_result
