@@ -148,7 +148,9 @@ class BarChart:
         if not self.shows_values:
             return bar
         value = written(amount if amount % 1 else int(amount))
-        return _centred(str(value), "font-size:0.85em;font-weight:bold") + bar
+        # The style sheet turns crowded values on their sides on a narrow screen.
+        kind = "cribedu-crowded" if len(self.columns) > _MOST_WITH_VALUES / 2 else None
+        return _centred(str(value), "font-size:0.85em;font-weight:bold", kind) + bar
 
     def ends_of(self, amount: Amount) -> tuple[float, float]:
         """Return the heights of a bar's bottom and top. A negative amount hangs below zero."""
