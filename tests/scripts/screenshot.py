@@ -30,9 +30,6 @@ def photograph_site(browser, folder):
         visitor = Visitor(browser, address, **SHARP)
         act(chains := live(visitor.open("03_the_perfect_29"), "CeilingTester").last, "5")
         chains.screenshot(path=folder / "chains.png")
-        act(simulator := live(visitor.open("05_expected_points"), "Simulator"), "Deal 1,000")
-        simulator.page.mouse.move(0, 0)  # Or the bar under it would be lit.
-        simulator.screenshot(path=folder / "simulator.png", animations="disabled")
 
 
 if __name__ == "__main__":
