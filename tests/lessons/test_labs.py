@@ -66,7 +66,7 @@ EXACT = {score: cases / 12_994_800 for score, cases in cb.distribution().items()
     ("step", "answer", "words"),
     [
         ("deal", five_cards, "a list of four cards and then one more"),
-        ("deal", lambda: (random.sample(cb.DECK, 4), random.choice(cb.DECK)), "all different"),
+        ("deal", lambda: (random.sample(cb.DECK, 4), random.choice(cb.DECK)), "be different"),
         ("deal", sorted_deal, "do not sort"),
         ("deal", reseeded_deal, "Keep random.seed out"),
         ("simulate", lambda n: [4], "(7) gave a list of 1"),

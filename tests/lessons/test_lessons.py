@@ -97,7 +97,7 @@ def test_a_probability_may_be_rounded_to_three_figures(answer, correct):
         ("chance-of-the-cut", 2.17, "percentage"),
         ("at-least-one-five", 0.659, "chance of no five"),
         ("false-alarm", 0.6, "Subtract it from 1"),
-        ("error-of-a-share", "sqrt(0.8 * 0.2) / 300", "inside the square root"),
+        ("error-of-a-share", "sqrt(0.8 * 0.2) / 300", "square root of the number of games"),
         ("poll-interval", "0.52 - sqrt(0.52 * 0.48 / 1600)", "two standard errors"),
         ("upset-in-three", 0.352, "Right"),
         ("same-starter", "8/46 * 12/46", "as if there were two starters"),

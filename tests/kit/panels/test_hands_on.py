@@ -188,7 +188,7 @@ def test_the_adder_draws_the_sum_of_independent_hands():
     heights = bar_heights(adder._markup)
     scale = max(heights) / max(sums.values())
     assert heights == pytest.approx([scale * sums[n] for n in range(len(heights))], abs=0.02)
-    assert f"{sqrt(3):.2f} times that of one" in text(adder)
+    assert f"{sqrt(3):.2f} times the standard deviation of a single hand" in text(adder)
     with pytest.raises(cb.CribbageError, match="from 1 to 16"):
         adder.hands = 17
 
