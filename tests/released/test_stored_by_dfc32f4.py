@@ -7,6 +7,7 @@ Everything in `dfc32f4/` was written by that commit's site in Chromium, and is n
     handed-in.jsonl  that log, from Hand in on the contents page
     paper.jsonl      one worksheet, from its own Hand in
     answers.csv      the sheet for answers that the kept desk gave
+    keys.json        what a log could refer to in each lesson: exercises, guesses and editable cells
 """
 
 import html
@@ -17,11 +18,14 @@ from pathlib import Path
 
 import pytest
 
+from cribedu.kit import lessons
 from cribedu.kit.marking.papers import Worksheet, deal_paper
+from cribedu.kit.site.cells import Body
 from tests.support.stored import entries_in, marks_in, opened, page_holding, press
 
 STORED = Path(__file__).parent / "dfc32f4"
 SHOWN = json.loads((STORED / "shown.json").read_bytes())
+KEYS = json.loads((STORED / "keys.json").read_bytes())
 DATABASE = json.loads((STORED / "database.json").read_bytes())
 
 
@@ -38,6 +42,17 @@ def test_answers_guesses_and_the_drill_come_back(page):
     assert re.search(r'value="4 \* 2".*✓ Right', opened(page, "Exercise", "pairs"))
     assert SHOWN["sketch"] in opened(page, "DistributionSketcher")
     assert cards_in(opened(page, "Drill", "fifteens", seed=2024)) == SHOWN["drill"]
+
+
+@pytest.mark.parametrize("name", KEYS)
+def test_every_answer_guess_and_edit_still_has_its_place_in_its_lesson(name):
+    (lesson,) = (each for each in lessons.outline() if each.name == name)
+    (file,) = (each for each in lessons.lesson_files() if each.name == f"{name}.ipynb")
+    page = Body(lesson, notebook := json.loads(file.read_bytes()), set()).html
+    guesses = [cell["metadata"].get("cribedu", {}).get("guess", {}) for cell in notebook["cells"]]
+    assert set(KEYS[name]["exercises"]) <= set(lesson.exercises)
+    assert set(KEYS[name]["guesses"]) <= {guess.get("name") for guess in guesses}
+    assert set(KEYS[name]["cells"]) <= set(re.findall('data-code="(.*?)"', page))
 
 
 def test_the_game_goes_on_from_where_it_was_left(page):
