@@ -63,14 +63,14 @@ def test_a_scorer_is_mended_kept_offline_downloaded_and_handed_in(visit, built, 
 def test_a_result_that_an_edit_could_change_is_marked(visit):
     visitor = visit()
     page = visitor.open("explore")
-    first, second = Code(page, "mine = "), Code(page, "mine.at_least(12)")
+    first, second = Code(page, "hunch = "), Code(page, "hunch.at_least(12)")
     expect(page.locator(".old-result")).to_have_count(0)
-    first.write("import cribedu as cb\nmine = cb.Distribution.of([12, 14])")
+    first.write("import cribedu as cb\nhunch = cb.Distribution.of([12, 14])")
     for output in (first.output, second.output, page.locator(".output").last):
         expect(output).to_contain_text("the lesson's saved result")
     expect(second.run()).to_contain_text("100.0%")
     expect(second.output.locator(".old-result")).to_have_count(0)
-    first.write("mine = 2")
+    first.write("hunch = 2")
     expect(second.output).to_contain_text("has been changed since")
     visitor.open("explore")
     expect(second.output).to_contain_text("the lesson's saved result")
@@ -92,12 +92,12 @@ def test_an_exercise_that_is_done_in_code_counts(visit):
 def test_the_first_run_works_from_the_snapshot_that_has_every_panel(visit):
     page = (visitor := visit()).open("explore")
     visitor.wait_for_snapshot()
-    expect(Code(page, "mine = ").run("6 * 7")).to_have_text("42")
+    expect(Code(page, "hunch = ").run("6 * 7")).to_have_text("42")
 
 
 def test_a_runaway_is_stopped_and_nothing_is_harmed(visit):
     page = visit().open("explore")
-    code = Code(page, "mine = ")
+    code = Code(page, "hunch = ")
     code.write(endless := "print('Off we go')\nwhile True:\n    pass")
     code.press("run")
     expect(code.output).to_contain_text("Off we go")
@@ -133,7 +133,7 @@ game.match(MyPlayer(), casual, games=6, seed=4)"""
 @pytest.mark.exhaustive
 def test_a_chart_is_drawn_and_saved_on_a_phone(visit, axe):
     page = visit(**site.PHONE).open("explore")
-    code = Code(page, "mine = ")
+    code = Code(page, "hunch = ")
     output = code.run("c = cb.chart({'<b>Mon': 3, 'Tue': 5}, up='Wins')\nc.save('week.svg')\nc")
     expect(output).to_contain_text("<b>Mon")
     with page.expect_download() as saved:
