@@ -108,7 +108,7 @@ class MyProgressPanel(Panel):
         tried = log.entries(ExerciseEntry)
         passed = {entry.name for entry in tried if entry.correct}
         practice = answers.mastery_table(drill.mastery())
-        lead = self._next_up(passed, tried[-1].name if tried else "")
+        lead = div(self._next_up(passed, tried[-1].name) if tried else "")
         record = div(self._heading("Your practice") + practice if practice else "")
         return ui.box("page", lead, self._contents(passed), record, self._keeping())
 
@@ -134,10 +134,10 @@ class MyProgressPanel(Panel):
         in_turn = [*doable[place:], *doable[:place], *self.lessons]
         unfinished = [lesson for lesson in in_turn if set(lesson.exercises) - passed]
         if not unfinished:
-            return div(verdict(True, "You have done every exercise.") if passed else "")
+            return verdict(True, "You have done every exercise.") if passed else NOTHING
         lesson = unfinished[0]
-        text = f"Go on with {lesson.title}" if latest else lesson.title
-        return ui.box("row", self._link(lesson, text, "cb-button cb-main"))
+        onward = self._link(lesson, f"Go on with {lesson.title}", "cb-button cb-main")
+        return ui.box("row", onward)
 
     def _contents(self, passed: set[str] | None) -> Markup:
         """List the lessons by part. `passed` is None in a picture, which shows no progress."""

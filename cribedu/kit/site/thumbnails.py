@@ -30,7 +30,7 @@ def thumbnail(lesson: str) -> bytes:
 def _fan(cards: str, raised: int = 0) -> Iterator[Markup]:
     """Draw a fan of cards. The first few may be `raised`, as if to be thrown."""
     held = parse_cards(cards)
-    step = min(11, 44 / len(held))  # In degrees. A big fan closes up, to stay in the picture.
+    step = min(11, 54 / len(held))  # In degrees. A big fan closes up, to stay in the picture.
     for place, card in enumerate(held):
         angle, y = step * (place - (len(held) - 1) / 2), 9 if place < raised else 18
         paper = tag("rect", x=43, y=y, width=34, height=48, rx=4, fill=WHITE, stroke=DARK_GREY)
