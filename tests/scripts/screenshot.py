@@ -18,7 +18,8 @@ def photograph_lab(browser, folder):
         counter = Lab(browser, address, **SHARP).run("00_start_here").first
         act(counter, *(card.name for card in parse_cards("5C 5D 5H JS 5S")))
         counter.page.mouse.move(0, 0)  # Or the line under it would light up its cards.
-        counter.screenshot(path=folder / "counter.png", animations="disabled")
+        table = counter.locator(".cb-counter > .cb-count")
+        table.screenshot(path=folder / "counter.png", animations="disabled")
 
 
 def photograph_site(browser, folder):
