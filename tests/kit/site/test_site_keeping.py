@@ -139,7 +139,7 @@ def test_restore_asks_before_it_mixes_and_start_again_leaves_nothing_on_show(vis
     contents = live(visitor.open("index"), "MyProgress")
     expect(contents).to_contain_text("later version")
     row = contents.get_by_role("listitem").filter(has_text="Counting a hand")
-    question = "Add the work of 'Student 2' to it only if both are yours"
+    question = "Add the work of 'Student 2' only if both are yours"
     with reloading(lesson):
         for choice, left in (("Cancel", "1 of 5 exercises"), ("Replace", "0 of 5 exercises")):
             restore(contents, long_log(300, "Student 2"))
@@ -191,13 +191,13 @@ def test_a_years_work_is_restored_kept_handed_in_and_marked(visit, tmp_path):
     expect(contents).to_contain_text("50,000 new records", timeout=180_000)
     assert visitor.page.evaluate("window.asked")
     file = hand_in(visitor, "Student 1", tmp_path)
-    assert file.read_text().startswith(year)
-    assert classroom.mark(file).students[0].answered > 6000
+    assert year.partition("\n")[2] in file.read_text()  # The header gains the list of lessons.
+    assert classroom.mark(file).students[0].answered >= year.count('"move":"complete"') > 2000
 
 
 @pytest.mark.exhaustive
 def test_a_learner_with_much_work_and_no_copy_is_reminded(visit, tmp_path):
-    (visitor := visit()).store(long_log(300))
+    (visitor := visit()).store(long_log(1000))  # Much of this is working, which is not counted.
     reminder = "Much of your work is only in this browser"
     expect(live(visitor.open("practice"), "Drill")).to_contain_text(reminder)
     hand_in(visitor, "Student 1", tmp_path)

@@ -112,7 +112,7 @@ def test_a_rebuilt_site_replaces_the_old_one(visit, built, tmp_path, monkeypatch
         page = visitor.open("glossary")
         visitor.wait_until_kept()
         (old,) = page.evaluate("caches.keys()")
-        monkeypatch.setattr(pages, "_NAME", "A new name")
+        monkeypatch.setattr(pages, "_SITE_TITLE", "A new name")
         build(tmp_path)
         assert "A new name" in visitor.open("glossary").title()
         page.evaluate("navigator.serviceWorker.ready.then(it => it.update()).then(() => true)")
