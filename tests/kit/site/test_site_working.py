@@ -72,7 +72,7 @@ def test_no_verdict_stays_beside_an_answer_that_has_been_changed(page_with):
         ("RaceSolver", "Your chance", "", "Type your answer in the box first"),
         ("RaceSolver", "Your chance", "", "Type your answer in the box first"),
         ("Drill", "Your answer", "99/7", "Not yet"),
-        ("Drill", "After heart, second: heart", "98/7", "“After heart, second: heart”: Not yet"),
+        ("Drill", "After heart, second: heart", "1/9", "“After heart, second: heart”: Not yet"),
         ("Subtotals", "Runs", "28", "Look again at"),
         ("PeggingTrainer", "It will peg", "2", "Not 2"),
     ):
