@@ -382,6 +382,8 @@ def coach_one_game(seed, start, seen):
             thrown = {side: players[side].discard(state.view(side)) for side in Side}
             check(advice.throw_hint(view), Table(view), seen)
             check(advice.review_throw(view, thrown[me]).words, Table(view, None, thrown[me]), seen)
+            close = game.analyse(view)[1].cards  # The analyser gives a reason for every throw.
+            check(advice.throw_reason(view, close), Table(view, None, close), seen)
             state = state.throw(thrown)
         elif deal.legal:
             card = players[state.side(deal.turn)].lay(state.view(state.side(deal.turn)))
