@@ -93,6 +93,8 @@ def test_a_sketch_is_drawn_and_kept_and_its_true_bars_can_be_tapped(visit, axe, 
     heights = sketcher.get_by_role("slider").evaluate_all("all => all.map((e) => +e.ariaValueNow)")
     assert heights == [*range(20, 0, -2), *[0] * 20]
     act(sketcher, "Show the true bars")
+    # The draft is sent at a pause too, so the first reply may not be the reply to this press.
+    expect(sketcher).to_contain_text("Yours add up to 110%")
     visitor.open("04_the_score_distribution")
     expect(sketcher).to_contain_text("Yours add up to 110%")
     (bar := sketcher.get_by_role("button", name="Score 18:")).click()
