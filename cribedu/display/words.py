@@ -1,8 +1,11 @@
 """Counts, lists, chances and averages in words."""
 
 from collections.abc import Iterable
-from fractions import Fraction
 from itertools import count
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # `import cribedu` loads this file, and would be a tenth slower with fractions.
+    from fractions import Fraction
 
 _SMALL = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -34,29 +37,31 @@ def quoted(text: str, limit: int = 40) -> str:
 # Chances and averages. Rounding never makes a thing look certain or impossible.
 
 
-_TINY = Fraction(1, 10**9)
+def _is_all_but_settled(chance: "Fraction") -> bool:
+    """Say whether a chance is within a billionth of 0 or of 1, without being either."""
+    return 0 < min(chance, 1 - chance) * 10**9 < 1
 
 
-def rounded(value: Fraction | float, places: int, *not_to: int) -> str:
+def rounded(value: "Fraction | float", places: int, *not_to: int) -> str:
     """Round to so many decimal places, or to more if the result would look like one of `not_to`."""
     texts = (f"{float(value):.{n}f}" for n in count(places))
     return next(text for text in texts if float(text) not in not_to or float(text) == float(value))
 
 
-def percent(chance: Fraction, places: int = 2) -> str:
+def percent(chance: "Fraction", places: int = 2) -> str:
     value = float(chance * 100)
-    if 0 < min(chance, 1 - chance) < _TINY:
-        return "under 0.0000001%" if chance < _TINY else "over 99.9999999%"
+    if _is_all_but_settled(chance):
+        return "under 0.0000001%" if chance < 0.5 else "over 99.9999999%"
     while 0 < value < 10 ** (1 - places) and value < 1:  # A rare event keeps two figures.
         places += 1
     return f"{rounded(value, places, 0, 100)}%"
 
 
-def one_in(chance: Fraction) -> str:
+def one_in(chance: "Fraction") -> str:
     if chance in (0, 1):
         return "always" if chance else "never"
-    if min(chance, 1 - chance) < _TINY:
-        return "under 1 in a billion" if chance < _TINY else "nearly always"
+    if _is_all_but_settled(chance):
+        return "under 1 in a billion" if chance < 0.5 else "nearly always"
     odds = float(1 / chance)
     return (
         f"1 in {odds:,.0f}" if odds >= 100 or odds.is_integer() else f"1 in {rounded(odds, 1, 1)}"
@@ -81,35 +86,3 @@ def small_percent(chance: float) -> str:
 def signed(value: float, places: int = 0) -> str:
     """Write a number with its sign, unless it rounds to zero."""
     return f"{value:+.{places}f}".replace("-", "−") if round(value, places) else f"{0:.{places}f}"
-
-
-class Exact(Fraction):
-    """A Fraction that shows its decimal too as a cell's last line, and takes formats like .2f."""
-
-    __slots__ = ()
-
-    def _about_the_size(self) -> str:
-        return rounded(self, 4, 0).rstrip("0").rstrip(".")
-
-    def _repr_html_(self) -> str:
-        from cribedu.display.html import div, framed, tag  # Late: plain counting needs no HTML.
-
-        sign = "=" if self * 10**4 % 1 == 0 else "≈"
-        size = f" {sign} {self._about_the_size()}" if self.denominator > 1 else ""
-        return framed(div([tag("b", str(self)), size], "font-size:1.2em;overflow-wrap:anywhere"))
-
-    def __format__(self, form: str) -> str:
-        is_for_a_decimal = form.endswith(("e", "f", "g", "%"))
-        return format(float(self) if is_for_a_decimal else str(self), form)
-
-    def __repr__(self) -> str:
-        return f"Fraction({self.numerator}, {self.denominator})"
-
-
-class Probability(Exact):
-    """An exact chance, which is shown with its percentage and as "1 in" some number."""
-
-    __slots__ = ()
-
-    def _about_the_size(self) -> str:
-        return f"{percent(self)}, or {one_in(self)}"

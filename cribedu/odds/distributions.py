@@ -14,7 +14,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from cribedu.cards import CardsLike, Shown
-from cribedu.display.words import Exact, Probability, rounded
+from cribedu.display.words import one_in, percent, rounded
 from cribedu.notation import CribbageError, whole_number
 from cribedu.odds.conditions import Conditions, Subject, read_conditions
 from cribedu.odds.counting import count_cases, pattern_points
@@ -361,3 +361,38 @@ def _is_named(column: Any, words: set[str]) -> bool:
 
 def _could_be_a_score(label: object) -> bool:
     return isinstance(label, int | float)
+
+
+# The fractions that a distribution or a sample space gives as answers.
+
+
+class Exact(Fraction):
+    """A Fraction that shows its decimal too as a cell's last line, and takes formats like .2f."""
+
+    __slots__ = ()
+
+    def _about_the_size(self) -> str:
+        return rounded(self, 4, 0).rstrip("0").rstrip(".")
+
+    def _repr_html_(self) -> str:
+        from cribedu.display.html import div, framed, tag  # Late: plain counting needs no HTML.
+
+        sign = "=" if self * 10**4 % 1 == 0 else "≈"
+        size = f" {sign} {self._about_the_size()}" if self.denominator > 1 else ""
+        return framed(div([tag("b", str(self)), size], "font-size:1.2em;overflow-wrap:anywhere"))
+
+    def __format__(self, form: str) -> str:
+        is_for_a_decimal = form.endswith(("e", "f", "g", "%"))
+        return format(float(self) if is_for_a_decimal else str(self), form)
+
+    def __repr__(self) -> str:
+        return f"Fraction({self.numerator}, {self.denominator})"
+
+
+class Probability(Exact):
+    """An exact chance, which is shown with its percentage and as "1 in" some number."""
+
+    __slots__ = ()
+
+    def _about_the_size(self) -> str:
+        return f"{percent(self)}, or {one_in(self)}"

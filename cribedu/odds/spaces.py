@@ -15,10 +15,10 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from cribedu.cards import Shown
-from cribedu.display.words import Exact, Probability, plural
+from cribedu.display.words import plural
 from cribedu.notation import CribbageError, whole_number
 from cribedu.odds.conditions import Subject
-from cribedu.odds.distributions import Distribution, draw, tallied
+from cribedu.odds.distributions import Distribution, Exact, Probability, draw, tallied
 from cribedu.odds.functions import Event, Variable, fields_of, happenings, name_of, values_of
 from cribedu.scoring import PARTS
 
