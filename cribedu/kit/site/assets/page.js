@@ -189,7 +189,11 @@ function deliverLeftOvers(python) {
     });
   }
   for (const [key, request] of local.unsent()) {
-    python.ask({ left_over: request }).then(({ refused }) => refused || local.forget(key));
+    python.ask({ left_over: request }).then(({ refused }) => {
+      if (!refused) local.forget(key);
+      // The last page may have stored this itself, and have gone before it could tell other tabs.
+      otherTabs.postMessage({ removed: false });
+    });
   }
 }
 
