@@ -94,7 +94,7 @@ def test_a_double_tap_repeats_only_what_people_repeat_on_purpose(page_with, by):
     act(widgets["Tools"], "Pegging")
     for name, label, shown in (
         ("Tools", "4", "The 4 makes 8, and pegs 2 points"),
-        ("Cuts", "Cut 1", "of 2 were"),
+        ("Cuts", "Cut 1", "out of 2 "),
         ("StepperPanel", "Next", "Step 2 of"),
         ("TreeBuilder", "Show me", "the first card is not a heart"),
     ):
