@@ -87,14 +87,14 @@ def test_no_verdict_stays_beside_an_answer_that_has_been_changed(page_with):
 def test_a_double_tap_repeats_only_what_people_repeat_on_purpose(page_with, by):
     repeating = {
         "Tools": panel("TableTools"),
-        "Cuts": panel("CutSimulator"),
+        "Cuts": panel("CutSimulator", seed=3),
         "StepperPanel": panel("HandStepper", "5C 5D 5H JS | 5S"),
     }
     _, widgets = page_with(repeating | panels("TreeBuilder"), has_touch=True)
     act(widgets["Tools"], "Pegging")
     for name, label, shown in (
         ("Tools", "4", "The 4 makes 8, and pegs 2 points"),
-        ("Cuts", "Cut 1", "out of 2 "),
+        ("Cuts", "Cut 1", "of 2 were"),
         ("StepperPanel", "Next", "Step 2 of"),
         ("TreeBuilder", "Show me", "the first card is not a heart"),
     ):
